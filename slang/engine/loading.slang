@@ -1,0 +1,38 @@
+// What the generated module `scene_types` is written against. For the types of one scene, it has these switches:
+//
+//     R withShape<R, Q : IShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
+//     R withMaterial<R : IDifferentiable, Q : IMaterialQuery<R>, S : IParameters>(uint type, S source, Q query)
+//     float shapeDistance<S : IParameters>(uint type, S source, float3 p)
+//     Coordinates shapeCoordinates<S : IParameters>(uint type, S source, float3 p)
+//     float3 emissionAt<S : IParameters>(uint type, S source, TexturePoint at)
+//     LightSample sampleLight<S : IParameters>(uint type, S source, float3 receiver, float2 u)
+//     DistantLight lightAlong<S : IParameters>(uint type, S source, float3 direction)
+//
+// and `loadPlacement(source)`, `loadCamera(source)` and `loadEnvironment(source)`. All but the first are differentiable.
+
+import isograd;
+
+/// The numbers of one record of the parameter buffer. A record starts on a quad, which is four words.
+/// The source decides what a number's derivative is, so one loader serves rendering, checking and fitting.
+interface IParameters
+{
+    /// A word, counted from the record's start. Integers are stored as floats.
+    [Differentiable]
+    float read(uint word);
+
+    /// The same kind of source for the record that starts at this quad of the buffer.
+    This record(uint quad);
+}
+
+/// Work to do on a shape whose type is known only at run time.
+interface IShapeQuery<R>
+{
+    R ask<T : ISDF>(T shape);
+}
+
+/// The same for a material.
+interface IMaterialQuery<R : IDifferentiable> : IDifferentiable
+{
+    [Differentiable]
+    R ask<M : IMaterial>(M material);
+}

@@ -1,0 +1,39 @@
+// The buffer that holds every number of the scene, and the plain way to read it.
+
+import engine.loading;
+
+StructuredBuffer<float4> parameters;
+
+/// A record whose numbers have no derivatives.
+struct Fixed : IParameters
+{
+    uint quad;
+    // Most records fit these. They are read ahead of a switch over types, as a software device pays for the reads
+    // of every case. The buffer is padded for it.
+    float4 first;
+    float4 second;
+
+    static Fixed at(uint quad)
+    {
+        return { quad, parameters[quad], parameters[quad + 1] };
+    }
+
+    [ForceInline]
+    float value(uint word)
+    {
+        if (word < 8)
+            return word < 4 ? first[word % 4] : second[word % 4];
+        return parameters[quad + word / 4][word % 4];
+    }
+
+    [Differentiable]
+    float read(uint word)
+    {
+        return no_diff value(word);
+    }
+
+    Fixed record(uint quad)
+    {
+        return at(quad);
+    }
+}

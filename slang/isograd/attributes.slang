@@ -1,0 +1,44 @@
+// Attributes for the fields of shapes, materials, textures and lights. The host reads them by reflection, so their
+// numbers must be literals.
+
+/// The usual values of a field, for sliders and `isograd check`. Values outside it are valid.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct RangeAttribute
+{
+    float low;
+    float high;
+}
+
+/// The valid values of a field, both ends included. A value outside is an error, and a fit stays inside.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct LimitsAttribute
+{
+    float low;
+    float high;
+}
+
+/// The grey that a texture field has when the scene leaves it out.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct DefaultAttribute
+{
+    float value;
+}
+
+/// Marks a texture field as one number, such as a roughness: its images are not decoded as sRGB.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct ScalarAttribute
+{
+}
+
+/// Marks a `float3` as a colour, which the viewer edits with a colour picker.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct ColorAttribute
+{
+}
+
+/// Lets a scene give fewer elements than an array holds. Their number goes to the integer field of this name.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct LengthInAttribute
+{
+    string field;
+}

@@ -1,0 +1,57 @@
+// What an author implements to make a shape.
+
+import isograd.bounds;
+import isograd.ray;
+
+/// A shape's own texture coordinates, in units of length.
+struct Coordinates : IDifferentiable
+{
+    float2 uv;
+    no_diff bool exist;
+    /// The jump in u across a seam, or 0 if there is none.
+    no_diff float period;
+}
+
+/// A solid, given by its signed distance. Only `dist` is required.
+interface ISDF : IDifferentiable
+{
+    /// The distance from `p` to the surface, negative inside. Too small a size is safe; too large a one is not.
+    [Differentiable]
+    float dist(float3 p);
+
+    /// A box that holds the solid. Without one, isograd finds it from `dist`.
+    Optional<Bounds> bounds()
+    {
+        return none;
+    }
+
+    /// The least t > 0 at which the ray enters or leaves the solid, and `kInfinity` if it never does.
+    /// Without this closed form, isograd marches.
+    Optional<float> intersect(DRay ray)
+    {
+        return none;
+    }
+
+    /// Texture coordinates near the surface. Without them, textures are projected along the three axes.
+    [Differentiable]
+    Coordinates coordinates(float3 p)
+    {
+        return { float2(0), false, 0 };
+    }
+}
+
+/// A plane figure, given by its signed distance, to extrude or revolve.
+interface IProfile : IDifferentiable
+{
+    [Differentiable]
+    float dist(float2 p);
+}
+
+/// Any number of shapes of any types: the `parts = [...]` of a scene.
+interface IParts : IDifferentiable
+{
+    int count();
+
+    [Differentiable]
+    float dist(int index, float3 p);
+}
