@@ -1,0 +1,31 @@
+#pragma once
+
+#include "image/image.h"
+
+#include <string_view>
+
+namespace isograd {
+
+/// The sRGB transfer curve (IEC 61966-2-1) and its inverse. Neither clips.
+float linearToSrgb(float linear);
+float srgbToLinear(float encoded);
+
+/// How radiance is squeezed into the range of a screen, channel by channel.
+enum class ToneCurve {
+    None,     ///< Clips at 1.
+    Reinhard, ///< x / (1 + x)
+    Aces      ///< Filmic: more contrast, and a soft shoulder.
+};
+
+/// The curve called "none", "reinhard" or "aces". Throws InputError for any other name.
+ToneCurve toneCurveNamed(std::string_view name);
+
+struct ToneMapping {
+    float exposure = 0; ///< In stops: each doubles the radiance.
+    ToneCurve curve = ToneCurve::None;
+};
+
+/// Applies the exposure and then the curve. The colours that result are still linear, in [0, 1]; NaN becomes 0.
+Image toneMapped(Image image, const ToneMapping& mapping);
+
+} // namespace isograd
