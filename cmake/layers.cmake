@@ -1,0 +1,28 @@
+# isograd_layer(NAME [ABOVE layer...] [PUBLIC library...] [PRIVATE library...])
+#
+# Makes the library isograd_NAME from the sources in host/NAME. host/ itself is on no include path: each layer offers a
+# folder that holds only a link to it. So "gpu/device.h" is found by the layers above gpu, and by no others.
+function(isograd_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ABOVE;PUBLIC;PRIVATE")
+    list(TRANSFORM arg_ABOVE PREPEND isograd_)
+    isograd_layer_headers(${name} headers)
+
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/${name}/*.cpp)
+    if(NOT sources)
+        add_library(isograd_${name} INTERFACE)
+        target_include_directories(isograd_${name} INTERFACE ${headers})
+        target_link_libraries(isograd_${name} INTERFACE ${arg_ABOVE} ${arg_PUBLIC})
+        return()
+    endif()
+    add_library(isograd_${name} STATIC ${sources})
+    target_include_directories(isograd_${name} PUBLIC ${headers})
+    target_link_libraries(isograd_${name} PUBLIC ${arg_ABOVE} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# Sets `result` to an include folder in which only host/NAME is visible.
+function(isograd_layer_headers name result)
+    set(folder ${PROJECT_BINARY_DIR}/layers/${name})
+    file(MAKE_DIRECTORY ${folder})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/host/${name} ${folder}/${name} SYMBOLIC)
+    set(${result} ${folder} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace isograd {
+
+/// A file's bytes. Throws InputError, naming the file and the cause, if it cannot be read.
+std::string readFile(const std::filesystem::path& path);
+
+/// A text file as UTF-8 with "\n" line ends and no byte-order mark. UTF-16 is refused with a message that says so.
+std::string readTextFile(const std::filesystem::path& path);
+
+/// Writes beside `path` and then renames, so that a failure never damages what was there.
+/// Throws InputError for a place that cannot be written, and SystemError for a full or failing disk.
+void writeFile(const std::filesystem::path& path, std::string_view bytes);
+
+/// The same for writers that want a file name: `write` fills a temporary file, and must throw if it cannot.
+void writeFileWith(const std::filesystem::path& path, const std::function<void(const std::filesystem::path&)>& write);
+
+/// Throws what writing `path` would throw. Call it before long work, so that a mistyped folder costs nothing.
+void requireWritable(const std::filesystem::path& path);
+
+/// ".png" for "Picture.PNG".
+std::string lowercaseExtension(const std::filesystem::path& path);
+
+} // namespace isograd

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace isograd {
+
+std::string_view isogradVersion();
+std::string_view slangVersion();
+
+/// The folder that holds `slang/` and `examples/`: share/isograd of an installed copy, or else the checkout.
+const std::filesystem::path& dataFolder();
+
+/// The folder that holds isograd.slang.
+std::filesystem::path slangFolder();
+
+/// The Slang compiler's shared library.
+std::filesystem::path slangCompilerLibrary();
+
+/// $XDG_CACHE_HOME/isograd, or ~/.cache/isograd. It may not exist yet, and is empty if there is no home.
+std::filesystem::path cacheFolder();
+
+} // namespace isograd

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace isograd {
+
+class Commands;
+struct DeviceState;
+
+struct DeviceInfo {
+    int index = 0;
+    std::string name;
+    std::string kind; ///< "discrete GPU", "integrated GPU", "virtual GPU", "software" or "other".
+    std::string driver;
+    std::string vulkanVersion;
+    std::string whyUnusable; ///< Empty if isograd can run on it.
+    bool isSoftware = false;
+    bool hasFloatAtomics = false; ///< Atomic float32 addition in buffers.
+    uint64_t memoryBytes = 0;
+    uint64_t maxStorageBufferRange = 0;  ///< The most bytes that one binding can hold.
+    uint32_t storageBufferAlignment = 0; ///< A bound range starts at a multiple of this, which is at most 256.
+    uint32_t maxPushConstantBytes = 0;
+    uint32_t maxGroupCount = 0; ///< Along any one axis of a dispatch.
+    uint32_t maxImageSize = 0;
+    uint32_t subgroupSize = 0;
+};
+
+/// Every Vulkan device. Throws SystemError, with advice on what to install, if there is none.
+std::vector<DeviceInfo> listDevices();
+
+/// The device that a selector names: an index, or part of a name in any letter case. An empty selector means the best
+/// GPU, else the software driver. Throws InputError if nothing matches.
+const DeviceInfo& chooseDevice(const std::vector<DeviceInfo>& devices, const std::string& selector);
+
+struct DeviceOptions {
+    std::string selector; ///< See chooseDevice.
+    /// Turns the validation layers on, as ISOGRAD_VALIDATE=1 does. See takeValidationMessages.
+    bool validate = false;
+    /// For a window: the instance extensions that its surface needs. If there are any, the device gets the swapchain
+    /// extension and a queue that also draws. gpu/vulkan_handles.h gives the rest.
+    std::vector<std::string> windowExtensions;
+};
+
+/// A Vulkan device with one queue. Any thread may use it; submits take turns.
+class Device {
+public:
+    explicit Device(const DeviceOptions& options = {});
+
+    const DeviceInfo& info() const;
+
+    /// Runs the commands that `record` gives, waits for them, and returns the device's own measure of their seconds.
+    /// Keep a submit well under a second on a GPU, whose driver ends long ones. `record` must not upload or download.
+    ///
+    ///     double seconds = device.submit([&](Commands& commands) { kernel.dispatch(commands, width, height); });
+    double submit(const std::function<void(Commands&)>& record);
+
+    /// For the gpu layer. Resources share it, so they may outlive the Device.
+    const std::shared_ptr<DeviceState>& state() const { return state_; }
+
+private:
+    std::shared_ptr<DeviceState> state_;
+};
+
+/// The validation layers' warnings and errors since the last call, from every device of the process.
+std::vector<std::string> takeValidationMessages();
+
+} // namespace isograd

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace isograd {
+
+class Device;
+struct PipelineState;
+
+/// A place in descriptor set 0 that a kernel reads or writes through.
+struct Slot {
+    enum class Kind { StorageBuffer, UniformBuffer, StorageImage };
+
+    uint32_t binding = 0;
+    Kind kind = Kind::StorageBuffer;
+};
+
+/// SPIR-V with the entry point "main", compiled for one device by way of the disk cache. It may be made on one thread
+/// while another submits. Copies share the pipeline.
+class Pipeline {
+public:
+    Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<Slot>& slots,
+             uint32_t pushConstantBytes);
+
+    /// For the gpu layer.
+    const std::shared_ptr<PipelineState>& state() const { return state_; }
+
+private:
+    std::shared_ptr<PipelineState> state_;
+};
+
+} // namespace isograd

@@ -1,0 +1,30 @@
+# Each folder that holds *_test.cpp files is one Catch2 program, test_<folder>. A folder named after a layer links that
+# layer and what `support` needs; any other folder links them all.
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC isograd_program Catch2::Catch2)
+set_property(SOURCE support/folders.cpp PROPERTY COMPILE_DEFINITIONS
+    ISOGRAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ISOGRAD_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+file(GLOB folders CONFIGURE_DEPENDS */*_test.cpp)
+list(TRANSFORM folders REPLACE "^.*/([^/]+)/[^/]+$" "\\1")
+list(REMOVE_DUPLICATES folders)
+
+foreach(folder IN LISTS folders)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(test_${folder} ${sources})
+    target_link_libraries(test_${folder} PRIVATE test_support)
+    if(TARGET isograd_${folder} AND NOT folder STREQUAL "cli")
+        target_link_libraries(test_${folder} PRIVATE isograd_${folder})
+    else()
+        target_link_libraries(test_${folder} PRIVATE isograd_fit)
+    endif()
+    add_test(NAME ${folder} COMMAND test_${folder})
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 1800)
+endforeach()
+
+if(TARGET test_cli)
+    add_dependencies(test_cli isograd_cli)
+endif()
