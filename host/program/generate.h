@@ -1,0 +1,14 @@
+#pragma once
+
+#include "scene/scene.h"
+
+#include <string>
+
+namespace isograd {
+
+/// The Slang module `scene_types`: a loader for each distinct type of the scene, and the switches over them that
+/// slang/engine/loading.slang lists. The text depends on the set of types alone, not on numbers, names, counts or
+/// order.
+std::string generateSceneTypes(const Scene& scene);
+
+} // namespace isograd

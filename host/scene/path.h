@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace isograd {
+
+/// The keys of a path, which is a TOML dotted key: `objects."my ball".position.0`. As a convenience, a key needs quotes
+/// only if it holds a dot or a quote, and `parts[3]` means `parts.3`. Throws an InputError if the path is malformed.
+std::vector<std::string> splitPath(std::string_view path);
+
+/// A key as TOML needs it: bare if it can be, else quoted.
+std::string quoteKey(std::string_view key);
+/// A TOML string, with its quotes.
+std::string quoteString(std::string_view text);
+
+/// `path.key`, with the key quoted if it needs to be. `path` may be empty.
+std::string joinPath(std::string_view path, std::string_view key);
+std::string joinPath(const std::vector<std::string>& keys);
+
+} // namespace isograd

@@ -1,0 +1,145 @@
+#pragma once
+
+#include "scene/animation.h"
+#include "scene/layout.h"
+#include "scene/settings.h"
+
+#include <glm/vec3.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace isograd {
+
+struct Catalog;
+
+/// Where a scene comes from.
+struct SceneSource {
+    /// A TOML file; or a `.slang` file or a type's name, to show on the default stage.
+    std::filesystem::path file;
+    /// TOML to read in place of the file, which then only names the scene and anchors its relative paths.
+    std::optional<std::string> text = std::nullopt;
+    /// Applied in order.
+    std::vector<Override> overrides = {};
+    /// The type to stage from a `.slang` file. If empty, the file's last shape, or else its last other type.
+    std::string stagedType = {};
+};
+
+struct Object {
+    std::string name;
+    /// A `Placement`: position, rotation, scale and slope.
+    Record placement;
+    Record shape;
+    Record material;
+    /// A texture.
+    std::optional<Record> emission;
+    /// The entry of `[materials]` whose records this object shares; empty if they are its own.
+    std::string materialName;
+    /// 0 if the object is not from the file.
+    uint32_t line = 0;
+};
+
+/// An entry of `[materials]`. Its `type` numbers mean something only if an object uses it.
+struct NamedMaterial {
+    std::string name;
+    Record material;
+    std::optional<Record> emission;
+};
+
+struct Light {
+    std::string name;
+    Record record;
+    uint32_t line = 0;
+};
+
+/// A file that a field of the type `Image` names. One file in two roles is listed twice.
+struct ImageUse {
+    std::filesystem::path file;
+    /// It feeds a `[Scalar]` texture, so 8-bit values are not decoded as sRGB.
+    bool linear = false;
+    bool isEnvironment = false;
+    /// "file:line: path" of its first use, to start an error with.
+    std::string location;
+};
+
+/// A checked scene, with every number laid out in one buffer. It is a value: a copy can be edited on its own.
+///
+///     Scene scene = loadScene(context, {"ball.toml"});
+///     scene.set("objects.ball.shape.radius", {0.7F});
+struct Scene {
+    /// What this was loaded from; loading it again gives the same scene.
+    SceneSource source;
+    /// The TOML that was read, before any override. For a staged scene it is generated.
+    std::string text;
+    /// The scene is the default stage. Its objects are "floor", a plane through the origin, and "subject", which is at
+    /// the origin too: whoever knows the subject's bounds should lower the floor and aim the camera.
+    bool isStaged = false;
+    /// The user's Slang files.
+    std::vector<std::filesystem::path> modules;
+    std::shared_ptr<const Catalog> catalog;
+
+    /// Every number, integers and booleans too, in whole quads. Quad 0 is unused, so that 0 can mean "none".
+    std::vector<float> parameters;
+    /// Owns what records point to.
+    std::vector<std::shared_ptr<const Layout>> layouts;
+    /// The cases of the generated switches, in order of their names. `Record::type` indexes them.
+    std::vector<const Layout*> shapeTypes;
+    std::vector<const Layout*> materialTypes;
+    std::vector<const Layout*> emissionTypes;
+    std::vector<const Layout*> lightTypes;
+
+    /// These three are in the file's order.
+    std::vector<Object> objects;
+    std::vector<NamedMaterial> materials;
+    std::vector<Light> lights;
+    /// A black `UniformSky` if the scene has none.
+    Record environment;
+    bool hasEnvironment = false;
+    Record camera;
+    std::vector<ImageUse> images;
+
+    RenderSettings render;
+    std::optional<Comparison> compare;
+    std::optional<FitSettings> fit;
+    /// Loading does not apply it: call `setTime`.
+    std::optional<Animation> animation;
+
+    /// The numbers at a path such as `objects.ball.position.x`. Throws an InputError that suggests the nearest name.
+    Value find(std::string_view path) const;
+    /// Every field at or under a path, such as `objects.ball.shape` or `camera`. "" lists the whole scene, and gives a
+    /// named material under `materials` only.
+    std::vector<Value> valuesUnder(std::string_view path) const;
+    /// Every field of a record, its parts included. Their paths start with `path`.
+    std::vector<Value> valuesOf(const Record& record, const std::string& path) const;
+
+    std::span<const float> get(const Value& value) const;
+    std::span<const float> get(std::string_view path) const { return get(find(path)); }
+    /// A field of a record that is known to have it, such as a placement's "position".
+    glm::vec3 getFloat3(const Record& record, std::string_view field) const;
+    float getFloat(const Record& record, std::string_view field) const;
+
+    /// Writes numbers, or throws an InputError and writes none if they are not finite or break the value's limits.
+    /// One number fills a whole vector.
+    void set(const Value& value, const std::vector<float>& numbers);
+    void set(std::string_view path, const std::vector<float>& numbers) { set(find(path), numbers); }
+    /// Writes the animated numbers as they are at this time, in seconds.
+    void setTime(float time);
+
+    /// The parts that the `Parts` field at this word of the buffer refers to.
+    std::vector<Record> partsAt(const Field& field, uint32_t word) const;
+    /// Equal for records of one type with equal numbers, those of their parts included, and else almost never.
+    uint64_t hash(const Record& record) const;
+
+    /// Throws an InputError that suggests the nearest name.
+    const Object& object(std::string_view name) const;
+    /// "file:line: objects.NAME", to start an error with.
+    std::string locate(const Object& object) const;
+    std::string locate(const Light& light) const;
+};
+
+} // namespace isograd

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "scene/layout.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace isograd {
+
+// What a scene may hold. Beyond these it is refused.
+constexpr uint32_t kMaxSceneBytes = 1U << 27;
+constexpr uint32_t kMaxObjects = 250'000;
+constexpr uint32_t kMaxNesting = 32;
+/// Every offset up to here is exact as a float.
+constexpr uint32_t kMaxParameterWords = 1U << 24;
+constexpr uint32_t kMaxRenderSide = 16'384;
+constexpr uint32_t kMaxRenderPixels = 1U << 25;
+constexpr uint32_t kMaxSamples = 1U << 30;
+constexpr uint32_t kMaxBounces = 4096;
+
+enum class Integrator { Preview, Path };
+enum class Normals { Autodiff, Forward, Differences };
+enum class Filtering { Autodiff, Neighbours, None };
+enum class Intersection { Auto, March };
+enum class Tone { None, Filmic, Reinhard };
+
+/// The `[render]` table.
+struct RenderSettings {
+    uint32_t width = 640;
+    uint32_t height = 360;
+    Integrator integrator = Integrator::Preview;
+    /// If the scene leaves it out: 1 for the preview and 64 for the path tracer.
+    uint32_t samples = 1;
+    /// Scattering events on a path: 1 is direct light only.
+    uint32_t bounces = 8;
+    uint32_t seed = 0;
+    Normals normals = Normals::Autodiff;
+    Filtering filtering = Filtering::Autodiff;
+    Intersection intersection = Intersection::Auto;
+    /// A density, per unit of length. 0 is off.
+    float fog = 0;
+    /// In stops. Like the tone curve, it is for 8-bit output only.
+    float exposure = 0;
+    Tone tone = Tone::None;
+};
+
+/// Replaces one key of a scene before it is checked, as `--set PATH=VALUE` does.
+struct Override {
+    std::string path;
+    /// In TOML. What is no TOML value, such as a bare word, is a string.
+    std::string value;
+    /// The option that errors name, such as "--set".
+    std::string origin = "--set";
+};
+
+/// Splits `PATH=VALUE`.
+Override parseOverride(const std::string& text);
+
+/// The `[compare]` table: one strip of the picture for each value. Load a strip with `Override{path, values[i]}`.
+struct Comparison {
+    std::string path;
+    /// As `Override` takes them. Words have no quotes, so that these serve as labels too.
+    std::vector<std::string> values;
+};
+
+/// Splits `PATH=A,B,C` at the commas outside brackets and quotes.
+Comparison parseComparison(const std::string& text);
+
+/// One of `[[fit.views]]`. Its files exist.
+struct FitView {
+    std::filesystem::path image;
+    std::optional<std::filesystem::path> mask;
+    /// Of the same type as the scene's camera, and the very same record if the view replaces no key.
+    Record camera;
+    /// The words of a camera record of its own that the view does not replace, counted from the record's start.
+    /// `Scene::set` keeps them equal to those of the scene's camera.
+    std::vector<uint32_t> inheritedWords;
+    /// "file:line: fit.views.N", to start an error with.
+    std::string location;
+};
+
+/// The `[fit]` table.
+struct FitSettings {
+    /// Floats, with no word named twice. Some may be `no_diff`.
+    std::vector<Value> parameters;
+    std::vector<FitView> views;
+    std::optional<uint32_t> steps;
+    std::optional<uint32_t> samples;
+    /// "file:line: fit.parameters", to start an error with.
+    std::string location;
+};
+
+} // namespace isograd
