@@ -35,7 +35,7 @@ ImageFile readImage(const std::filesystem::path& path, Transfer transfer = Trans
 struct ImageWriteOptions {
     Transfer transfer = Transfer::Srgb; ///< For PNG and JPEG, which clip to [0, 1] and write NaN as 0.
     bool alpha = false;                 ///< Whether PNG and EXR get an alpha channel.
-    ImageMetadata metadata = {};        ///< Kept by EXR only.
+    ImageMetadata metadata;             ///< Kept by EXR only.
 };
 
 /// The format that an output's extension names, in any letter case. Throws InputError if there is none, so call it

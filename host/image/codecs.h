@@ -1,0 +1,24 @@
+#pragma once
+
+// The file formats behind image_file.h, each as a function between bytes and pixels. A decoder checks the size before
+// it allocates, and throws InputError with the cause alone: readImage adds the file's name.
+
+#include "image/image_file.h"
+
+#include <string>
+#include <string_view>
+
+namespace isograd {
+
+ImageFile decodePng(std::string_view bytes, Transfer transfer);
+ImageFile decodeJpeg(std::string_view bytes, Transfer transfer);
+ImageFile decodeExr(std::string_view bytes);
+Image decodeHdr(std::string_view bytes);
+Image decodePfm(std::string_view bytes);
+
+std::string encodePng(const Image& image, const ImageWriteOptions& options);
+std::string encodeJpeg(const Image& image, const ImageWriteOptions& options);
+std::string encodeExr(const Image& image, const ImageWriteOptions& options);
+std::string encodePfm(const Image& image);
+
+} // namespace isograd
