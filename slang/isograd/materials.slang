@@ -1,1 +1,6 @@
-// Every file of the folder of this name.
+__exported import isograd.materials.fresnel;
+__exported import isograd.materials.ggx;
+__exported import isograd.materials.diffuse;
+__exported import isograd.materials.metal;
+__exported import isograd.materials.glass;
+__exported import isograd.materials.plastic;

@@ -1,1 +1,2 @@
-// Every file of the folder of this name.
+__exported import isograd.sampling.sampler;
+__exported import isograd.sampling.warps;

@@ -1,1 +1,6 @@
-// Every file of the folder of this name.
+__exported import isograd.image;
+__exported import isograd.textures.flat;
+__exported import isograd.textures.constant;
+__exported import isograd.textures.checker;
+__exported import isograd.textures.noise;
+__exported import isograd.textures.image_texture;

@@ -1,0 +1,56 @@
+import isograd.attributes;
+import isograd.image;
+import isograd.light;
+import isograd.math;
+import isograd.sampling.warps;
+
+/// A sky from a latitude-longitude picture. Its top row is +y, its centre column looks along -z, and +x is at three
+/// quarters of its width. Paths aim at its bright parts.
+struct ImageSky : IEnvironment
+{
+    /// An EXR, HDR, PNG or JPEG file.
+    no_diff Image file;
+    /// Multiplies the colour.
+    [Color] [Range(0, 4)] [Limits(0, 1e30)] float3 scale = float3(1);
+    /// Degrees about +y, in the same sense as an object's rotation.
+    [Range(-180, 180)] float rotation = 0;
+
+    [Differentiable]
+    float3 radiance(float3 direction)
+    {
+        return scale * file.bilinear(coordinates(direction), 0, ImageRows.Clamped);
+    }
+
+    override bool isSampled()
+    {
+        return true;
+    }
+
+    override float3 sample(float2 u)
+    {
+        let uv = file.sample(u);
+        let around = sampleCircle(frac(uv.x - rotation / 360)) * sin(kPi * uv.y);
+        return float3(around.y, cos(kPi * uv.y), -around.x);
+    }
+
+    override float pdf(float3 direction)
+    {
+        return file.density(coordinates(direction)) / (2 * kPi * kPi * max(length(direction.xz), kPole));
+    }
+
+    override float3 blurred(float3 direction, float angle)
+    {
+        return scale * file.trilinear(coordinates(direction), angle / kPi * file.size().y, ImageRows.Clamped);
+    }
+
+    /// Nearer than this to the vertical, a direction has no longitude.
+    static const float kPole = 1e-7;
+
+    [Differentiable]
+    float2 coordinates(float3 direction)
+    {
+        let level = norm(direction.xz);
+        let longitude = level > kPole ? atan2(direction.x, -direction.z) : 0;
+        return float2(0.5 + longitude / (2 * kPi) + rotation / 360, atan2(level, direction.y) / kPi);
+    }
+}

@@ -1,0 +1,40 @@
+// How much light a smooth boundary reflects. Cosines are those of the incoming ray, and not negative.
+
+import isograd.math;
+
+/// What becomes of a ray at the boundary of a clear medium.
+struct Refraction : IDifferentiable
+{
+    /// The share that is reflected: 1 beyond the critical angle.
+    float reflectance;
+    /// The cosine of the ray that passes.
+    float cosine;
+}
+
+/// Fresnel's equations for unpolarised light. `eta` is the index of the far side over that of the near side.
+[Differentiable]
+Refraction fresnel(float cosine, float eta)
+{
+    let passing = root(1 - (1 - cosine * cosine) / (eta * eta));
+    if (passing <= 0)
+        return { 1, 0 };
+    let perpendicular = (cosine - eta * passing) / (cosine + eta * passing);
+    let parallel = (eta * cosine - passing) / (eta * cosine + passing);
+    return { (square(perpendicular) + square(parallel)) / 2, passing };
+}
+
+/// The reflectance of a clear medium in air, seen head on.
+[Differentiable]
+float headOnReflectance(float ior)
+{
+    return square((ior - 1) / (ior + 1));
+}
+
+/// How far the reflectance has risen from its head-on value to its grazing one (Schlick, "An Inexpensive BRDF Model
+/// for Physically-based Rendering", 1994).
+[Differentiable]
+float schlickWeight(float cosine)
+{
+    let rest = saturate(1 - cosine);
+    return square(square(rest)) * rest;
+}
