@@ -4,6 +4,9 @@ import isograd.light;
 import isograd.math;
 import isograd.sampling.warps;
 
+/// Nearer than this to the vertical, a direction has no longitude.
+static const float kNearPole = 1e-7;
+
 /// A sky from a latitude-longitude picture. Its top row is +y, its centre column looks along -z, and +x is at three
 /// quarters of its width. Paths aim at its bright parts.
 struct ImageSky : IEnvironment
@@ -35,7 +38,7 @@ struct ImageSky : IEnvironment
 
     override float pdf(float3 direction)
     {
-        return file.density(coordinates(direction)) / (2 * kPi * kPi * max(length(direction.xz), kPole));
+        return file.density(coordinates(direction)) / (2 * kPi * kPi * max(length(direction.xz), kNearPole));
     }
 
     override float3 blurred(float3 direction, float angle)
@@ -43,14 +46,11 @@ struct ImageSky : IEnvironment
         return scale * file.trilinear(coordinates(direction), angle / kPi * file.size().y, ImageRows.Clamped);
     }
 
-    /// Nearer than this to the vertical, a direction has no longitude.
-    static const float kPole = 1e-7;
-
     [Differentiable]
     float2 coordinates(float3 direction)
     {
         let level = norm(direction.xz);
-        let longitude = level > kPole ? atan2(direction.x, -direction.z) : 0;
+        let longitude = level > kNearPole ? atan2(direction.x, -direction.z) : 0;
         return float2(0.5 + longitude / (2 * kPi) + rotation / 360, atan2(level, direction.y) / kPi);
     }
 }
