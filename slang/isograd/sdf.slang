@@ -3,7 +3,7 @@
 import isograd.bounds;
 import isograd.ray;
 
-/// A shape's own texture coordinates, in units of length.
+/// A shape's own texture coordinates, in units of length. Seen from outside, u runs to the right and v down.
 struct Coordinates : IDifferentiable
 {
     float2 uv;

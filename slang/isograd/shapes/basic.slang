@@ -7,7 +7,7 @@ import isograd.ray;
 import isograd.sdf;
 import isograd.shapes.geometry;
 
-/// A ball. Its texture coordinates are longitude and latitude, as arc lengths.
+/// A ball. Its texture coordinates are longitude east of +z and latitude south, as arc lengths.
 struct Sphere : ISDF
 {
     /// The distance from the centre to the surface.
@@ -35,7 +35,7 @@ struct Sphere : ISDF
         // Longitude has no derivative at a pole, so a point there stands a little to the front of it.
         let nearPole = 1e-6 * detach(radius) + 1e-15;
         let around = select(dot(p.xz, p.xz) > nearPole * nearPole, p.xz, float2(0, nearPole));
-        let angles = float2(atan2(around.x, around.y), atan2(p.y, norm(around)));
+        let angles = float2(atan2(around.x, around.y), atan2(-p.y, norm(around)));
         return { radius * angles, true, 2 * kPi * detach(radius) };
     }
 }
