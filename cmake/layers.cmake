@@ -7,7 +7,7 @@ function(isograd_layer name)
     list(TRANSFORM arg_ABOVE PREPEND isograd_)
     isograd_layer_headers(${name} headers)
 
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/${name}/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/${name}/*.cpp)
     if(NOT sources)
         add_library(isograd_${name} INTERFACE)
         target_include_directories(isograd_${name} INTERFACE ${headers})

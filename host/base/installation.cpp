@@ -1,10 +1,41 @@
 #include "base/installation.h"
 
+#include <dlfcn.h>
+#include <link.h>
+
 #include <cstdlib>
 
 namespace isograd {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* kWorker = "libexec/isograd/isograd-slang";
+
+/// The program or shared library that this code is part of.
+fs::path ownBinary() {
+    Dl_info info;
+    link_map* module = nullptr;
+    dladdr1(kWorker, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+    return fs::weakly_canonical(module != nullptr && *module->l_name != '\0' ? module->l_name : "/proc/self/exe");
+}
+
+/// The folder above libexec/ and share/. An installed copy and a build folder have the same layout, and both may move.
+const fs::path& prefix() {
+    static const fs::path found = [] {
+        fs::path folder = ownBinary();
+        for (int level = 0; level < 3; ++level) { // As deep as lib/x86_64-linux-gnu/.
+            folder = folder.parent_path();
+            if (std::error_code ignored; fs::exists(folder / kWorker, ignored))
+                return folder;
+        }
+        return fs::path(ISOGRAD_BINARY_DIR);
+    }();
+    return found;
+}
+
+} // namespace
 
 std::string_view isogradVersion() {
     return ISOGRAD_VERSION;
@@ -15,7 +46,8 @@ std::string_view slangVersion() {
 }
 
 const fs::path& dataFolder() {
-    static const fs::path folder = ISOGRAD_SOURCE_DIR;
+    // In a build folder, slang/ is a link into the checkout.
+    static const fs::path folder = fs::weakly_canonical(prefix() / "share/isograd/slang").parent_path();
     return folder;
 }
 
@@ -23,8 +55,8 @@ fs::path slangFolder() {
     return dataFolder() / "slang";
 }
 
-fs::path slangCompilerLibrary() {
-    return ISOGRAD_SLANG_LIBRARY;
+fs::path compilerWorkerProgram() {
+    return prefix() / kWorker;
 }
 
 fs::path cacheFolder() {

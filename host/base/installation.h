@@ -14,8 +14,8 @@ const std::filesystem::path& dataFolder();
 /// The folder that holds isograd.slang.
 std::filesystem::path slangFolder();
 
-/// The Slang compiler's shared library.
-std::filesystem::path slangCompilerLibrary();
+/// The program in which the Slang compiler runs.
+std::filesystem::path compilerWorkerProgram();
 
 /// $XDG_CACHE_HOME/isograd, or ~/.cache/isograd. It may not exist yet, and is empty if there is no home.
 std::filesystem::path cacheFolder();

@@ -68,7 +68,7 @@ struct GenericParameter {
 
 /// A struct of the library or of a user's module.
 struct TypeInfo : Declaration {
-    /// What generated code must call it. It differs from `name` for a library type that a user's type hides.
+    /// What generated code must call it. It differs from `name` for a user's type whose name the library has too.
     std::string slangName;
     TypeKind kind = TypeKind::Plain;
     std::filesystem::path file;

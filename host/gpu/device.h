@@ -25,6 +25,7 @@ struct DeviceInfo {
     uint32_t storageBufferAlignment = 0; ///< A bound range starts at a multiple of this, which is at most 256.
     uint32_t maxPushConstantBytes = 0;
     uint32_t maxGroupCount = 0; ///< Along any one axis of a dispatch.
+    uint32_t maxGroupThreads = 0;
     uint32_t maxImageSize = 0;
     uint32_t subgroupSize = 0;
 };

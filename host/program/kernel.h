@@ -57,7 +57,8 @@ private:
         std::vector<std::byte> constants;
     };
 
-    Kernel& bindResource(std::string_view name, KernelParameter::Kind kind, Resource resource, IfMissing ifMissing);
+    Kernel& bindResource(std::string_view name, KernelParameter::Kind kind, const Resource& resource,
+                         IfMissing ifMissing);
 
     Device* device_;
     std::shared_ptr<const CompiledKernel> compiled_;

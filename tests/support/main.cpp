@@ -4,10 +4,33 @@
 #include "support/support.h"
 
 #include <cstdlib>
+#include <iostream>
 
-int main(int argc, char** argv) {
+namespace {
+
+int validationMessageCount = 0;
+
+/// Prints the validation layers' messages under the name of the test that caused them.
+struct ValidationListener : Catch::TestEventListenerBase {
+    using TestEventListenerBase::TestEventListenerBase;
+
+    void testCaseEnded(const Catch::TestCaseStats& stats) override {
+        for (const std::string& message : isograd::takeValidationMessages()) {
+            std::cerr << "FAILED validation in \"" << stats.testInfo.name << "\": " << message << "\n";
+            ++validationMessageCount;
+        }
+    }
+};
+
+} // namespace
+
+CATCH_REGISTER_LISTENER(ValidationListener)
+
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     // Through the environment, these reach the programs that tests run as well.
     setenv("XDG_CACHE_HOME", isograd::test::buildPath("test-cache").c_str(), 1);
     setenv("ISOGRAD_VALIDATE", "1", 1);
-    return Catch::Session().run(argc, argv);
+    setenv("NODEVICE_SELECT", "1", 1); // As the program does, and for the same reason.
+    const int status = Catch::Session().run(argc, argv);
+    return status == 0 && validationMessageCount > 0 ? 1 : status;
 }

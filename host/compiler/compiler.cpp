@@ -1,0 +1,142 @@
+#include "compiler/compiler.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "compiler/outcome_cache.h"
+#include "compiler/worker_process.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace isograd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The files that the user named.
+std::vector<fs::path> namedFiles(const CompileRequest& request) {
+    std::vector<fs::path> files = request.userModules;
+    if (!request.file.empty())
+        files.push_back(request.file);
+    return files;
+}
+
+fs::path canonicalSource(const fs::path& file) {
+    readTextFile(file); // For its message, which names the file as the user did.
+    return fs::weakly_canonical(fs::absolute(file));
+}
+
+/// What to blame when there is no line to point at.
+std::string subjectOf(const CompileRequest& request) {
+    std::vector<std::string> names;
+    for (const fs::path& file : namedFiles(request))
+        names.push_back(file.string());
+    if (names.empty())
+        return request.module.empty() ? "isograd.slang" : request.module;
+    return join(names, ", ");
+}
+
+/// Slang knows canonical paths; users know the ones that they typed.
+std::string withTypedPaths(std::string message, const CompileRequest& request) {
+    for (const fs::path& file : namedFiles(request))
+        message = replaceAll(message, fs::weakly_canonical(fs::absolute(file)).string() + ":", file.string() + ":");
+    return message;
+}
+
+std::vector<fs::path> filesRead(const Outcome& outcome) {
+    std::vector<fs::path> files;
+    for (const Dependency& dependency : outcome.dependencies)
+        if (!dependency.hash.empty())
+            files.push_back(dependency.path);
+    return files;
+}
+
+} // namespace
+
+struct Compiler::State {
+    explicit State(const CompilerOptions& options)
+        : library(fs::weakly_canonical(fs::absolute(options.library.empty() ? slangFolder() : options.library))),
+          timeLimitSeconds(options.timeLimitSeconds), cache(options.cache.empty() ? cacheFolder() : options.cache) {}
+
+    Outcome run(const CompileRequest& request, const std::vector<std::string>& entryPoints) {
+        const Stopwatch stopwatch;
+        Job job = {library, request, entryPoints};
+        for (fs::path& file : job.request.userModules)
+            file = canonicalSource(file);
+        if (!request.file.empty())
+            job.request.file = canonicalSource(request.file);
+
+        std::optional<Outcome> outcome = cache.load(job);
+        if (!outcome) {
+            outcome = askWorker(job, subjectOf(request));
+            if (!outcome->error.empty())
+                throw InputError(withTypedPaths(outcome->error, request));
+            cache.store(job, *outcome);
+        }
+        seconds += stopwatch.seconds();
+        return std::move(*outcome);
+    }
+
+    Outcome askWorker(const Job& job, const std::string& subject) {
+        ++compilations;
+        std::unique_ptr<WorkerProcess> worker = takeWorker();
+        Outcome outcome = decodeOutcome(worker->ask(encode(job), subject, timeLimitSeconds));
+        const std::scoped_lock lock(mutex);
+        idleWorkers.push_back(std::move(worker));
+        return outcome;
+    }
+
+    std::unique_ptr<WorkerProcess> takeWorker() {
+        if (const std::scoped_lock lock(mutex); !idleWorkers.empty()) {
+            std::unique_ptr<WorkerProcess> worker = std::move(idleWorkers.back());
+            idleWorkers.pop_back();
+            return worker;
+        }
+        return std::make_unique<WorkerProcess>();
+    }
+
+    fs::path library;
+    double timeLimitSeconds;
+    OutcomeCache cache;
+    std::mutex mutex;
+    std::vector<std::unique_ptr<WorkerProcess>> idleWorkers;
+    std::atomic<double> seconds = 0;
+    std::atomic<int> compilations = 0;
+};
+
+Compiler::Compiler(const CompilerOptions& options) : state_(std::make_unique<State>(options)) {}
+
+Compiler::~Compiler() = default;
+
+Catalog Compiler::reflect(const std::vector<fs::path>& userModules) {
+    Outcome outcome = state_->run({.userModules = userModules}, {});
+    Catalog catalog = {.types = std::move(outcome.types), .files = filesRead(outcome)};
+    for (size_t i = 0; i < userModules.size(); ++i)
+        catalog.userImports.push_back(userModuleAlias(i));
+    return catalog;
+}
+
+CompiledKernel Compiler::compile(const CompileRequest& request) {
+    return std::move(compile(request, {request.entryPoint}).front());
+}
+
+std::vector<CompiledKernel> Compiler::compile(const CompileRequest& request,
+                                              const std::vector<std::string>& entryPoints) {
+    Outcome outcome = state_->run(request, entryPoints);
+    for (CompiledKernel& kernel : outcome.kernels)
+        kernel.files = filesRead(outcome);
+    return std::move(outcome.kernels);
+}
+
+double Compiler::seconds() const {
+    return state_->seconds;
+}
+
+int Compiler::compilations() const {
+    return state_->compilations;
+}
+
+} // namespace isograd

@@ -1,0 +1,100 @@
+#include "compiler/outcome_cache.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/installation.h"
+
+namespace isograd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Turns a job's paths into "library/..." and "user/...", and back.
+class PortablePaths {
+public:
+    explicit PortablePaths(const Job& job) : library_(job.library), user_(job.library) {
+        if (!job.request.userModules.empty())
+            user_ = job.request.userModules.front().parent_path();
+        else if (!job.request.file.empty())
+            user_ = job.request.file.parent_path();
+    }
+
+    void pack(fs::path& path) const {
+        const fs::path inLibrary = path.lexically_relative(library_);
+        path = *inLibrary.begin() != ".." ? "library" / inLibrary : "user" / path.lexically_relative(user_);
+    }
+
+    void unpack(fs::path& path) const {
+        const std::string text = path.string();
+        const fs::path& root = text.starts_with("library/") ? library_ : user_;
+        path = (root / text.substr(text.find('/') + 1)).lexically_normal();
+    }
+
+private:
+    fs::path library_;
+    fs::path user_;
+};
+
+template <typename Change>
+void changePaths(Outcome& outcome, Change change) {
+    for (Dependency& dependency : outcome.dependencies)
+        change(dependency.path);
+    for (TypeInfo& type : outcome.types)
+        change(type.file);
+}
+
+/// As in Dependency::hash.
+std::string currentHash(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored) ? hashHex(readTextFile(path)) : "";
+}
+
+/// Slang's version and the worker's own code, since both shape an outcome.
+std::string compilerVersion() {
+    try {
+        return std::string(slangVersion()) + hashHex(readFile(compilerWorkerProgram()));
+    } catch (const InputError& error) {
+        throw SystemError(std::string("isograd is not completely installed: ") + error.what());
+    }
+}
+
+} // namespace
+
+OutcomeCache::OutcomeCache(const fs::path& folder)
+    : disk_(folder.empty() ? folder : folder / "slang"), compilerVersion_(compilerVersion()) {}
+
+std::string OutcomeCache::key(const Job& job) const {
+    // With the content of the user's files in the key, versions of a file do not evict each other.
+    std::string contents;
+    const auto pack = [&, paths = PortablePaths(job)](fs::path& file) {
+        contents += currentHash(file);
+        paths.pack(file);
+    };
+    Job portable = job;
+    portable.library.clear();
+    for (fs::path& file : portable.request.userModules)
+        pack(file);
+    if (!portable.request.file.empty())
+        pack(portable.request.file);
+    return compilerVersion_ + contents + encode(portable);
+}
+
+std::optional<Outcome> OutcomeCache::load(const Job& job) const {
+    const auto bytes = disk_.load(key(job));
+    if (!bytes)
+        return std::nullopt;
+    Outcome outcome = decodeOutcome(*bytes);
+    changePaths(outcome, [paths = PortablePaths(job)](fs::path& path) { paths.unpack(path); });
+    for (const Dependency& dependency : outcome.dependencies)
+        if (currentHash(dependency.path) != dependency.hash)
+            return std::nullopt;
+    return outcome;
+}
+
+void OutcomeCache::store(const Job& job, Outcome outcome) const {
+    changePaths(outcome, [paths = PortablePaths(job)](fs::path& path) { paths.pack(path); });
+    disk_.store(key(job), encode(outcome));
+}
+
+} // namespace isograd

@@ -1,0 +1,43 @@
+#pragma once
+
+// What the compiler and its worker process say to each other. An Outcome is also what the cache keeps.
+
+#include "compiler/compiler.h"
+
+#include <optional>
+
+namespace isograd {
+
+/// All paths are canonical.
+struct Job {
+    std::filesystem::path library;
+    CompileRequest request;
+    std::vector<std::string> entryPoints; ///< None to ask for the catalog.
+};
+
+/// A file that Slang read, or looked for in vain: a file that appears there could change the result.
+struct Dependency {
+    std::filesystem::path path;
+    std::string hash; ///< Empty if there was no such file.
+};
+
+struct Outcome {
+    std::string error; ///< If it is not empty, nothing else is filled in.
+    std::vector<TypeInfo> types;
+    std::vector<CompiledKernel> kernels;
+    std::vector<Dependency> dependencies;
+};
+
+/// The name by which generated code imports a user's module, so that no user's path appears in it.
+std::string userModuleAlias(size_t index);
+
+std::string encode(const Job& job);
+std::string encode(const Outcome& outcome);
+Job decodeJob(std::string_view bytes);
+Outcome decodeOutcome(std::string_view bytes);
+
+/// Whole messages over a socket. They fail if the other side has gone.
+bool sendMessage(int socket, std::string_view message);
+std::optional<std::string> receiveMessage(int socket);
+
+} // namespace isograd

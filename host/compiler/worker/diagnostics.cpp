@@ -1,0 +1,110 @@
+#include "compiler/worker/diagnostics.h"
+
+#include "base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+namespace isograd {
+namespace {
+
+constexpr size_t kMaxErrors = 3;
+constexpr size_t kMaxNotes = 4;
+constexpr size_t kMaxQuotedLength = 200;
+
+/// One line of the diagnostics: code, severity, file, line, column, last line, last column and text, between tabs.
+struct Entry {
+    std::string code;
+    std::string severity;
+    std::string file;
+    int line = 0;
+    int column = 0;
+    std::string text;
+};
+
+struct Error {
+    Entry main;
+    std::vector<Entry> notes;
+};
+
+std::optional<Entry> parseEntry(const std::string& line) {
+    std::istringstream stream(line);
+    std::vector<std::string> parts;
+    for (std::string part; std::getline(stream, part, '\t');)
+        parts.push_back(part);
+    if (parts.size() < 8)
+        return std::nullopt;
+    return Entry{parts[0], parts[1], parts[2], std::atoi(parts[3].c_str()), std::atoi(parts[4].c_str()), parts[7]};
+}
+
+/// An error's line is followed by a "span" that says more about the same place, and by notes about other places.
+std::vector<Error> parseErrors(std::string_view diagnostics) {
+    std::vector<Error> errors;
+    bool isInError = false;
+    std::istringstream lines{std::string(diagnostics)};
+    for (std::string line; std::getline(lines, line);) {
+        const std::optional<Entry> entry = parseEntry(line);
+        if (!entry)
+            continue;
+        if (entry->severity.ends_with("error") || entry->severity == "warning") {
+            const bool isEcho = entry->text.starts_with("import failed") || entry->text == "compilation ceased";
+            isInError = entry->severity != "warning" && !isEcho;
+            if (isInError)
+                errors.push_back({*entry});
+        } else if (isInError && entry->severity == "span") {
+            errors.back().main.text = entry->text;
+        } else if (isInError) {
+            errors.back().notes.push_back(*entry);
+        }
+    }
+    return errors;
+}
+
+std::string describe(const Entry& entry, std::string_view label) {
+    const std::string place = entry.line > 0 ? fmt::format("{}:{}: ", entry.file, entry.line) : "";
+    return fmt::format("{}{}{}", place, label, entry.text);
+}
+
+/// The line of source, and a mark under the column.
+std::string quote(const Entry& entry, Sources& sources) {
+    const std::string line = replaceAll(sources.line(entry.file, entry.line), "\t", " ");
+    const std::string_view code = trim(line);
+    if (code.empty() || code.size() > kMaxQuotedLength)
+        return "";
+    const int indent = static_cast<int>(code.data() - line.data());
+    const int column = std::clamp(entry.column - 1 - indent, 0, static_cast<int>(code.size()));
+    return fmt::format("\n    {}\n    {}^", code, std::string(column, ' '));
+}
+
+std::string hintFor(const Error& error) {
+    if (error.main.text.find("does not match interface requirement") != std::string::npos)
+        return "\nhint: a method that the interface marks [Differentiable] needs [Differentiable] here too, and the "
+               "same types";
+    return "";
+}
+
+} // namespace
+
+std::string explainErrors(std::string_view diagnostics, Sources& sources) {
+    std::vector<Error> errors = parseErrors(diagnostics);
+    if (errors.empty())
+        return fmt::format("the Slang compiler failed: {}", trim(diagnostics));
+    std::stable_partition(errors.begin(), errors.end(),
+                          [&](const Error& error) { return error.main.line > 0 && sources.isUsers(error.main.file); });
+
+    std::vector<std::string> parts;
+    for (size_t i = 0; i < std::min(errors.size(), kMaxErrors); ++i) {
+        std::string part = describe(errors[i].main, "") + quote(errors[i].main, sources);
+        for (size_t j = 0; j < std::min(errors[i].notes.size(), kMaxNotes); ++j)
+            part += "\n" + describe(errors[i].notes[j], "note: ");
+        parts.push_back(part + hintFor(errors[i]));
+    }
+    if (errors.size() > kMaxErrors)
+        parts.push_back(fmt::format("and {} more", errors.size() - kMaxErrors));
+    return Sources::withUsersNames(join(parts, "\n"));
+}
+
+} // namespace isograd

@@ -1,0 +1,173 @@
+#include "compiler/worker/reflection.h"
+
+#include "base/error.h"
+#include "compiler/worker/field_types.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace isograd {
+namespace {
+
+using DeclKind = slang::DeclReflection::Kind;
+
+class Reflector {
+public:
+    Reflector(Session& session, slang::IModule& library) : session_(session), layout_(*library.getLayout()) {
+        for (const char* name :
+             {"ISDF", "IProfile", "IParts", "IMaterial", "ITexture", "ILight", "IEnvironment", "ICamera"})
+            if (slang::TypeReflection* interface = layout_.findTypeByName(name))
+                interfaces_.push_back(interface);
+    }
+
+    void addModule(slang::IModule& module) {
+        if (modules_.insert(&module).second)
+            addStructsIn(*module.getModuleReflection());
+    }
+
+    std::vector<TypeInfo> finish() {
+        std::set<std::string> known;
+        for (const TypeInfo& type : types_)
+            known.insert(type.slangName);
+        for (TypeInfo& type : types_)
+            for (FieldInfo& field : type.fields)
+                markUnknownStructs(field.type, known);
+        return std::move(types_);
+    }
+
+private:
+    void addStructsIn(slang::DeclReflection& container) {
+        for (slang::DeclReflection* child : container.getChildren()) {
+            slang::GenericReflection* generic = child->getKind() == DeclKind::Generic ? child->asGeneric() : nullptr;
+            slang::DeclReflection* declaration = generic != nullptr ? generic->getInnerDecl() : child;
+            const std::string name = nameOf(declaration);
+            if (declaration->getKind() == DeclKind::Struct && !name.empty() && !name.starts_with('$'))
+                add(describe(*declaration, generic));
+        }
+    }
+
+    void add(TypeInfo type) {
+        const auto namesake = std::find_if(types_.rbegin(), types_.rend(),
+                                           [&](const TypeInfo& other) { return other.name == type.name; });
+        if (namesake != types_.rend()) {
+            if (namesake->isUser == type.isUser)
+                throw InputError(fmt::format("{}:{}: '{}' is already defined at {}:{}; rename one of them",
+                                             type.file.string(), type.line, type.name, namesake->file.string(),
+                                             namesake->line));
+            namesake->isHidden = true;
+        }
+        types_.push_back(std::move(type));
+    }
+
+    TypeKind kindOf(slang::TypeReflection* type) {
+        for (slang::TypeReflection* interface : interfaces_)
+            if (layout_.isSubType(type, interface))
+                return kindOfInterface(nameOf(interface));
+        return TypeKind::Plain;
+    }
+
+    TypeInfo describe(slang::DeclReflection& declaration, slang::GenericReflection* generic) {
+        slang::SourceLocation location;
+        session_->getDeclSourceLocation(&declaration, &location);
+
+        TypeInfo type;
+        type.slangName = nameOf(&declaration);
+        type.name = Sources::withUsersNames(type.slangName);
+        type.file = location.filePath != nullptr ? location.filePath : "";
+        type.line = static_cast<int>(location.line);
+        type.isUser = session_.sources().isUsers(type.file);
+        type.kind = kindOf(declaration.getType());
+        type.attributes = attributesOf(*declaration.getType(), type, type.line);
+        if (generic != nullptr)
+            type.parameters = parametersOf(*generic);
+
+        // A struct that a macro wrote has no outline, and so no documentation.
+        Outline outline = session_.sources().outline(type.file);
+        TypeOutline& written = outline.types[type.name];
+        type.doc = written.doc;
+        type.methods = outline.extensionMethods[type.name];
+        type.methods.insert(type.methods.begin(), written.methods.begin(), written.methods.end());
+        type.hasConstructor = std::erase(type.methods, "__init") > 0;
+
+        for (slang::DeclReflection* member : declaration.getChildren())
+            if (member->getKind() == DeclKind::Variable)
+                type.fields.push_back(describeField(*member->asVariable(), type, written.fields[nameOf(member)]));
+        return type;
+    }
+
+    std::vector<GenericParameter> parametersOf(slang::GenericReflection& generic) {
+        std::vector<GenericParameter> parameters;
+        for (unsigned i = 0; i < generic.getTypeParameterCount(); ++i) {
+            slang::VariableReflection* variable = generic.getTypeParameter(i);
+            GenericParameter parameter = {.name = nameOf(variable)};
+            for (unsigned j = 0; j < generic.getTypeParameterConstraintCount(variable); ++j) {
+                slang::TypeReflection* constraint = generic.getTypeParameterConstraintType(variable, j);
+                parameter.constraints.push_back(Sources::withUsersNames(nameOf(constraint)));
+                if (parameter.kind == TypeKind::Plain)
+                    parameter.kind = kindOf(constraint);
+            }
+            parameters.push_back(parameter);
+        }
+        for (unsigned i = 0; i < generic.getValueParameterCount(); ++i)
+            parameters.push_back({.name = nameOf(generic.getValueParameter(i)), .isValue = true});
+        return parameters;
+    }
+
+    static FieldInfo describeField(slang::VariableReflection& variable, const TypeInfo& owner,
+                                   const FieldOutline& written) {
+        FieldInfo field;
+        field.name = nameOf(&variable);
+        field.doc = written.doc;
+        field.line = written.line > 0 ? written.line : owner.line;
+        field.attributes = attributesOf(variable, owner, field.line);
+        field.type = describeFieldType(*variable.getType(), owner.parameters);
+        field.initializer = written.initializer;
+        field.isNoDiff = variable.findModifier(slang::Modifier::NoDiff) != nullptr;
+        field.isConst = variable.findModifier(slang::Modifier::Const) != nullptr;
+        field.isStatic = variable.findModifier(slang::Modifier::Static) != nullptr;
+        return field;
+    }
+
+    template <typename Declared>
+    static std::vector<Attribute> attributesOf(Declared& declared, const TypeInfo& owner, int line) {
+        std::vector<Attribute> attributes;
+        for (unsigned i = 0; i < declared.getUserAttributeCount(); ++i) {
+            slang::Attribute* reflected = declared.getUserAttributeByIndex(i);
+            Attribute attribute = {.name = nameOf(reflected)};
+            for (uint32_t j = 0; j < reflected->getArgumentCount(); ++j) {
+                size_t size = 0;
+                if (float number = 0; SLANG_SUCCEEDED(reflected->getArgumentValueFloat(j, &number)))
+                    attribute.numbers.push_back(number);
+                else if (int integer = 0; SLANG_SUCCEEDED(reflected->getArgumentValueInt(j, &integer)))
+                    attribute.numbers.push_back(static_cast<float>(integer));
+                else if (const char* text = reflected->getArgumentValueString(j, &size))
+                    attribute.strings.emplace_back(text, size);
+                else
+                    throw InputError(fmt::format("{}:{}: the arguments of [{}] must be literals, such as 0.5 or -2",
+                                                 owner.file.string(), line, attribute.name));
+            }
+            attributes.push_back(attribute);
+        }
+        return attributes;
+    }
+
+    Session& session_;
+    slang::ProgramLayout& layout_;
+    std::vector<slang::TypeReflection*> interfaces_;
+    std::set<slang::IModule*> modules_;
+    std::vector<TypeInfo> types_;
+};
+
+} // namespace
+
+std::vector<TypeInfo> reflectTypes(Session& session) {
+    Reflector reflector(session, session.load("isograd"));
+    for (SlangInt i = 0; i < session->getLoadedModuleCount(); ++i)
+        reflector.addModule(*session->getLoadedModule(i));
+    for (size_t i = 0; i < session.job().request.userModules.size(); ++i)
+        reflector.addModule(session.load(userModuleAlias(i)));
+    return reflector.finish();
+}
+
+} // namespace isograd

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/worker/session.h"
+
+namespace isograd {
+
+/// The structs of the library and of the job's user modules, as Catalog::types.
+std::vector<TypeInfo> reflectTypes(Session& session);
+
+} // namespace isograd

@@ -1,0 +1,59 @@
+#include "compiler/worker/session.h"
+
+#include "base/error.h"
+#include "compiler/worker/diagnostics.h"
+
+namespace isograd {
+namespace {
+
+slang::TargetDesc describeTarget(slang::IGlobalSession& slang, Target target) {
+    switch (target) {
+    case Target::Spirv:
+        return {.format = SLANG_SPIRV, .profile = slang.findProfile("spirv_1_5")}; // That of Vulkan 1.2.
+    case Target::Hlsl:
+        return {.format = SLANG_HLSL, .lineDirectiveMode = SLANG_LINE_DIRECTIVE_MODE_NONE};
+    case Target::Glsl:
+        return {.format = SLANG_GLSL, .lineDirectiveMode = SLANG_LINE_DIRECTIVE_MODE_NONE};
+    case Target::Metal:
+        return {.format = SLANG_METAL, .lineDirectiveMode = SLANG_LINE_DIRECTIVE_MODE_NONE};
+    case Target::Wgsl:
+        return {.format = SLANG_WGSL, .lineDirectiveMode = SLANG_LINE_DIRECTIVE_MODE_NONE};
+    }
+    return {};
+}
+
+} // namespace
+
+Session::Session(slang::IGlobalSession& slang, const Job& job) : job_(job), sources_(job), fileSystem_(sources_) {
+    const slang::TargetDesc target = describeTarget(slang, job.request.target);
+    const char* library = job.library.c_str();
+    const auto level = job.request.optimize ? SLANG_OPTIMIZATION_LEVEL_DEFAULT : SLANG_OPTIMIZATION_LEVEL_NONE;
+    std::array<slang::CompilerOptionEntry, 2> options = {{
+        {slang::CompilerOptionName::Optimization, {.intValue0 = static_cast<int32_t>(level)}},
+        {slang::CompilerOptionName::EnableMachineReadableDiagnostics, {.intValue0 = 1}},
+    }};
+    const slang::SessionDesc description = {.targets = &target,
+                                            .targetCount = 1,
+                                            .searchPaths = &library,
+                                            .searchPathCount = 1,
+                                            .fileSystem = &fileSystem_,
+                                            .compilerOptionEntries = options.data(),
+                                            .compilerOptionEntryCount = options.size()};
+    check(slang.createSession(description, session_.out()), {});
+}
+
+slang::IModule& Session::load(const std::string& module) {
+    Owned<ISlangBlob> diagnostics;
+    slang::IModule* loaded = session_->loadModule(module.c_str(), diagnostics.out());
+    check(loaded != nullptr ? SLANG_OK : SLANG_FAIL, diagnostics);
+    return *loaded;
+}
+
+void Session::check(SlangResult result, const Owned<ISlangBlob>& diagnostics) {
+    if (!sources_.readError().empty())
+        throw InputError(sources_.readError());
+    if (SLANG_FAILED(result))
+        throw InputError(explainErrors(bytesOf(diagnostics), sources_));
+}
+
+} // namespace isograd

@@ -1,0 +1,135 @@
+#include "compiler/worker/sources.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "compiler/worker/tokens.h"
+
+#include <sstream>
+
+namespace isograd {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kGeneratedFolder = "/<generated>";
+constexpr std::string_view kRenamePrefix = "isograd_users_";
+
+bool isGenerated(const fs::path& path) {
+    return path.parent_path() == kGeneratedFolder;
+}
+
+std::string rename(std::string_view text, const std::set<std::string>& names) {
+    std::string result;
+    const char* copied = text.begin();
+    bool isInImport = false; // A module may be named after its type.
+    for (const Token& token : tokenize(text)) {
+        isInImport = token.text == "import" || (isInImport && token.text != ";");
+        if (!isInImport && names.contains(std::string(token.text))) {
+            result.append(copied, token.text.begin()).append(kRenamePrefix);
+            copied = token.text.begin();
+        }
+    }
+    return result.append(copied, text.end());
+}
+
+} // namespace
+
+fs::path Sources::locate(const fs::path& folder, const std::string& name) const {
+    if (name.ends_with(".slang")) {
+        // Slang tries a module's name with hyphens for underscores too.
+        const std::string module = replaceAll(name.substr(0, name.rfind('.')), "-", "_");
+        if (module == "isograd")
+            return job_.library / "isograd.slang";
+        if (module == kFileAlias)
+            return job_.request.file;
+        if (job_.request.generated.contains(module))
+            return fs::path(kGeneratedFolder) / (module + ".slang");
+        for (size_t i = 0; i < job_.request.userModules.size(); ++i)
+            if (module == userModuleAlias(i))
+                return job_.request.userModules[i];
+    }
+    return (folder / name).lexically_normal();
+}
+
+const std::optional<std::string>& Sources::read(const fs::path& path) {
+    const auto [entry, isNew] = texts_.try_emplace(path);
+    if (!isNew)
+        return entry->second;
+    if (isGenerated(path)) {
+        if (const auto module = job_.request.generated.find(path.stem()); module != job_.request.generated.end())
+            entry->second = module->second;
+    } else if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
+        try {
+            entry->second = readTextFile(path);
+        } catch (const InputError& error) {
+            readError_ = error.what(); // An exception must not pass through Slang.
+        }
+    }
+    return entry->second;
+}
+
+const Outline& Sources::outline(const fs::path& path) {
+    const auto [entry, isNew] = outlines_.try_emplace(path);
+    if (isNew)
+        entry->second = outlineOf(read(path).value_or(""));
+    return entry->second;
+}
+
+const std::set<std::string>& Sources::libraryNames() {
+    if (!libraryNames_) {
+        libraryNames_.emplace();
+        for (const fs::directory_entry& file : fs::recursive_directory_iterator(job_.library))
+            if (file.path().extension() == ".slang")
+                for (const auto& [name, type] : outline(file.path()).types)
+                    libraryNames_->insert(name);
+    }
+    return *libraryNames_;
+}
+
+bool Sources::isUsers(const fs::path& path) const {
+    return !isGenerated(path) && !path.native().starts_with((job_.library / "").native());
+}
+
+std::string Sources::textForSlang(const fs::path& path) {
+    std::string text = read(path).value_or("");
+    if (!isUsers(path))
+        return text;
+
+    std::set<fs::path> visible = {path};
+    for (const std::string& imported : outline(path).imports)
+        for (const std::string& name : {imported, replaceAll(imported, "_", "-")})
+            visible.insert(locate(path.parent_path(), name));
+
+    std::set<std::string> clashes;
+    for (const fs::path& file : visible)
+        if (isUsers(file))
+            for (const auto& [name, type] : outline(file).types)
+                if (libraryNames().contains(name))
+                    clashes.insert(name);
+    return rename(text, clashes);
+}
+
+std::string Sources::line(const fs::path& path, int number) {
+    std::istringstream lines(read(path).value_or(""));
+    std::string text;
+    for (int i = 0; i < number; ++i)
+        if (!std::getline(lines, text))
+            return "";
+    return text;
+}
+
+std::string Sources::withUsersNames(std::string_view text) {
+    return replaceAll(text, kRenamePrefix, "");
+}
+
+std::vector<Dependency> Sources::dependencies() const {
+    std::vector<Dependency> dependencies;
+    for (const auto& [path, text] : texts_)
+        if (path.is_absolute() && !path.native().starts_with(kGeneratedFolder))
+            dependencies.push_back({path, text ? hashHex(*text) : ""});
+    return dependencies;
+}
+
+} // namespace isograd

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "compiler/protocol.h"
+#include "compiler/worker/outline.h"
+
+#include <set>
+
+namespace isograd {
+
+/// The text that Slang sees in one job: files from the disk and generated modules. It remembers all that is asked for.
+///
+/// To Slang, a name that two modules declare is ambiguous, yet a user's type must hide the library's. So where a user's
+/// file declares or imports a type whose name the library has, that name gets a prefix.
+class Sources {
+public:
+    explicit Sources(const Job& job) : job_(job) {}
+
+    /// Where Slang should look for `name` from `folder`. The aliases of user modules, generated modules and `isograd`
+    /// mean the same from everywhere.
+    std::filesystem::path locate(const std::filesystem::path& folder, const std::string& name) const;
+
+    /// The module name that stands for CompileRequest::file.
+    static constexpr const char* kFileAlias = "isograd_file";
+
+    bool exists(const std::filesystem::path& path) { return read(path).has_value(); }
+
+    /// The text of a file that exists, with its types renamed.
+    std::string textForSlang(const std::filesystem::path& path);
+
+    /// A line as the user wrote it; empty if there is none.
+    std::string line(const std::filesystem::path& path, int number);
+
+    const Outline& outline(const std::filesystem::path& path);
+
+    /// Neither the library's nor generated.
+    bool isUsers(const std::filesystem::path& path) const;
+
+    /// Undoes the renaming, in a type's name or in a message.
+    static std::string withUsersNames(std::string_view text);
+
+    /// Why a file that exists could not be read, if one could not.
+    const std::string& readError() const { return readError_; }
+
+    std::vector<Dependency> dependencies() const;
+
+private:
+    const std::optional<std::string>& read(const std::filesystem::path& path);
+    const std::set<std::string>& libraryNames();
+
+    const Job& job_;
+    std::map<std::filesystem::path, std::optional<std::string>> texts_;
+    std::map<std::filesystem::path, Outline> outlines_;
+    std::optional<std::set<std::string>> libraryNames_;
+    std::string readError_;
+};
+
+} // namespace isograd

@@ -1,0 +1,161 @@
+#include "base/error.h"
+#include "gpu/state.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace isograd {
+namespace {
+
+constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+constexpr const char* kNoDriver =
+    "found no Vulkan driver. Install your GPU's driver, or Mesa's software one: on Debian "
+    "and Ubuntu, `sudo apt install mesa-vulkan-drivers libvulkan1`";
+
+struct ValidationLog {
+    std::mutex mutex;
+    std::vector<std::string> messages;
+};
+
+ValidationLog& validationLog() {
+    static auto* log = new ValidationLog; // Never destroyed: a static Device may report while the process exits.
+    return *log;
+}
+
+VKAPI_ATTR VkBool32 VKAPI_CALL logMessage(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                          VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+                                          const VkDebugUtilsMessengerCallbackDataEXT* data, void* /*user*/) {
+    const std::scoped_lock lock(validationLog().mutex);
+    validationLog().messages.emplace_back(data->pMessage);
+    return VK_FALSE;
+}
+
+bool environmentAsksForValidation() {
+    const char* value = std::getenv("ISOGRAD_VALIDATE");
+    return value != nullptr && std::string_view(value) == "1";
+}
+
+vk::raii::Instance createInstance(const vk::raii::Context& loader, const DeviceOptions& options, bool validate) {
+    std::vector<const char*> extensions;
+    extensions.reserve(options.windowExtensions.size() + 1);
+    for (const std::string& name : options.windowExtensions)
+        extensions.push_back(name.c_str());
+    if (validate)
+        extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+
+    const vk::ApplicationInfo application = {.pEngineName = "isograd", .apiVersion = VK_API_VERSION_1_2};
+    try {
+        return {loader, vk::InstanceCreateInfo{.pApplicationInfo = &application,
+                                               .enabledLayerCount = validate ? 1U : 0U,
+                                               .ppEnabledLayerNames = &kValidationLayer,
+                                               .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                               .ppEnabledExtensionNames = extensions.data()}};
+    } catch (const vk::LayerNotPresentError&) {
+        throw SystemError("validation needs the Vulkan validation layers: on Debian, vulkan-validationlayers");
+    } catch (const vk::SystemError&) {
+        throw SystemError(kNoDriver);
+    }
+}
+
+std::string describeKind(vk::PhysicalDeviceType type) {
+    switch (type) {
+    case vk::PhysicalDeviceType::eDiscreteGpu:
+        return "discrete GPU";
+    case vk::PhysicalDeviceType::eIntegratedGpu:
+        return "integrated GPU";
+    case vk::PhysicalDeviceType::eVirtualGpu:
+        return "virtual GPU";
+    case vk::PhysicalDeviceType::eCpu:
+        return "software";
+    default:
+        return "other";
+    }
+}
+
+bool hasFloatAtomics(const vk::raii::PhysicalDevice& device) {
+    using Features = vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT;
+    for (const vk::ExtensionProperties& extension : device.enumerateDeviceExtensionProperties())
+        if (std::string_view(extension.extensionName.data()) == VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME)
+            return device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>()
+                .get<Features>()
+                .shaderBufferFloat32AtomicAdd;
+    return false;
+}
+
+DeviceInfo describe(const vk::raii::PhysicalDevice& device, int index) {
+    const vk::PhysicalDeviceProperties properties = device.getProperties();
+    const vk::PhysicalDeviceLimits& limits = properties.limits;
+    const uint32_t version = properties.apiVersion;
+    DeviceInfo info = {
+        .index = index,
+        .name = properties.deviceName.data(),
+        .kind = describeKind(properties.deviceType),
+        .vulkanVersion = fmt::format("{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version)),
+        .isSoftware = properties.deviceType == vk::PhysicalDeviceType::eCpu,
+        .maxStorageBufferRange = limits.maxStorageBufferRange,
+        .storageBufferAlignment = static_cast<uint32_t>(limits.minStorageBufferOffsetAlignment),
+        .maxPushConstantBytes = limits.maxPushConstantsSize,
+        .maxGroupCount =
+            *std::min_element(limits.maxComputeWorkGroupCount.begin(), limits.maxComputeWorkGroupCount.end()),
+        .maxGroupThreads = limits.maxComputeWorkGroupInvocations,
+        .maxImageSize = limits.maxImageDimension2D};
+    if (version < VK_API_VERSION_1_2) {
+        info.whyUnusable = "its driver is older than Vulkan 1.2";
+        return info;
+    }
+
+    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                                             vk::PhysicalDeviceVulkan12Properties>();
+    const auto& driver = chain.get<vk::PhysicalDeviceVulkan12Properties>();
+    info.driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
+    info.subgroupSize = chain.get<vk::PhysicalDeviceVulkan11Properties>().subgroupSize;
+    info.hasFloatAtomics = hasFloatAtomics(device);
+
+    const vk::PhysicalDeviceMemoryProperties memory = device.getMemoryProperties();
+    for (uint32_t i = 0; i < memory.memoryHeapCount; ++i)
+        if (memory.memoryHeaps[i].flags & vk::MemoryHeapFlagBits::eDeviceLocal)
+            info.memoryBytes = std::max(info.memoryBytes, memory.memoryHeaps[i].size);
+    return info;
+}
+
+} // namespace
+
+Instance::Instance(const DeviceOptions& options) {
+    try {
+        loader.emplace();
+    } catch (const std::runtime_error&) {
+        throw SystemError(kNoDriver);
+    }
+    const bool validate = options.validate || environmentAsksForValidation();
+    handle = createInstance(*loader, options, validate);
+    if (validate) {
+        using Severity = vk::DebugUtilsMessageSeverityFlagBitsEXT;
+        using Type = vk::DebugUtilsMessageTypeFlagBitsEXT;
+        messenger = handle.createDebugUtilsMessengerEXT({.messageSeverity = Severity::eWarning | Severity::eError,
+                                                         .messageType = Type::eValidation,
+                                                         .pfnUserCallback = logMessage});
+    }
+
+    try {
+        physicalDevices = handle.enumeratePhysicalDevices();
+    } catch (const vk::SystemError&) {
+        throw SystemError(kNoDriver);
+    }
+    for (const vk::raii::PhysicalDevice& device : physicalDevices)
+        devices.push_back(describe(device, static_cast<int>(devices.size())));
+    if (devices.empty())
+        throw SystemError(kNoDriver);
+}
+
+std::vector<DeviceInfo> listDevices() {
+    return translatingErrors("listing devices", [] { return Instance({}).devices; });
+}
+
+std::vector<std::string> takeValidationMessages() {
+    const std::scoped_lock lock(validationLog().mutex);
+    return std::exchange(validationLog().messages, {});
+}
+
+} // namespace isograd

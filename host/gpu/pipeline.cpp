@@ -1,0 +1,71 @@
+#include "gpu/pipeline.h"
+
+#include "base/disk_cache.h"
+#include "base/error.h"
+#include "base/installation.h"
+#include "gpu/state.h"
+
+#include <fmt/core.h>
+
+namespace isograd {
+namespace {
+
+vk::DescriptorType descriptorType(Slot::Kind kind) {
+    if (kind == Slot::Kind::StorageImage)
+        return vk::DescriptorType::eStorageImage;
+    return kind == Slot::Kind::UniformBuffer ? vk::DescriptorType::eUniformBuffer : vk::DescriptorType::eStorageBuffer;
+}
+
+void createLayout(PipelineState& state, const std::vector<Slot>& slots, uint32_t pushConstantBytes) {
+    const vk::raii::Device& device = state.device->handle;
+    for (const Slot& slot : slots)
+        state.bindings.push_back({slot.binding, descriptorType(slot.kind), 1, vk::ShaderStageFlagBits::eCompute});
+    state.setLayout = device.createDescriptorSetLayout(
+        {.bindingCount = static_cast<uint32_t>(slots.size()), .pBindings = state.bindings.data()});
+    const vk::PushConstantRange pushed = {vk::ShaderStageFlagBits::eCompute, 0, pushConstantBytes};
+    state.layout = device.createPipelineLayout({.setLayoutCount = 1,
+                                                .pSetLayouts = &*state.setLayout,
+                                                .pushConstantRangeCount = pushConstantBytes > 0 ? 1U : 0U,
+                                                .pPushConstantRanges = &pushed});
+}
+
+/// Each pipeline has a Vulkan cache of its own, so that a run reads only what it needs and processes never merge.
+void createPipeline(PipelineState& state, std::span<const uint32_t> spirv) {
+    const DeviceState& device = *state.device;
+    const DiskCache disk(cacheFolder().empty() ? cacheFolder() : cacheFolder() / "pipelines");
+    std::string key = device.info.name + device.info.driver;
+    key.append(device.properties.pipelineCacheUUID.begin(), device.properties.pipelineCacheUUID.end());
+    key.append(reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes());
+    const std::string saved = disk.load(key).value_or("");
+
+    const auto cache =
+        device.handle.createPipelineCache({.initialDataSize = saved.size(), .pInitialData = saved.data()});
+    const auto module = device.handle.createShaderModule({.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
+    state.pipeline = device.handle.createComputePipeline(
+        cache, {.stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"},
+                .layout = *state.layout});
+
+    if (saved.empty())
+        if (const std::vector<uint8_t> data = cache.getData(); data.size() > sizeof(VkPipelineCacheHeaderVersionOne))
+            disk.store(key, std::string(data.begin(), data.end()));
+}
+
+} // namespace
+
+Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<Slot>& slots,
+                   uint32_t pushConstantBytes)
+    : state_(std::make_shared<PipelineState>(PipelineState{device.state()})) {
+    if (slots.size() > kMaxSlots)
+        throw InputError(
+            fmt::format("a kernel uses {} buffers and images, and the limit is {}", slots.size(), kMaxSlots));
+    if (pushConstantBytes > device.info().maxPushConstantBytes)
+        throw InputError(
+            fmt::format("a kernel has {} bytes of push constants, and {} allows {}; global uniforms may be larger",
+                        pushConstantBytes, device.info().name, device.info().maxPushConstantBytes));
+    translatingErrors("making a pipeline", [&] {
+        createLayout(*state_, slots, pushConstantBytes);
+        createPipeline(*state_, spirv);
+    });
+}
+
+} // namespace isograd
