@@ -73,8 +73,10 @@ struct TypeInfo : Declaration {
     TypeKind kind = TypeKind::Plain;
     std::filesystem::path file;
     bool isUser = false;
-    bool isHidden = false;       ///< A library type whose name a user's type has taken.
-    bool hasConstructor = false; ///< It declares an __init.
+    bool isHidden = false;              ///< A library type whose name a user's type has taken.
+    bool hasConstructor = false;        ///< It declares an __init.
+    bool hasDefaultConstructor = false; ///< It declares an __init with no parameters.
+    bool isDifferentiable = true;       ///< It implements IDifferentiable.
     std::vector<GenericParameter> parameters;
     std::vector<FieldInfo> fields;
     std::vector<std::string> methods; ///< Those that it declares itself, not the interface's defaults.

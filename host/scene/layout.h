@@ -11,6 +11,9 @@ namespace isograd {
 /// The parameter buffer is counted in words, which are floats, and its records start on quads.
 constexpr uint32_t kWordsPerQuad = 4;
 
+/// Attributes take only literals, so authors write an open end as a number beyond this.
+constexpr float kOpenEnd = 1e29F;
+
 /// Both ends are included.
 struct Interval {
     float low = 0;
@@ -53,6 +56,9 @@ struct Field {
     /// False for `no_diff` fields and for all that are not made of floats.
     bool differentiable = true;
     bool isColor = false;
+    bool isConst = false;
+    /// Another field's `lengthIn` names this one.
+    bool isLength = false;
     /// The interface that a generic field asks for, such as "ITexture"; empty for any other field.
     std::string constraint;
     /// Marks a texture that stands for one number.
@@ -78,10 +84,13 @@ struct Layout {
     std::vector<const Layout*> arguments;
     std::vector<Field> fields;
     uint32_t words = 0;
+    /// Set for the textures that a plain number or colour stands for. Their first field holds it.
+    bool isConstant = false;
+    /// The struct has fields that a scene cannot set, such as a matrix, which keep what their initializers say.
+    bool hasFixedFields = false;
 
     bool isParts() const { return structName.empty(); }
-    /// Whether this is the texture that a plain number or colour stands for. Its only field holds them.
-    bool isConstantTexture() const { return name == "Constant" || name == "ConstantScalar"; }
+    bool isConstantTexture() const { return isConstant; }
     /// Null if there is none.
     const Field* field(std::string_view fieldName) const;
 };
@@ -113,5 +122,11 @@ struct Value {
     /// Set for an object's scale.
     bool isNeverZero = false;
 };
+
+/// 0 to 3 for "x" to "w", "r" to "a" and "0" to "3".
+std::optional<uint32_t> componentIndex(std::string_view key);
+
+/// Why `number` cannot be a value of this kind, such as "must be at least 0, not -1"; empty if it can.
+std::string whyInvalid(double number, FieldKind kind, const std::optional<Interval>& limits);
 
 } // namespace isograd

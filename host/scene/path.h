@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,5 +20,8 @@ std::string quoteString(std::string_view text);
 /// `path.key`, with the key quoted if it needs to be. `path` may be empty.
 std::string joinPath(std::string_view path, std::string_view key);
 std::string joinPath(const std::vector<std::string>& keys);
+
+/// The number that a key such as "3" spells.
+std::optional<uint32_t> arrayIndex(std::string_view key);
 
 } // namespace isograd

@@ -92,6 +92,8 @@ struct Scene {
     std::vector<const Layout*> materialTypes;
     std::vector<const Layout*> emissionTypes;
     std::vector<const Layout*> lightTypes;
+    /// That of every object's placement.
+    const Layout* placementType = nullptr;
 
     /// These three are in the file's order.
     std::vector<Object> objects;
@@ -102,6 +104,8 @@ struct Scene {
     bool hasEnvironment = false;
     Record camera;
     std::vector<ImageUse> images;
+    /// The paths of all keys that hold a file's name.
+    std::vector<std::string> fileKeys;
 
     RenderSettings render;
     std::optional<Comparison> compare;
@@ -140,6 +144,8 @@ struct Scene {
     /// "file:line: objects.NAME", to start an error with.
     std::string locate(const Object& object) const;
     std::string locate(const Light& light) const;
+    /// What messages call the scene.
+    std::string name() const;
 };
 
 } // namespace isograd

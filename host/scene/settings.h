@@ -11,9 +11,17 @@
 namespace isograd {
 
 // What a scene may hold. Beyond these it is refused.
-constexpr uint32_t kMaxSceneBytes = 1U << 27;
+constexpr uint32_t kMaxSceneBytes = 1U << 26;
 constexpr uint32_t kMaxObjects = 250'000;
+constexpr uint32_t kMaxLights = 4096;
 constexpr uint32_t kMaxNesting = 32;
+/// Distinct types, nested ones included. Each is code to compile.
+constexpr uint32_t kMaxTypes = 4096;
+/// The numbers of one shape or material, less those of its `parts`. Each is a line of a loader.
+constexpr uint32_t kMaxRecordWords = 16'384;
+constexpr uint32_t kMaxStrips = 16;
+constexpr uint32_t kMaxTracks = 4096;
+constexpr uint32_t kMaxFrames = 1'000'000;
 /// Every offset up to here is exact as a float.
 constexpr uint32_t kMaxParameterWords = 1U << 24;
 constexpr uint32_t kMaxRenderSide = 16'384;
@@ -64,12 +72,14 @@ struct Comparison {
     std::string path;
     /// As `Override` takes them. Words have no quotes, so that these serve as labels too.
     std::vector<std::string> values;
+    /// For `Override::origin`.
+    std::string origin = "--compare";
 };
 
 /// Splits `PATH=A,B,C` at the commas outside brackets and quotes.
 Comparison parseComparison(const std::string& text);
 
-/// One of `[[fit.views]]`. Its files exist.
+/// One of `[[fit.views]]`. Its files need not exist yet, since the same scene may be what renders them.
 struct FitView {
     std::filesystem::path image;
     std::optional<std::filesystem::path> mask;

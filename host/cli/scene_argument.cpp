@@ -1,0 +1,24 @@
+#include "cli/scene_argument.h"
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace isograd {
+
+void SceneArgument::declare(Options& options, const std::string& name) {
+    options.positional(name, &file_, "A scene; or a .slang file or a type's name, to show on a default stage")
+        .required();
+    options.add("--set", "PATH=VALUE", &overrides_, "Replace a key of the scene. The value is TOML, or a bare word");
+    options.add("--type", "NAME", &stagedType_, "Which type of a .slang file to show (default: its last shape)");
+}
+
+SceneSource SceneArgument::source() const {
+    if (!stagedType_.empty() && lowercaseExtension(file_) != ".slang")
+        throw InputError("--type picks a type from a .slang file, and '" + file_.string() + "' is not one");
+    SceneSource source{.file = file_, .stagedType = stagedType_};
+    for (const std::string& text : overrides_)
+        source.overrides.push_back(parseOverride(text));
+    return source;
+}
+
+} // namespace isograd

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "scene/layout.h"
+
+#include <map>
+
+namespace isograd {
+
+/// Writes the Slang that turns records into values: a function for each type, and a struct for each set of parts.
+/// Its own names end in an underscore, so that they hide none of a user's.
+class Loaders {
+public:
+    /// The function that loads a record of this type from a parameter source. The first call writes it.
+    std::string functionFor(const Layout& type);
+    /// The type in Slang, inside something that is generic over the parameter source `Source_`.
+    std::string spell(const Layout& type);
+
+    /// All that has been written.
+    const std::string& text() const { return text_; }
+
+private:
+    /// The statements of one loader.
+    struct Body {
+        std::string text;
+        int variables = 0;
+    };
+
+    /// Declares a variable and fills it from `word` on. Returns its name.
+    std::string load(const Layout& type, uint32_t word, bool differentiable, Body& body);
+    void assign(const std::string& variable, const Field& field, uint32_t word, bool differentiable, Body& body);
+    std::string structForParts(const Layout& parts);
+    std::string structWithoutConst(const Layout& type);
+
+    std::map<const Layout*, std::string> functions_;
+    std::map<const Layout*, std::string> structs_;
+    std::string text_;
+};
+
+/// Returns one of the expressions, chosen by the variable `type`.
+std::string returnOneOf(const std::vector<std::string>& expressions, std::string_view indent);
+
+} // namespace isograd

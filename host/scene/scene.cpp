@@ -1,0 +1,121 @@
+#include "scene/scene.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "scene/path.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+
+namespace isograd {
+namespace {
+
+/// A record's type and numbers, with its parts in place of the offsets that lead to them.
+void serialize(const Scene& scene, const Layout& layout, uint32_t word, std::string& bytes) {
+    for (const Field& field : layout.fields) {
+        for (uint32_t i = 0; i < std::max(field.length, 1U); ++i) {
+            const uint32_t at = word + field.offset + i * field.stride();
+            if (field.kind == FieldKind::Struct) {
+                serialize(scene, *field.layout, at, bytes);
+            } else if (field.kind == FieldKind::Parts) {
+                for (const Record& part : scene.partsAt(field, at))
+                    bytes += fmt::format("{:x},", scene.hash(part));
+                bytes += ';';
+            } else {
+                bytes.append(reinterpret_cast<const char*>(&scene.parameters[at]), field.components * sizeof(float));
+            }
+        }
+    }
+}
+
+std::string locateEntry(const Scene& scene, uint32_t line, std::string_view table, std::string_view name) {
+    return fmt::format("{}{}: {}", scene.name(), line == 0 ? "" : fmt::format(":{}", line), joinPath(table, name));
+}
+
+} // namespace
+
+std::span<const float> Scene::get(const Value& value) const {
+    return std::span(parameters).subspan(value.word, value.count);
+}
+
+glm::vec3 Scene::getFloat3(const Record& record, std::string_view field) const {
+    assert(record.layout->field(field) != nullptr);
+    const uint32_t word = record.word() + record.layout->field(field)->offset;
+    return {parameters[word], parameters[word + 1], parameters[word + 2]};
+}
+
+float Scene::getFloat(const Record& record, std::string_view field) const {
+    assert(record.layout->field(field) != nullptr);
+    return parameters[record.word() + record.layout->field(field)->offset];
+}
+
+void Scene::set(const Value& value, const std::vector<float>& numbers) {
+    if (value.field->kind == FieldKind::Image)
+        throw InputError(fmt::format("{}: is a file's name, not a number", value.path));
+    if (numbers.size() != 1 && numbers.size() != value.count)
+        throw InputError(fmt::format("{}: takes {} numbers, not {}", value.path, value.count, numbers.size()));
+    for (const float number : numbers) {
+        if (const std::string reason = whyInvalid(number, value.field->kind, value.limits); !reason.empty())
+            throw InputError(fmt::format("{}: {}", value.path, reason));
+        if (value.isNeverZero && !std::isnormal(number))
+            throw InputError(fmt::format("{}: must not be zero", value.path));
+    }
+    for (uint32_t i = 0; i < value.count; ++i)
+        parameters[value.word + i] = numbers[i % numbers.size()];
+
+    if (fit && value.word >= camera.word() && value.word < camera.word() + camera.layout->words)
+        for (const FitView& view : fit->views)
+            for (const uint32_t word : view.inheritedWords)
+                parameters[view.camera.word() + word] = parameters[camera.word() + word];
+}
+
+void Scene::setTime(float time) {
+    if (!std::isfinite(time))
+        throw InputError("the time must be a finite number of seconds");
+    if (!animation)
+        return;
+    for (const Track& track : animation->tracks) {
+        std::vector<float> numbers = std::visit([&](const auto& motion) { return motion.at(time); }, track.motion);
+        const Value* value = std::get_if<Value>(&track.target);
+        if (value == nullptr) {
+            render.*std::get<float RenderSettings::*>(track.target) = numbers[0];
+            continue;
+        }
+        if (value->field->kind != FieldKind::Float)
+            std::ranges::transform(numbers, numbers.begin(), [](float number) { return std::round(number); });
+        set(*value, numbers);
+    }
+}
+
+std::vector<Record> Scene::partsAt(const Field& field, uint32_t word) const {
+    const auto whole = [&](uint32_t at) { return static_cast<uint32_t>(parameters[at]); };
+    std::vector<Record> parts(whole(word));
+    for (uint32_t i = 0; i < parts.size(); ++i) {
+        const uint32_t entry = (whole(word + 1) + i) * kWordsPerQuad;
+        parts[i] = {field.layout->arguments[whole(entry)], whole(entry + 1), whole(entry)};
+    }
+    return parts;
+}
+
+uint64_t Scene::hash(const Record& record) const {
+    std::string bytes = record.layout->name + ':';
+    serialize(*this, *record.layout, record.word(), bytes);
+    return hash64(bytes);
+}
+
+std::string Scene::locate(const Object& object) const {
+    return locateEntry(*this, object.line, "objects", object.name);
+}
+
+std::string Scene::locate(const Light& light) const {
+    return locateEntry(*this, light.line, "lights", light.name);
+}
+
+std::string Scene::name() const {
+    return source.file.string() + (isStaged ? " (on the default stage)" : "");
+}
+
+} // namespace isograd

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace isograd {
+
+// The default stage, on which a `.slang` file or a type's name in a scene's place is shown.
+
+bool isForStage(const SceneSource& source);
+std::vector<std::filesystem::path> stagedModules(const SceneSource& source);
+
+/// The TOML of a scene that shows the type: a shape as the object "subject", and any other kind on or around a ball.
+/// An operator gets example operands.
+std::string stageText(const SceneSource& source, const Catalog& catalog);
+
+} // namespace isograd
