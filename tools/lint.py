@@ -1,0 +1,87 @@
+"""Runs clang-format, clang-tidy, ruff and mypy on the files given, or on all. `./dev lint` calls it."""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import venv
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+PASSED = BUILD / "lint" / "passed"
+VENV = BUILD / "lint" / "venv"
+
+
+def run(*command: str | Path) -> bool:
+    """Runs a checker, and shows what it says only if it fails."""
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(result.stdout + result.stderr, end="", flush=True)
+    return result.returncode == 0
+
+
+def project_files() -> list[Path]:
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    names = subprocess.check_output(command, cwd=ROOT, text=True).split("\0")
+    return [ROOT / name for name in names if (ROOT / name).is_file()]
+
+
+def fingerprint(entry: dict[str, str]) -> str:
+    """A hash of all in the project that clang-tidy's verdict on one source file depends on."""
+    words = shlex.split(entry["command"])
+    output = words.index("-o")
+    del words[output : output + 2]
+    rule = subprocess.run([*words, "-MM"], cwd=entry["directory"], capture_output=True, text=True, check=False).stdout
+    included = [Path(entry["directory"], name.replace("\\ ", " ")) for name in re.findall(r"(?:\\ |[^\s\\])+", rule)]
+
+    digest = hashlib.sha256(entry["command"].encode())
+    for file in [ROOT / ".clang-tidy", Path(entry["file"]), *included]:
+        digest.update(file.read_bytes() if file.is_file() else b"")
+    return digest.hexdigest()
+
+
+def tidy(entry: dict[str, str]) -> bool:
+    """Runs clang-tidy, unless these very sources have passed before."""
+    mark = PASSED / fingerprint(entry)
+    if not mark.exists() and run("clang-tidy", "--quiet", "-p", BUILD, entry["file"]):
+        mark.touch()
+    return mark.exists()
+
+
+def lint_cpp(files: list[Path]) -> bool:
+    is_formatted = run("clang-format", "--dry-run", "--Werror", *files)
+    commands = json.loads((BUILD / "compile_commands.json").read_text())
+    entries = {entry["file"]: entry for entry in commands if Path(entry["file"]).resolve() in files}
+    PASSED.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        verdicts = list(pool.map(tidy, entries.values()))
+    return is_formatted and all(verdicts)
+
+
+def lint_python(files: list[Path]) -> bool:
+    tools = VENV / "bin"
+    if not (tools / "pip").exists():
+        venv.create(VENV, with_pip=True)
+    if not run(tools / "pip", "install", "--requirement", ROOT / "third_party" / "lint-requirements.txt"):
+        return False
+    checkers = [("ruff", "format", "--diff"), ("ruff", "check"), ("mypy",)]
+    verdicts = [run(tools / name, *options, *files) for name, *options in checkers]
+    return all(verdicts)
+
+
+def main() -> int:
+    files = [Path(name).resolve(strict=True) for name in sys.argv[1:]] or project_files()
+    cpp = [file for file in files if file.suffix in (".h", ".cpp")]
+    python = [file for file in files if file.suffix == ".py"]
+    verdicts = [not python or lint_python(python), not cpp or lint_cpp(cpp)]
+    print(f"lint: {len(cpp)} C++ and {len(python)} Python files: {'passed' if all(verdicts) else 'FAILED'}")
+    return 0 if all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
