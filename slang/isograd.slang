@@ -8,6 +8,8 @@ __exported import isograd.bounds;
 __exported import isograd.frame;
 __exported import isograd.placement;
 __exported import isograd.normals;
+__exported import isograd.march;
+__exported import isograd.differentials;
 __exported import isograd.sampling;
 
 // Interfaces.

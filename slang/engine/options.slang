@@ -1,0 +1,16 @@
+// The generated module `scene_features` holds these constants, so that a kernel has no code for what a scene lacks.
+// They follow from types and words, never from numbers.
+//
+//     NormalMethod kNormalMethod     render.normals
+//     Filtering kFiltering           render.filtering
+//     bool kAlwaysMarch              render.intersection = "march"
+//     bool kHasLights                the scene has [lights]
+//     bool kHasLamps                 some object has an emission
+//     bool kHasImageTextures         some material or emission reads an image
+
+enum Filtering
+{
+    Autodiff,
+    Neighbours,
+    None,
+}

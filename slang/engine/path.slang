@@ -1,0 +1,135 @@
+// The path tracer: one segment at a time, so that a kernel can stop and go on anywhere.
+
+import isograd;
+import engine.emitters;
+import engine.footprint;
+import engine.parameters;
+import engine.surface;
+import engine.tables;
+import engine.trace;
+import engine.vertex;
+import engine.view;
+import scene_features;
+
+/// In pixels. It does not shrink with the number of samples, so that a sample never depends on the total.
+static const float kPathFootprint = 0.125;
+
+/// Samples average a computed texture by themselves. Only images gain from a footprint, by reading smaller levels.
+static const bool kPathsHaveFootprints = kHasImageTextures && kFiltering != Filtering.None;
+
+/// Russian roulette spares this many bounces, which carry most of the light.
+static const uint kCertainBounces = 3;
+
+/// The ray that tests whether a vertex sees the emitter that it aimed at.
+Hit traceAimed(DRay ray, EmitterSample aimed)
+{
+    return trace(ray, aimed.lamp == kNoObject ? aimed.light.distance : kInfinity, aimed.light.distance);
+}
+
+/// The light that arrives along that ray, for each unit of the sample's weight.
+float3 aimedLight(DRay ray, EmitterSample aimed, Hit hit)
+{
+    if (hit.object != aimed.lamp)
+        return float3(0);
+    if (!kHasLamps || aimed.lamp == kNoObject)
+        return float3(1);
+    var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
+    // The ray came from outside the lamp's box. Saying so spares a plain lamp its normal.
+    surface.normal = -ray.direction;
+    return emitted(Fixed.at(0), hit.object, surface, ray.direction);
+}
+
+struct Path
+{
+    DRay ray;
+    /// The density with which the ray was picked; 0 after the camera, a mirror or clear glass.
+    float pdf;
+    float3 throughput;
+    /// Undoes the change of radiance inside glass, which should not sway the roulette.
+    float etaSquared;
+    float3 radiance;
+    /// Scattering events so far.
+    uint bounce;
+    RayDifferentials differentials;
+
+    static Path along(DRay ray)
+    {
+        return { ray, 0, float3(1), 1, float3(0), 0, RayDifferentials() };
+    }
+
+    static Path start(View view, uint2 pixel, Sampler sampler)
+    {
+        let point = float2(pixel) + sampler.draw(0).xy;
+        let lens = sampleDisc(sampler.draw(1).xy);
+        var path = along(cameraRay(Fixed.at(0), view, point, lens));
+        if (kPathsHaveFootprints)
+            path.differentials = cameraDifferentials(view, point, lens, kPathFootprint);
+        return path;
+    }
+
+    /// Traces the ray and scatters it. Returns false when the path has ended.
+    [mutating]
+    bool advance(Sampler sampler, uint maxBounces)
+    {
+        // Without lamps, the last ray asks only whether it reaches the sky.
+        let hit = trace(ray, kInfinity, !kHasLamps && bounce == maxBounces ? kInfinity : 0);
+        if (!hit.exists())
+        {
+            radiance += throughput * escapedLight(ray.direction, pdf);
+            return false;
+        }
+        return scatter(hit.object, ray.at(hit.t), sampler, maxBounces);
+    }
+
+    /// The rest of `advance`, for a ray that has reached `point` on an object.
+    [mutating]
+    bool scatter(int object, float3 point, Sampler sampler, uint maxBounces)
+    {
+        var surface = surfaceNear(object, point, ray.direction);
+        if (kPathsHaveFootprints)
+            surface.at.footprint = footprintAt(object, surface, ray, differentials);
+        if (kHasLamps && objects[object].emissionQuad != 0)
+            radiance += throughput * emitted(Fixed.at(0), object, surface, ray.direction) * lampShare(object, ray, pdf);
+        if (bounce == maxBounces)
+            return false;
+
+        let u = VertexSample.draw(sampler, bounce);
+        let vertex = shadeVertex(Fixed.at(0), object, surface.position, surface.normal, surface.at, ray.direction, u,
+                                 false);
+        let aimedRay = surface.spawn(vertex.aimed.light.direction);
+        let aimedWeight = throughput * vertex.aimed.light.weight;
+
+        if (kPathsHaveFootprints)
+        {
+            if (vertex.onward.pdf == 0)
+                differentials = bendDifferentials(object, surface, ray, differentials, vertex.onward.eta);
+            else
+                differentials = RayDifferentials();
+        }
+        ray = surface.spawn(vertex.onward.wi);
+        pdf = vertex.onward.pdf;
+        throughput *= vertex.onward.weight;
+        etaSquared *= square(vertex.onward.eta);
+        let goesOn = survives(u.roulette());
+
+        if (hasEmitters() && any(aimedWeight != 0))
+            radiance += aimedWeight * aimedLight(aimedRay, vertex.aimed, traceAimed(aimedRay, vertex.aimed));
+        return goesOn;
+    }
+
+    /// Counts a bounce, and plays Russian roulette.
+    [mutating]
+    bool survives(float u)
+    {
+        // A weight that is no number spoils the sample, where it will be noticed.
+        if (!isFinite(throughput) || (any(throughput != 0) && !isFinite(ray.direction)))
+        {
+            radiance = float3(asfloat(0x7fc00000));
+            return false;
+        }
+        let strength = largest(abs(throughput)) * etaSquared;
+        let chance = ++bounce > kCertainBounces ? min(strength, 1) : 1;
+        throughput *= 1 / max(chance, 1e-30);
+        return strength > 0 && u < chance;
+    }
+}

@@ -1,0 +1,93 @@
+// The preview: one ray for each sample, which goes on only through glass and off mirrors.
+
+import isograd;
+import engine.footprint;
+import engine.loading;
+import engine.parameters;
+import engine.preview_lighting;
+import engine.surface;
+import engine.tables;
+import engine.trace;
+import scene_features;
+import scene_types;
+
+static const int kMaxPreviewSurfaces = 6;
+
+/// The march may stop this many footprints short of a surface.
+static const float kPreviewSlack = 0.05;
+
+/// What the preview needs of a material.
+struct Glance : IDifferentiable
+{
+    Appearance look;
+    /// The way on through glass.
+    BsdfSample through;
+}
+
+struct TakeGlance : IMaterialQuery<Glance>
+{
+    TexturePoint at;
+    float3 wo;
+
+    [Differentiable]
+    Glance ask<M : IMaterial>(M material)
+    {
+        let bsdf = material.bsdf(at);
+        var glance = Glance(bsdf.appearance(), BsdfSample(float3(0, 0, 1), float3(0), 0, 1));
+        // The middle of the last lobe, which is the refracted one unless all is reflected.
+        if (any(glance.look.transmission > 0))
+            glance.through = bsdf.sample(wo, float3(0, 0, 0.9999));
+        return glance;
+    }
+}
+
+Glance glanceAt(int object, Surface surface, float3 incoming)
+{
+    let query = TakeGlance(surface.at, Frame.around(surface.normal).toLocal(-incoming));
+    return withMaterial<Glance>(objects[object].materialType, Fixed.at(objects[object].materialQuad), query);
+}
+
+float3 previewRadiance(DRay ray, RayDifferentials differentials)
+{
+    let spread = kPreviewSlack * length(differentials.dy.direction);
+    var color = float3(0);
+    var throughput = float3(1);
+    [loop]
+    for (int depth = 1; depth <= kMaxPreviewSurfaces; ++depth)
+    {
+        let hit = trace(ray, kInfinity, 0, depth == 1 ? spread : 0);
+        if (!hit.exists())
+            return color + throughput * previewSky(ray.direction, 0);
+
+        // Fog has the colour of the horizon, so that an endless floor fades into the sky.
+        let clear = exp(-square(min(sceneHeader[0].fog * hit.t, 10)));
+        let level = directionOr(float3(ray.direction.x, 0, ray.direction.z), float3(0, 0, -1));
+        color += throughput * (1 - clear) * previewSky(level, 0.3);
+        throughput *= clear;
+
+        var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
+        surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
+        let glance = glanceAt(hit.object, surface, ray.direction);
+        let look = glance.look;
+        let normal = dot(surface.normal, ray.direction) > 0 ? -surface.normal : surface.normal;
+
+        let isLast = depth == kMaxPreviewSurfaces;
+        let isGlass = any(look.transmission > 0) && !isLast;
+        let isMirror = !isGlass && !isLast && look.roughness < 0.15 && largest(look.specular) > 0.25;
+        let refracts = isGlass && glance.through.eta != 1;
+        let isOutside = dot(normal, surface.normal) > 0;
+        color += throughput * emitted(Fixed.at(0), hit.object, surface, ray.direction);
+        if (isOutside || !isGlass)
+            color += throughput * previewLighting(hit.object, surface, look, normal, -ray.direction, !isMirror);
+        if (!isGlass && !isMirror)
+            break;
+
+        let reflectance = schlickReflectance(look.specular, -dot(normal, ray.direction));
+        throughput *= isMirror ? reflectance : refracts ? look.transmission * (1 - reflectance) : float3(1);
+        let eta = refracts ? glance.through.eta : 1;
+        if (kFiltering != Filtering.None)
+            differentials = bendDifferentials(hit.object, surface, ray, differentials, eta);
+        ray = surface.spawn(normalize(bend(ray.direction, normal, eta)));
+    }
+    return color;
+}

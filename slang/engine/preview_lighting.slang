@@ -1,0 +1,107 @@
+// The preview's estimate of the light that a surface sends back. It is made to look right, not to be right.
+
+import isograd;
+import engine.openness;
+import engine.parameters;
+import engine.surface;
+import engine.tables;
+import scene_features;
+import scene_types;
+
+/// A shadow's soft edge widens by this much for each unit of length.
+static const float kPenumbra = 0.1;
+
+/// The light that reaches the bottom of a crease, for the bounces that the preview leaves out.
+static const float kCreaseLight = 0.3;
+
+/// The sky, blurred over a cone of this half angle.
+float3 previewSky(float3 direction, float angle)
+{
+    if (sceneHeader[0].isUnlit != 0)
+        return lerp(float3(0.52, 0.52, 0.52), float3(0.3, 0.42, 0.66), 0.5 + 0.5 * direction.y);
+    return loadEnvironment(Fixed.at(sceneHeader[0].environmentQuad)).blurred(direction, angle);
+}
+
+uint previewLightCount()
+{
+    return sceneHeader[0].isUnlit != 0 ? 1 : sceneHeader[0].lightCount;
+}
+
+LightSample previewLight(uint index, float3 receiver)
+{
+    if (!kHasLights)
+        return { normalize(float3(-0.55, 0.7, 0.45)), kInfinity, float3(2.5, 2.25, 1.9), 0 };
+    return sampleLight(emitters[index].lightType, Fixed.at(emitters[index].lightQuad), receiver, float2(0));
+}
+
+float3 schlickReflectance(float3 headOn, float cosine)
+{
+    let rest = 1 - saturate(cosine);
+    return lerp(headOn, float3(1), square(square(rest)) * rest);
+}
+
+/// A GGX lobe with Kelemen's visibility term. It is never so sharp that a point light would be lost in a mirror.
+float3 previewHighlight(Appearance look, float3 normal, float3 toViewer, float3 toLight)
+{
+    let halfway = normalize(toViewer + toLight);
+    let alphaSquared = square(square(max(look.roughness, 0.18)));
+    let lobe = alphaSquared / (kPi * square(square(dot(normal, halfway)) * (alphaSquared - 1) + 1));
+    let cosine = max(dot(halfway, toLight), 0.2);
+    return schlickReflectance(look.specular, cosine) * lobe / (4 * square(cosine));
+}
+
+/// `normal` faces the viewer. `mirrorsSky` is false if the caller follows the reflection itself.
+float3 previewLighting(int object, Surface surface, Appearance look, float3 normal, float3 toViewer, bool mirrorsSky)
+{
+    let size = sceneHeader[0].typicalSize;
+    let isGlossy = any(look.specular > 0);
+    let lightCount = previewLightCount();
+    var color = float3(0);
+
+    // Occlusion, the sky's reflection and then each light: one loop, so that the switch over shapes is compiled once.
+    var occlusion = 1.0;
+    [loop]
+    for (uint term = 0; term < 2 + lightCount; ++term)
+    {
+        var cone = OpennessQuery(DRay(surface.position, normal), kPenumbra, Span(0.02 * size, kInfinity), 0, object,
+                                 surface.steepness);
+        float3 light;
+        if (term == 0)
+        {
+            cone.spread = 0.99;
+            cone.reach = { 0.06 * size, 0.35 * size };
+            light = look.diffuse * previewSky(normal, 1.2);
+        }
+        else if (term == 1)
+        {
+            cone.ray.direction = reflect(-toViewer, normal);
+            cone.reach.far = 8 * size;
+            let reflectance = lerp(schlickReflectance(look.specular, dot(normal, toViewer)), look.specular,
+                                   look.roughness);
+            light = previewSky(cone.ray.direction, square(look.roughness)) * reflectance * occlusion;
+            light *= isGlossy && mirrorsSky ? 1 : 0;
+        }
+        else
+        {
+            let source = previewLight(term - 2, surface.position);
+            cone.ray.direction = source.direction;
+            cone.reach.far = source.distance;
+            cone.taper = 1 / source.distance;
+            light = look.diffuse / kPi;
+            if (isGlossy)
+                light += previewHighlight(look, normal, toViewer, source.direction);
+            light *= source.weight * max(dot(normal, source.direction), 0);
+        }
+        cone.reach.near += 16 * surface.clearance;
+
+        // From inside a solid, everything is near.
+        var openness = 1.0;
+        if (any(light > 0) && dot(normal, surface.normal) > 0)
+            openness = opennessOf(cone);
+        if (term == 0)
+            occlusion = lerp(kCreaseLight, 1, openness * (2 - openness));
+        let shadow = smoothstep(0, 1, openness);
+        color += light * (term == 0 ? occlusion : term == 1 ? lerp(kCreaseLight, 1, shadow) : shadow);
+    }
+    return color;
+}

@@ -1,0 +1,126 @@
+// What the host works out from the parameters so that rays can be traced fast. host/program/tables.h mirrors these
+// structs. None of it has derivatives.
+
+import isograd;
+
+/// In place of an object's index.
+static const int kNoObject = -1;
+
+struct SceneHeader
+{
+    uint nodeCount;
+    uint environmentQuad;
+    /// The emitters are the lights, then the sky, then the lamps.
+    uint lightCount;
+    uint emitterCount;
+    /// The size of a typical object, which sets the reach of the preview's occlusion.
+    float typicalSize;
+    float fog;
+    /// The scene has no light and no sky, so the preview brings its own.
+    uint isUnlit;
+    /// 3, which the compiler must not know; see engine/loop_limit.slang.
+    uint canarySteps;
+}
+
+struct Object
+{
+    float3 position;
+    /// 1 / scale for an object that is neither rotated nor stretched; otherwise 0, and the rows below apply.
+    float perScale;
+    uint shapeType;
+    uint shapeQuad;
+    /// The march's, in object space.
+    float tolerance;
+    float stepScale;
+    /// The shape's bounds, in object space.
+    float3 low;
+    float leastScale;
+    float3 high;
+    /// Its index among the emitters, or -1.
+    int emitter;
+    float3 rowX;
+    uint placementQuad;
+    float3 rowY;
+    uint padding0;
+    float3 rowZ;
+    uint padding1;
+    uint materialType;
+    uint materialQuad;
+    uint emissionType;
+    /// 0 if it does not glow.
+    uint emissionQuad;
+}
+
+/// A box of the bounding volume hierarchy. The nodes are in depth-first order, so a ray that enters one goes on to
+/// the next, and needs no stack. There is a copy for each octant of directions, with the nearer child first.
+struct Node
+{
+    float3 low;
+    /// Where a ray that misses the box goes on.
+    uint skip;
+    float3 high;
+    /// `kNoObject` unless it is a leaf.
+    int object;
+}
+
+/// A light, the sky or a lamp (an object that glows), with its column of an alias table for choosing among them.
+struct Emitter
+{
+    float probability;
+    float aliasThreshold;
+    uint alias;
+    /// `kNoObject` unless it is a lamp.
+    int object;
+    uint lightType;
+    uint lightQuad;
+    uint2 padding;
+    /// A lamp's box in the world, or the ball inside that box if the lamp is round.
+    float3 center;
+    uint isBall;
+    /// Unit vectors, with the box's half size along each in w.
+    float4 axisX;
+    float4 axisY;
+    float4 axisZ;
+}
+
+StructuredBuffer<SceneHeader> sceneHeader;
+StructuredBuffer<Object> objects;
+StructuredBuffer<Node> nodes;
+StructuredBuffer<Emitter> emitters;
+
+/// An object's own space. Reads only what the object needs, as this runs for every leaf that a ray visits.
+struct ObjectSpace
+{
+    float3 position;
+    float3x3 objectFromWorld;
+
+    static ObjectSpace of(int object)
+    {
+        let k = objects[object].perScale;
+        var space = ObjectSpace(objects[object].position, float3x3(k, 0, 0, 0, k, 0, 0, 0, k));
+        if (k == 0)
+            space.objectFromWorld = float3x3(objects[object].rowX, objects[object].rowY, objects[object].rowZ);
+        return space;
+    }
+
+    float3 direction(float3 v)
+    {
+        return mul(objectFromWorld, v);
+    }
+
+    float3 point(float3 p)
+    {
+        return direction(p - position);
+    }
+
+    /// Carries a field's gradient the other way, into the world.
+    float3 worldGradient(float3 gradient)
+    {
+        return mul(gradient, objectFromWorld);
+    }
+}
+
+Bounds shapeBounds(int object)
+{
+    return { objects[object].low, objects[object].high };
+}

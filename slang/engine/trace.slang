@@ -1,0 +1,94 @@
+// Finding what a ray hits: each object that it nears is marched on its own, in its own space and box.
+
+import isograd;
+import engine.loading;
+import engine.parameters;
+import engine.tables;
+import engine.traversal;
+import scene_features;
+import scene_types;
+
+struct Hit
+{
+    int object;
+    float t;
+    int marchSteps;
+
+    bool exists()
+    {
+        return object != kNoObject;
+    }
+}
+
+struct Intersect : IShapeQuery<MarchResult>
+{
+    DRay ray;
+    Span span;
+    MarchSettings settings;
+
+    MarchResult ask<T : ISDF>(T shape)
+    {
+        let closedForm = shape.intersect(ray);
+        if (closedForm.hasValue && !kAlwaysMarch)
+            return { closedForm.value, 0 };
+        return march(shape, ray, span, settings);
+    }
+}
+
+/// A ray in an object's space.
+struct LocalRay
+{
+    DRay ray;
+    /// Lengths in the object for each unit along the ray in the world.
+    float stretch;
+
+    static LocalRay of(int object, DRay ray)
+    {
+        let space = ObjectSpace.of(object);
+        let direction = space.direction(ray.direction);
+        let stretch = length(direction);
+        return { DRay(space.point(ray.origin), direction * (1 / stretch)), stretch };
+    }
+}
+
+/// Where a ray meets one object before `far`, or `kInfinity`.
+MarchResult intersectObject(int object, DRay ray, float far, float spread)
+{
+    let local = LocalRay.of(object, ray);
+    let span = shapeBounds(object).clip(local.ray, Span(0, min(far * local.stretch, kInfinity)));
+    var result = MarchResult(kInfinity, 0);
+    if (span.near <= span.far * 1.000001)
+    {
+        let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale);
+        result = withShape<MarchResult>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
+                                        Intersect(local.ray, span, settings));
+    }
+    result.t = result.t < kInfinity ? result.t / local.stretch : kInfinity;
+    return result;
+}
+
+/// The nearest hit before `far`, except that any hit before `enough` ends the search: a shadow ray passes its whole
+/// length for both. `spread` loosens the march for a ray that stands for a cone.
+Hit trace(DRay ray, float far = kInfinity, float enough = 0, float spread = 0)
+{
+    var line = Line(ray.origin, reciprocal(ray.direction), far);
+    var walk = Walk.along(ray.direction);
+    var hit = Hit(kNoObject, far, 0);
+    while (true)
+    {
+        let object = walk.next(line);
+        if (object == kNoObject)
+            break;
+        let found = intersectObject(object, ray, line.far, spread);
+        hit.marchSteps += found.steps;
+        if (found.t < line.far)
+        {
+            hit.object = object;
+            line.far = found.t;
+            if (found.t < enough)
+                break;
+        }
+    }
+    hit.t = line.far;
+    return hit;
+}

@@ -1,0 +1,38 @@
+// From pixels to rays.
+
+import isograd;
+import engine.loading;
+import engine.parameters;
+import scene_features;
+import scene_types;
+
+/// A camera and the size of its picture. Pixel coordinates start at the top left corner; centres are at halves.
+struct View
+{
+    uint2 size;
+    uint cameraQuad;
+    uint seed;
+}
+
+[Differentiable]
+DRay cameraRay<S : IParameters>(S source, View view, float2 pixel, no_diff float2 lens)
+{
+    let size = no_diff float2(view.size);
+    let film = (2 * pixel - size) * (float2(1, -1) / size.y);
+    return loadCamera(source.record(view.cameraQuad)).generateRay(film, lens);
+}
+
+DRay cameraRayChange(View view, float2 pixel, float2 lens, float2 step)
+{
+    if (kFiltering == Filtering.Autodiff)
+        return fwd_diff(cameraRay<Fixed>)(Fixed.at(0), view, diffPair(pixel, step), lens).d;
+    let ray = cameraRay(Fixed.at(0), view, pixel, lens);
+    let neighbour = cameraRay(Fixed.at(0), view, pixel + step, lens);
+    return { neighbour.origin - ray.origin, neighbour.direction - ray.direction };
+}
+
+/// For a footprint that is `width` pixels wide.
+RayDifferentials cameraDifferentials(View view, float2 pixel, float2 lens, float width)
+{
+    return { cameraRayChange(view, pixel, lens, float2(width, 0)), cameraRayChange(view, pixel, lens, float2(0, width)) };
+}

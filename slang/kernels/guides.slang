@@ -1,0 +1,41 @@
+// What the ray through each pixel's centre hits: for `--aov`, the denoiser and the viewer.
+
+import isograd;
+import engine.film;
+import engine.footprint;
+import engine.parameters;
+import engine.preview;
+import engine.surface;
+import engine.trace;
+import engine.view;
+
+/// The world's unit normal and the distance along the ray; zeros for a miss.
+RWStructuredBuffer<float4> normalAndDepth;
+/// The albedo, and the object's place in the scene file, counted from 1; zeros for a miss.
+RWStructuredBuffer<float4> albedoAndObject;
+RWStructuredBuffer<uint> marchSteps;
+
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
+{
+    if (!band.holds(thread.xy))
+        return;
+    let point = float2(band.pixel(thread.xy)) + 0.5;
+    let ray = cameraRay(Fixed.at(0), band.view, point, float2(0));
+    let hit = trace(ray);
+    var geometry = float4(0);
+    var identity = float4(0);
+    if (hit.exists())
+    {
+        var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
+        surface.at.footprint = footprintAt(hit.object, surface, ray, cameraDifferentials(band.view, point, float2(0), 1));
+        let look = glanceAt(hit.object, surface, ray.direction).look;
+        geometry = float4(surface.normal, hit.t);
+        identity = float4(saturate(look.diffuse + look.specular + look.transmission), hit.object + 1);
+    }
+    let index = band.index(thread.xy);
+    normalAndDepth[index] = geometry;
+    albedoAndObject[index] = identity;
+    marchSteps[index] = hit.marchSteps;
+}

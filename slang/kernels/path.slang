@@ -1,0 +1,96 @@
+// Path traces a round of samples for each pixel of a band. A thread starts its next path as soon as one ends, and stops
+// after a set number of segments; the host dispatches again until every pixel has finished the round.
+
+import isograd;
+import engine.film;
+import engine.loop_limit;
+import engine.path;
+
+struct Round
+{
+    uint firstSample;
+    uint sampleCount;
+    uint maxBounces;
+    uint segments;
+    /// Whether `recentSums` moves to `oldSums` at the round's end.
+    uint carries;
+}
+
+/// Samples finished in this round, times two, plus one if `paths` holds one that is under way. Starts as zeros.
+RWStructuredBuffer<uint> progress;
+RWStructuredBuffer<Path> paths;
+
+/// Sums of radiance, and of samples in w. Two levels keep a float's rounding small over millions of samples. Samples
+/// are added in their order and carried at fixed counts, so the bits do not depend on how the work was cut up.
+RWStructuredBuffer<float4> recentSums;
+RWStructuredBuffer<float4> oldSums;
+
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round round)
+{
+    if (!band.holds(thread.xy))
+        return;
+    let index = band.index(thread.xy);
+    let pixel = band.pixel(thread.xy);
+    var finished = progress[index] / 2;
+    var isUnderWay = progress[index] % 2 != 0;
+    if (finished == round.sampleCount)
+        return;
+
+    var path = Path.along(DRay());
+    if (isUnderWay)
+        path = paths[index];
+    var sum = recentSums[index];
+    var dropped = 0u;
+    for (uint segment = 0; segment < round.segments && finished < round.sampleCount; ++segment)
+    {
+        let sampler = Sampler.create(band.view.seed, pixel, round.firstSample + finished);
+        if (!isUnderWay)
+            path = Path.start(band.view, pixel, sampler);
+        if (!kPathsHaveFootprints)
+            path.differentials = RayDifferentials();
+        isUnderWay = path.advance(sampler, round.maxBounces);
+        if (!isUnderWay)
+        {
+            let isGood = isFinite(path.radiance);
+            sum += isGood ? float4(path.radiance, 1) : float4(0);
+            dropped += isGood ? 0 : 1;
+            ++finished;
+        }
+    }
+
+    if (!loopsRanOut())
+    {
+        status[0].wasCutShort = 1;
+        status[0].isUnfinished = 1;
+        // Keep nothing, and let the host ask for less. If a single segment is too much, that sample is lost.
+        if (round.segments > 1)
+            return;
+        finished = progress[index] / 2 + 1;
+        isUnderWay = false;
+        sum = recentSums[index];
+        dropped = 1;
+    }
+    if (dropped > 0)
+        InterlockedAdd(status[0].badSamples, dropped);
+    progress[index] = 2 * finished + (isUnderWay ? 1 : 0);
+    if (isUnderWay)
+        paths[index] = path;
+
+    if (finished < round.sampleCount)
+    {
+        status[0].isUnfinished = 1;
+    }
+    else
+    {
+        let total = oldSums[index] + sum;
+        picture[index] = float4(total.rgb / max(total.w, 1), total.w);
+        if (round.carries != 0)
+        {
+            oldSums[index] = total;
+            sum = float4(0);
+        }
+    }
+    recentSums[index] = sum;
+}

@@ -1,0 +1,41 @@
+// Adds one sample of the preview to each pixel of a band.
+
+import isograd;
+import engine.film;
+import engine.loop_limit;
+import engine.parameters;
+import engine.preview;
+import engine.view;
+
+/// With one sample in all, `footprint` is 1 and the ray goes through the centres of the pixel and the lens.
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sample, uniform uint isFirst,
+          uniform float footprint)
+{
+    if (!band.holds(thread.xy))
+        return;
+    let pixel = band.pixel(thread.xy);
+    var point = float2(pixel) + 0.5;
+    var lens = float2(0);
+    if (footprint < 1)
+    {
+        let sampler = Sampler.create(band.view.seed, pixel, sample);
+        point = float2(pixel) + sampler.draw(0).xy;
+        lens = sampleDisc(sampler.draw(1).xy);
+    }
+    let color = previewRadiance(cameraRay(Fixed.at(0), band.view, point, lens),
+                                cameraDifferentials(band.view, point, lens, footprint));
+
+    var mean = float4(0);
+    if (isFirst == 0)
+        mean = picture[band.index(thread.xy)];
+    let isWhole = loopsRanOut();
+    if (!isWhole)
+        status[0].wasCutShort = 1;
+    if (isWhole && isFinite(color))
+        mean += float4((color - mean.rgb) / (mean.w + 1), 1);
+    else
+        InterlockedAdd(status[0].badSamples, 1);
+    picture[band.index(thread.xy)] = mean;
+}
