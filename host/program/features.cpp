@@ -1,0 +1,28 @@
+#include "program/features.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace isograd {
+
+std::string generateSceneFeatures(const Scene& scene) {
+    constexpr std::array kNormalNames{"Autodiff", "Forward", "Differences"};
+    constexpr std::array kFilteringNames{"Autodiff", "Neighbours", "None"};
+    const RenderSettings& render = scene.render;
+    return fmt::format("import isograd;\n"
+                       "__exported import engine.options;\n"
+                       "static const NormalMethod kNormalMethod = NormalMethod.{};\n"
+                       "static const Filtering kFiltering = Filtering.{};\n"
+                       "static const bool kAlwaysMarch = {};\n"
+                       "static const bool kHasLights = {};\n"
+                       "static const bool kHasLamps = {};\n"
+                       "static const bool kHasImageTextures = {};\n",
+                       kNormalNames.at(static_cast<size_t>(render.normals)),
+                       kFilteringNames.at(static_cast<size_t>(render.filtering)),
+                       render.intersection == Intersection::March, !scene.lights.empty(), !scene.emissionTypes.empty(),
+                       std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));
+}
+
+} // namespace isograd

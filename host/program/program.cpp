@@ -1,0 +1,205 @@
+#include "program/program.h"
+
+#include "program/bvh.h"
+#include "program/emitter_table.h"
+#include "program/features.h"
+#include "program/generate.h"
+#include "program/stage.h"
+#include "program/texels.h"
+
+#include <glm/geometric.hpp>
+
+#include <bit>
+
+namespace isograd {
+namespace {
+
+/// The march's tolerance for each unit of a shape's size: about 16 times a float's rounding there.
+constexpr float kRelativeTolerance = 2e-6F;
+
+/// Kernels read two quads of a record before they know its size.
+constexpr size_t kParameterPadding = size_t{2} * kWordsPerQuad;
+
+std::map<std::string, std::string> generateModules(const Scene& scene) {
+    return {{"scene_types", generateSceneTypes(scene)}, {"scene_features", generateSceneFeatures(scene)}};
+}
+
+size_t emitterCount(const Scene& scene) {
+    const auto lamps =
+        std::ranges::count_if(scene.objects, [](const Object& object) { return object.emission.has_value(); });
+    return scene.lights.size() + 1 + static_cast<size_t>(lamps);
+}
+
+float findTypicalSize(const Scene& scene, std::span<const PlacedObject> objects) {
+    std::vector<float> sizes;
+    for (const PlacedObject& object : objects) {
+        if (object.worldBox.isBounded() && largest(object.worldBox.size()) > 0)
+            sizes.push_back(largest(object.worldBox.size()));
+    }
+    if (!sizes.empty()) {
+        const auto median = sizes.begin() + static_cast<ptrdiff_t>((sizes.size() - 1) / 2);
+        std::nth_element(sizes.begin(), median, sizes.end());
+        return *median;
+    }
+    if (scene.camera.layout->field("position") == nullptr || scene.camera.layout->field("target") == nullptr)
+        return 1;
+    return glm::distance(scene.getFloat3(scene.camera, "position"), scene.getFloat3(scene.camera, "target")) / 4;
+}
+
+ObjectEntry describeObject(const Scene& scene, const Object& object, const PlacedObject& placed, float typicalSize) {
+    const Transform& transform = placed.transform;
+    const Aabb& box = placed.shape.box;
+    const float size =
+        box.isBounded() ? largest(glm::max(-box.low, box.high)) : typicalSize / largest(glm::abs(transform.scale));
+    const float tolerance = kRelativeTolerance * size;
+    // A march must start outside the solid. A closed form needs no room, and without any, a ray that leaves a flat face
+    // is already out of the box.
+    const bool isMarched = !placed.shape.hasClosedForm || scene.render.intersection == Intersection::March;
+    const Aabb padded = box.grown(isMarched ? 50 * tolerance : 0);
+    return {.position = transform.position,
+            .perScale = transform.isPlain() ? 1 / transform.scale.x : 0,
+            .shapeType = object.shape.type,
+            .shapeQuad = object.shape.quad,
+            .tolerance = tolerance,
+            .stepScale = 1 / scene.getFloat(object.placement, "slope"),
+            .low = padded.low,
+            .leastScale = smallest(glm::abs(transform.scale)),
+            .high = padded.high,
+            .rowX = transform.rotation[0] / transform.scale.x,
+            .placementQuad = object.placement.quad,
+            .rowY = transform.rotation[1] / transform.scale.y,
+            .rowZ = transform.rotation[2] / transform.scale.z,
+            .materialType = object.material.type,
+            .materialQuad = object.material.quad,
+            .emissionType = object.emission ? object.emission->type : 0,
+            .emissionQuad = object.emission ? object.emission->quad : 0};
+}
+
+} // namespace
+
+Program::Program(Context& context, Scene scene)
+    : context_(context), scene_(std::move(scene)), generated_(generateModules(scene_)),
+      texels_(std::make_unique<Texels>(context.device(), scene_.images)),
+      parameters_(context.device(), (scene_.parameters.size() + kParameterPadding) * sizeof(float), "the parameters"),
+      header_(context.device(), sizeof(SceneHeader)),
+      objectTable_(context.device(), scene_.objects.size() * sizeof(ObjectEntry), "the objects"),
+      nodes_(context.device(), 2 * scene_.objects.size() * kOctants * sizeof(BvhNode), "the objects' hierarchy"),
+      emitters_(context.device(), emitterCount(scene_) * sizeof(EmitterEntry), "the lights") {
+    boundsKernel_ = kernel("kernels.bounds");
+    refresh();
+    if (scene_.isStaged) {
+        arrangeStage(scene_, objects_[static_cast<size_t>(&scene_.object("subject") - scene_.objects.data())].worldBox);
+        refresh();
+    }
+}
+
+Program::~Program() = default;
+
+void Program::refresh() {
+    parameters_.upload(scene_.parameters);
+    placeObjects();
+    uploadTables();
+}
+
+bool Program::adopt(const Scene& scene) {
+    const auto isSameImage = [](const ImageUse& a, const ImageUse& b) {
+        return a.file == b.file && a.linear == b.linear && a.isEnvironment == b.isEnvironment;
+    };
+    if (scene.parameters.size() != scene_.parameters.size() || scene.objects.size() != scene_.objects.size() ||
+        emitterCount(scene) != emitterCount(scene_) || scene.modules != scene_.modules ||
+        !std::ranges::equal(scene.images, scene_.images, isSameImage) || generateModules(scene) != generated_)
+        return false;
+    scene_ = scene;
+    refresh();
+    return true;
+}
+
+Kernel Program::kernel(const std::string& module, const std::string& entryPoint) const {
+    CompileRequest request;
+    request.module = module;
+    request.entryPoint = entryPoint;
+    return kernel(std::move(request));
+}
+
+Kernel Program::kernel(CompileRequest request) const {
+    request.userModules = scene_.modules;
+    request.generated.insert(generated_.begin(), generated_.end());
+    Kernel kernel(context_, request);
+    kernel.bind("parameters", parameters_, IfMissing::Ignore)
+        .bind("sceneHeader", header_, IfMissing::Ignore)
+        .bind("objects", objectTable_, IfMissing::Ignore)
+        .bind("nodes", nodes_, IfMissing::Ignore)
+        .bind("emitters", emitters_, IfMissing::Ignore);
+    texels_->bind(kernel);
+    return kernel;
+}
+
+Aabb Program::bounds() const {
+    Aabb all;
+    for (const PlacedObject& object : objects_) {
+        if (object.worldBox.isBounded())
+            all = all.merged(object.worldBox);
+    }
+    return all;
+}
+
+void Program::placeObjects() {
+    std::unordered_map<uint64_t, ShapeBounds> known;
+    std::vector<uint64_t> keys;
+    std::vector<uint64_t> missingKeys;
+    std::vector<ShapeToBound> missing;
+    for (const Object& object : scene_.objects) {
+        const ShapeToBound shape{object.shape, scene_.getFloat(object.placement, "slope"), object.emission.has_value()};
+        const uint64_t key =
+            scene_.hash(object.shape) + uint64_t{2} * std::bit_cast<uint32_t>(shape.slope) + (shape.isLamp ? 1 : 0);
+        keys.push_back(key);
+        if (const auto before = knownBounds_.find(key); before != knownBounds_.end()) {
+            known.insert(*before);
+        } else if (known.try_emplace(key).second) {
+            missingKeys.push_back(key);
+            missing.push_back(shape);
+        }
+    }
+    const std::vector<ShapeBounds> found = findShapeBounds(context_.device(), *boundsKernel_, missing);
+    for (size_t i = 0; i < found.size(); ++i)
+        known[missingKeys[i]] = found[i];
+    knownBounds_ = std::move(known);
+
+    objects_.clear();
+    for (size_t i = 0; i < keys.size(); ++i) {
+        const Transform transform = Transform::of(scene_, scene_.objects[i]);
+        const ShapeBounds& shape = knownBounds_.at(keys[i]);
+        objects_.push_back({transform, shape, transform.worldFromObject(shape.box)});
+    }
+    typicalSize_ = findTypicalSize(scene_, objects_);
+}
+
+void Program::uploadTables() {
+    std::vector<ObjectEntry> entries;
+    std::vector<Aabb> boxes;
+    for (size_t i = 0; i < objects_.size(); ++i) {
+        const ObjectEntry& entry =
+            entries.emplace_back(describeObject(scene_, scene_.objects[i], objects_[i], typicalSize_));
+        const Aabb box = objects_[i].transform.worldFromObject(Aabb{entry.low, entry.high});
+        boxes.push_back(objects_[i].worldBox.isEmpty() ? Aabb{} : box.grown(margin_));
+    }
+    const std::vector<BvhNode> nodes = buildBvh(boxes);
+    const std::vector<EmitterEntry> emitters = buildEmitterTable(scene_, objects_, margin_);
+    for (size_t i = 0; i < emitters.size(); ++i) {
+        if (emitters[i].object != kNoObject)
+            entries[static_cast<size_t>(emitters[i].object)].emitter = static_cast<int32_t>(i);
+    }
+    const SceneHeader header{.nodeCount = static_cast<uint32_t>(nodes.size() / kOctants),
+                             .environmentQuad = scene_.environment.quad,
+                             .lightCount = static_cast<uint32_t>(scene_.lights.size()),
+                             .emitterCount = static_cast<uint32_t>(emitters.size()),
+                             .typicalSize = typicalSize_,
+                             .fog = scene_.render.fog,
+                             .isUnlit = scene_.lights.empty() && !scene_.hasEnvironment ? 1U : 0U};
+    header_.upload(std::span(&header, 1));
+    objectTable_.upload(entries);
+    nodes_.upload(nodes);
+    emitters_.upload(emitters);
+}
+
+} // namespace isograd

@@ -1,0 +1,73 @@
+#pragma once
+
+// The structs of slang/engine/tables.slang, which describes them.
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include <cstdint>
+
+namespace isograd {
+
+constexpr int32_t kNoObject = -1;
+
+struct SceneHeader {
+    uint32_t nodeCount = 0;
+    uint32_t environmentQuad = 0;
+    uint32_t lightCount = 0;
+    uint32_t emitterCount = 0;
+    float typicalSize = 1;
+    float fog = 0;
+    uint32_t isUnlit = 0;
+    uint32_t canarySteps = 3;
+};
+
+struct ObjectEntry {
+    glm::vec3 position{};
+    float perScale = 0;
+    uint32_t shapeType = 0;
+    uint32_t shapeQuad = 0;
+    float tolerance = 0;
+    float stepScale = 1;
+    glm::vec3 low{};
+    float leastScale = 1;
+    glm::vec3 high{};
+    int32_t emitter = -1;
+    glm::vec3 rowX{};
+    uint32_t placementQuad = 0;
+    glm::vec3 rowY{};
+    uint32_t padding0 = 0;
+    glm::vec3 rowZ{};
+    uint32_t padding1 = 0;
+    uint32_t materialType = 0;
+    uint32_t materialQuad = 0;
+    uint32_t emissionType = 0;
+    uint32_t emissionQuad = 0;
+};
+
+struct BvhNode {
+    glm::vec3 low{};
+    uint32_t skip = 0;
+    glm::vec3 high{};
+    int32_t object = kNoObject;
+};
+
+struct EmitterEntry {
+    float probability = 0;
+    float aliasThreshold = 1;
+    uint32_t alias = 0;
+    int32_t object = kNoObject;
+    uint32_t lightType = 0;
+    uint32_t lightQuad = 0;
+    glm::uvec2 padding{};
+    glm::vec3 center{};
+    uint32_t isBall = 0;
+    glm::vec4 axisX{};
+    glm::vec4 axisY{};
+    glm::vec4 axisZ{};
+};
+
+static_assert(sizeof(ObjectEntry) == 128 && sizeof(BvhNode) == 32 && sizeof(EmitterEntry) == 96);
+
+} // namespace isograd
