@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gpu/buffer.h"
+
+#include <glm/vec2.hpp>
+
+#include <cstdint>
+
+namespace isograd {
+
+class Program;
+
+/// A camera and its picture, as in slang/engine/view.slang.
+struct View {
+    glm::uvec2 size{};
+    uint32_t cameraQuad = 0;
+    uint32_t seed = 0;
+
+    /// The scene's own camera, size and seed.
+    static View of(const Program& program);
+
+    size_t pixels() const { return size_t{size.x} * size.y; }
+};
+
+/// The rows that one dispatch covers, as in slang/engine/film.slang.
+struct Band {
+    View view;
+    uint32_t top = 0;
+    uint32_t rows = 0;
+
+    /// The band that starts at `top` with about this many pixels. Bands that follow each other from row 0 are aligned
+    /// for binding.
+    static Band startingAt(const View& view, uint32_t top, size_t pixels);
+
+    uint32_t end() const { return top + rows; }
+    size_t pixels() const { return size_t{view.size.x} * rows; }
+
+    /// The band's part of a buffer that has so many bytes for each pixel of the picture.
+    BufferRange of(const Buffer& buffer, size_t bytesPerPixel) const;
+};
+
+/// No band is larger, so that its float4 pixels fit any device's binding.
+constexpr size_t kMaxBandPixels = size_t{1} << 22;
+
+/// What a dispatch tells the host, as in slang/engine/film.slang.
+struct Status {
+    uint32_t isUnfinished = 0;
+    uint32_t wasCutShort = 0;
+    uint32_t badSamples = 0;
+};
+
+} // namespace isograd

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "render/film.h"
+
+#include <functional>
+#include <memory>
+
+namespace isograd {
+
+/// A run of sample numbers. Sample i of a pixel depends only on the seed, the pixel and i.
+struct SampleRange {
+    uint32_t first = 0;
+    uint32_t count = 0;
+
+    uint32_t end() const { return first + count; }
+};
+
+/// What some samples cost, and what went wrong with them.
+struct RenderStatistics {
+    /// By the device's timestamps, over every pass.
+    double deviceSeconds = 0;
+    /// Samples that were dropped.
+    uint64_t badSamples = 0;
+    /// Some were dropped because one ray needed more loop turns than the driver allows.
+    bool hitLoopLimit = false;
+};
+
+/// Turns samples into pixels, in submits that stay short.
+class IIntegrator {
+public:
+    virtual ~IIntegrator() = default;
+
+    /// Forgets all samples. `totalSamples` is how many are to come.
+    virtual void restart(const View& view, uint32_t totalSamples) = 0;
+
+    /// Adds samples, which follow those before, to every pixel of `picture`: a float4 of the mean and the count.
+    virtual void add(SampleRange samples, const Buffer& picture, RenderStatistics& statistics) = 0;
+};
+
+std::unique_ptr<IIntegrator> makePreviewer(const Program& program);
+std::unique_ptr<IIntegrator> makePathTracer(const Program& program);
+
+} // namespace isograd

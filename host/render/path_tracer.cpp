@@ -1,0 +1,130 @@
+#include "program/program.h"
+#include "render/integrator.h"
+#include "render/pacer.h"
+
+#include <utility>
+
+namespace isograd {
+namespace {
+
+/// As in kernels/path.slang.
+struct Round {
+    uint32_t firstSample;
+    uint32_t sampleCount;
+    uint32_t maxBounces;
+    uint32_t segments;
+    uint32_t carries;
+};
+
+/// Room for a `Path` of engine/path.slang.
+constexpr size_t kPathBytes = 144;
+
+/// Paths under way are kept for one band at a time; this many fit any device's binding.
+constexpr size_t kLeastBandPixels = size_t{1} << 19;
+
+/// The recent sums are carried over whenever the sample number reaches a multiple of this.
+constexpr uint32_t kCarryPeriod = 1024;
+
+constexpr double kMostSegments = 1 << 16;
+
+class PathTracer final : public IIntegrator {
+public:
+    explicit PathTracer(const Program& program)
+        : program_(program), device_(program.context().device()), kernel_(program.kernel("kernels.path")),
+          status_(device_, sizeof(Status)),
+          bandPixels_(std::max<size_t>(device_.info().maxStorageBufferRange / kPathBytes / 2, kLeastBandPixels)) {
+        kernel_.bind("status", status_);
+    }
+
+    void restart(const View& view, uint32_t /*totalSamples*/) override {
+        if (view.size != view_.size) {
+            const size_t bandPixels = Band::startingAt(view, 0, bandPixels_).pixels();
+            progress_ = Buffer(device_, bandPixels * sizeof(uint32_t), "the paths");
+            paths_ = Buffer(device_, bandPixels * kPathBytes, "the paths");
+            recentSums_ = Buffer(device_, view.pixels() * sizeof(glm::vec4), "the picture");
+            oldSums_ = Buffer(device_, view.pixels() * sizeof(glm::vec4), "the picture");
+            kernel_.bind("progress", progress_).bind("paths", paths_);
+        }
+        view_ = view;
+        isFirst_ = true;
+    }
+
+    void add(SampleRange samples, const Buffer& picture, RenderStatistics& statistics) override {
+        for (uint32_t first = samples.first; first < samples.end();) {
+            const uint32_t end = std::min(samples.end(), (first / kCarryPeriod + 1) * kCarryPeriod);
+            const Round round{first, end - first, program_.scene().render.bounces, 0,
+                              end % kCarryPeriod == 0 ? 1U : 0U};
+            for (Band band; band.end() < view_.size.y;) {
+                band = Band::startingAt(view_, band.end(), bandPixels_);
+                kernel_.set("band", band)
+                    .bind("picture", band.of(picture, sizeof(glm::vec4)))
+                    .bind("recentSums", band.of(recentSums_, sizeof(glm::vec4)))
+                    .bind("oldSums", band.of(oldSums_, sizeof(glm::vec4)));
+                finishRound(round, band, statistics);
+            }
+            first = end;
+        }
+    }
+
+private:
+    void finishRound(Round round, const Band& band, RenderStatistics& statistics) {
+        const auto pixels = static_cast<double>(band.pixels());
+        for (bool isStart = true;; isStart = false) {
+            round.segments =
+                static_cast<uint32_t>(std::clamp(segmentsPerSubmit_.amount() / pixels, 1.0, mostSegments_));
+            kernel_.set("round", round);
+            const double seconds = device_.submit([&](Commands& commands) {
+                if (std::exchange(isFirst_, false)) {
+                    commands.fill(recentSums_);
+                    commands.fill(oldSums_);
+                }
+                if (isStart)
+                    commands.fill(progress_);
+                commands.fill(status_);
+                kernel_.dispatch(commands, view_.size.x, band.rows);
+            });
+            const Status status = status_.download<Status>().front();
+            statistics.deviceSeconds += seconds;
+            statistics.badSamples += status.badSamples;
+
+            // Only the first submit of a round is sure to find work for every pixel, and a path has a segment or more.
+            if (isStart) {
+                const double segments = status.isUnfinished != 0 ? round.segments : round.sampleCount;
+                if (status.isUnfinished != 0 || seconds > kSubmitSeconds)
+                    segmentsPerSubmit_.record(pixels * segments, seconds);
+            }
+            if (status.wasCutShort != 0) {
+                statistics.hitLoopLimit |= round.segments == 1;
+                mostSegments_ = std::max(round.segments / 2, 1U);
+            }
+            if (status.isUnfinished == 0)
+                return;
+        }
+    }
+
+    const Program& program_;
+    Device& device_;
+    Kernel kernel_;
+    Buffer status_;
+    size_t bandPixels_;
+
+    View view_;
+    bool isFirst_ = true;
+    Buffer progress_;
+    Buffer paths_;
+    Buffer recentSums_;
+    Buffer oldSums_;
+
+    /// Over all the pixels of a band.
+    Pacer segmentsPerSubmit_{1 << 20, kSubmitSeconds};
+    /// For one pixel. It falls when the driver cuts loops short.
+    double mostSegments_ = kMostSegments;
+};
+
+} // namespace
+
+std::unique_ptr<IIntegrator> makePathTracer(const Program& program) {
+    return std::make_unique<PathTracer>(program);
+}
+
+} // namespace isograd

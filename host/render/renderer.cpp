@@ -1,0 +1,68 @@
+#include "render/renderer.h"
+
+#include "base/stopwatch.h"
+
+namespace isograd {
+namespace {
+
+std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
+    return program.scene().render.integrator == Integrator::Path ? makePathTracer(program) : makePreviewer(program);
+}
+
+} // namespace
+
+Renderer::Renderer(const Program& program)
+    : program_(program), kind_(program.scene().render.integrator), integrator_(makeIntegrator(program)) {}
+
+void Renderer::restart(const View& view, SampleRange samples) {
+    checkImageSize(view.size.x, view.size.y);
+    if (kind_ != program_.scene().render.integrator) {
+        integrator_ = makeIntegrator(program_);
+        kind_ = program_.scene().render.integrator;
+        pixelSamplesPerRound_ = {1, 0.5};
+    }
+    if (view.size != view_.size)
+        picture_ = Buffer(program_.context().device(), view.pixels() * sizeof(glm::vec4), "the picture");
+    view_ = view;
+    wanted_ = samples;
+    done_ = {samples.first, 0};
+    statistics_ = {};
+    integrator_->restart(view, samples.end());
+}
+
+void Renderer::addSamples(uint32_t count) {
+    integrator_->add({done_.end(), count}, picture_, statistics_);
+    done_.count += count;
+}
+
+void Renderer::finish(const Progress& progress) {
+    const auto pixels = static_cast<double>(view_.pixels());
+    while (done_.count < wanted_.count) {
+        const double missing = wanted_.count - done_.count;
+        const auto count = static_cast<uint32_t>(std::clamp(pixelSamplesPerRound_.amount() / pixels, 1.0, missing));
+        const Stopwatch stopwatch;
+        addSamples(count);
+        pixelSamplesPerRound_.record(pixels * count, stopwatch.seconds());
+        if (progress && !progress(done_.count))
+            break;
+    }
+}
+
+void Renderer::render(const Progress& progress) {
+    restart(View::of(program_), {0, program_.scene().render.samples});
+    finish(progress);
+}
+
+Image Renderer::download() const {
+    return downloadImage(picture_, view_.size);
+}
+
+Image downloadImage(const Buffer& pixels, glm::uvec2 size) {
+    Image image(static_cast<int>(size.x), static_cast<int>(size.y));
+    pixels.downloadBytes(std::as_writable_bytes(image.pixels()));
+    for (glm::vec4& pixel : image.pixels())
+        pixel.a = 1;
+    return image;
+}
+
+} // namespace isograd

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "image/image.h"
+#include "program/program.h"
+#include "render/integrator.h"
+#include "render/pacer.h"
+
+namespace isograd {
+
+/// Makes a picture of a program with the integrator that its scene names. The picture stays on the device.
+///
+///     Renderer renderer(program);
+///     renderer.render();
+///     Image picture = renderer.download();
+class Renderer {
+public:
+    /// Told the number of samples so far, a few times a second. Returning false stops the render there.
+    using Progress = std::function<bool(uint32_t samples)>;
+
+    explicit Renderer(const Program& program);
+
+    /// Starts afresh with a picture that is to hold these samples. Call it after any change to the program.
+    void restart(const View& view, SampleRange samples);
+
+    /// Adds the next samples to every pixel.
+    void addSamples(uint32_t count);
+
+    /// Adds the samples that are still missing.
+    void finish(const Progress& progress = {});
+
+    /// Starts afresh with the scene's own view and samples, and finishes.
+    void render(const Progress& progress = {});
+
+    const View& view() const { return view_; }
+    /// The samples that every pixel has had since the restart.
+    SampleRange samples() const { return done_; }
+    const RenderStatistics& statistics() const { return statistics_; }
+
+    /// A float4 for each pixel, row 0 first: the mean radiance, and the number of samples in it.
+    const Buffer& picture() const { return picture_; }
+
+    /// The picture, with an alpha of 1.
+    Image download() const;
+
+private:
+    const Program& program_;
+    Integrator kind_;
+    std::unique_ptr<IIntegrator> integrator_;
+    View view_;
+    SampleRange wanted_;
+    SampleRange done_;
+    RenderStatistics statistics_;
+    Buffer picture_;
+    /// Threads idle at the end of a round, so rounds are as long as a progress bar and Ctrl-C can bear.
+    Pacer pixelSamplesPerRound_{1, 0.5};
+};
+
+/// Reads a buffer of float4 pixels, and sets their alpha to 1.
+Image downloadImage(const Buffer& pixels, glm::uvec2 size);
+
+} // namespace isograd

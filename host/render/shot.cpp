@@ -1,0 +1,107 @@
+#include "render/shot.h"
+
+#include "base/error.h"
+#include "image/figures.h"
+#include "image/image_file.h"
+#include "program/load.h"
+#include "render/tone.h"
+
+#include <fmt/format.h>
+
+namespace isograd {
+namespace {
+
+std::optional<Comparison> chooseComparison(const Scene& scene, const ShotOptions& options) {
+    if (options.compare || !scene.compare)
+        return options.compare;
+    const auto setsIt = [&](const Override& given) { return given.path == scene.compare->path; };
+    if (options.ignoresCompare || std::ranges::any_of(scene.source.overrides, setsIt))
+        return std::nullopt;
+    return scene.compare;
+}
+
+} // namespace
+
+Shot::Shot(Context& context, Scene scene, const ShotOptions& options) : options_(options) {
+    const std::optional<Comparison> comparison = chooseComparison(scene, options);
+    if (!comparison) {
+        addStrip(context, std::move(scene));
+        return;
+    }
+    // Every value is checked before anything is compiled.
+    std::vector<Scene> variants;
+    for (const std::string& value : comparison->values) {
+        SceneSource source = scene.source;
+        source.overrides.push_back({comparison->path, value, options.compare ? "--compare" : "[compare]"});
+        const RenderSettings& render = variants.emplace_back(loadScene(context, source)).render;
+        if (render.width != variants.front().render.width || render.height != variants.front().render.height)
+            throw InputError(fmt::format("cannot compare {}: the strips of a picture need one size", comparison->path));
+    }
+    for (Scene& variant : variants)
+        addStrip(context, std::move(variant));
+    labels_ = comparison->values;
+}
+
+void Shot::addStrip(Context& context, Scene scene) {
+    Strip& strip = strips_.emplace_back();
+    strip.program = std::make_unique<Program>(context, std::move(scene));
+    if (options_.aov)
+        strip.guides = std::make_unique<Guides>(*strip.program);
+    else
+        strip.renderer = std::make_unique<Renderer>(*strip.program);
+}
+
+void Shot::setTime(float time) {
+    for (Strip& strip : strips_) {
+        strip.program->edit().setTime(time);
+        strip.program->refresh();
+    }
+}
+
+Picture Shot::takeStrip(size_t index, const Progress& progress) {
+    Strip& strip = strips_[index];
+    if (options_.aov) {
+        const double seconds = strip.guides->render(View::of(*strip.program));
+        return {strip.guides->download(*options_.aov), 1, {seconds}};
+    }
+    strip.renderer->render([&](uint32_t samples) { return !progress || progress(index, samples); });
+    return {strip.renderer->download(), strip.renderer->samples().count, strip.renderer->statistics()};
+}
+
+Picture Shot::take(const Progress& progress) {
+    Picture whole = takeStrip(0, progress);
+    std::vector<Image> images;
+    images.push_back(std::move(whole.image));
+    for (size_t index = 1; index < strips_.size(); ++index) {
+        Picture part = takeStrip(index, progress);
+        images.push_back(std::move(part.image));
+        whole.samples = std::min(whole.samples, part.samples);
+        whole.statistics.deviceSeconds += part.statistics.deviceSeconds;
+        whole.statistics.badSamples += part.statistics.badSamples;
+        whole.statistics.hitLoopLimit |= part.statistics.hitLoopLimit;
+    }
+    whole.image = images.size() == 1 ? std::move(images.front()) : joinStrips(images);
+    return whole;
+}
+
+/// The exposure or the curve may be the very thing that is compared.
+Image Shot::toneMappedStrips(const Image& image) const {
+    std::vector<Image> images;
+    images.reserve(strips_.size());
+    for (const Strip& strip : strips_)
+        images.push_back(toneMapped(image, toneMappingOf(strip.program->scene().render)));
+    return joinStrips(images);
+}
+
+void Shot::write(const std::filesystem::path& path, Image image) const {
+    ImageWriteOptions how;
+    if (isDisplayFormat(imageFormatFor(path))) {
+        image = options_.aov ? aovCodes(std::move(image), *options_.aov) : toneMappedStrips(image);
+        how.transfer = options_.aov ? Transfer::Linear : Transfer::Srgb;
+        if (!labels_.empty())
+            labelStrips(image, labels_);
+    }
+    writeImage(path, image, how);
+}
+
+} // namespace isograd

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "render/guides.h"
+#include "render/renderer.h"
+
+#include <filesystem>
+#include <optional>
+
+namespace isograd {
+
+struct ShotOptions {
+    /// Takes this in place of the light.
+    std::optional<Aov> aov;
+    /// Replaces the scene's own `[compare]`.
+    std::optional<Comparison> compare;
+    /// Leaves the scene's own `[compare]` out, as an override of its path also does.
+    bool ignoresCompare = false;
+};
+
+/// A finished picture, in linear values.
+struct Picture {
+    Image image;
+    /// The fewest that any strip has.
+    uint32_t samples = 0;
+    RenderStatistics statistics;
+};
+
+/// Everything between a scene and its picture file: one renderer, or one for each strip of a comparison.
+class Shot {
+public:
+    /// Told which strip is being rendered and how many samples it has. Returning false ends that strip.
+    using Progress = std::function<bool(size_t strip, uint32_t samples)>;
+
+    Shot(Context& context, Scene scene, const ShotOptions& options = {});
+
+    /// The first strip's scene. All have one size.
+    const Scene& scene() const { return strips_.front().program->scene(); }
+    size_t stripCount() const { return strips_.size(); }
+
+    /// Moves the animation to this time, in seconds.
+    void setTime(float time);
+
+    Picture take(const Progress& progress = {});
+
+    /// Files of floats get the values as they are. 8-bit files get the exposure, the tone curve and the labels.
+    void write(const std::filesystem::path& path, Image image) const;
+
+private:
+    struct Strip {
+        std::unique_ptr<Program> program;
+        std::unique_ptr<Renderer> renderer;
+        std::unique_ptr<Guides> guides;
+    };
+
+    void addStrip(Context& context, Scene scene);
+    Picture takeStrip(size_t index, const Progress& progress);
+    Image toneMappedStrips(const Image& image) const;
+
+    ShotOptions options_;
+    std::vector<Strip> strips_;
+    std::vector<std::string> labels_;
+};
+
+} // namespace isograd
