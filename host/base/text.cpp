@@ -47,6 +47,10 @@ std::optional<std::string> nearestName(std::string_view name, const std::vector<
 std::string didYouMean(std::string_view name, const std::vector<std::string>& candidates) {
     if (const auto nearest = nearestName(name, candidates))
         return "; did you mean '" + *nearest + "'?";
+    constexpr size_t kLongestList = 24;
+    if (candidates.size() > kLongestList)
+        return "; expected one of: " + join({candidates.begin(), candidates.begin() + kLongestList}, ", ") + " and " +
+               std::to_string(candidates.size() - kLongestList) + " more";
     return candidates.empty() ? "" : "; expected one of: " + join(candidates, ", ");
 }
 

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FieldInfo, name, doc, line, attributes, type,
                                    isStatic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GenericParameter, name, constraints, kind, isValue)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeInfo, name, doc, line, attributes, slangName, kind, file, isUser, isHidden,
-                                   hasConstructor, parameters, fields, methods)
+                                   hasConstructor, hasDefaultConstructor, isDifferentiable, parameters, fields, methods)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantMember, name, type, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelParameter, name, kind, binding, isUsed, size, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledKernel, entryPoint, spirv, text, groupSize, parameters)

@@ -103,6 +103,8 @@ TypeOutline membersOf(Tokens declaration) {
             addFields(member, type);
         else if (const size_t name = nameIn(member.first(stop)); name < stop && member[stop].text == "(")
             type.methods.emplace_back(member[name].text);
+        if (stop > 0 && stop + 1 < member.size() && member[stop - 1].text == "__init" && member[stop + 1].text == ")")
+            type.hasDefaultConstructor = true;
     }
     return type;
 }

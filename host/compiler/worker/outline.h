@@ -17,6 +17,7 @@ struct TypeOutline {
     std::string doc;
     std::map<std::string, FieldOutline> fields;
     std::vector<std::string> methods; ///< With "__init" if it has a constructor.
+    bool hasDefaultConstructor = false;
 };
 
 /// What a Slang file says and reflection does not: comments, initialisers and which methods are written out. It is also

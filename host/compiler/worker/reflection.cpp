@@ -89,6 +89,8 @@ private:
         type.methods = outline.extensionMethods[type.name];
         type.methods.insert(type.methods.begin(), written.methods.begin(), written.methods.end());
         type.hasConstructor = std::erase(type.methods, "__init") > 0;
+        type.hasDefaultConstructor = written.hasDefaultConstructor;
+        type.isDifferentiable = layout_.isSubType(declaration.getType(), layout_.findTypeByName("IDifferentiable"));
 
         for (slang::DeclReflection* member : declaration.getChildren())
             if (member->getKind() == DeclKind::Variable)
