@@ -104,7 +104,7 @@ struct PlasticBsdf : IBsdf
     [Differentiable]
     float passing(float weight)
     {
-        let margin = min(0.08 * facets.alpha, 0.012);
+        let margin = min(0.04 * facets.alpha, 0.003);
         return 1 - reflectance(weight + (1 - weight) * margin);
     }
 
