@@ -1,0 +1,158 @@
+#include "mesh/mesh_file.h"
+
+#include "base/error.h"
+#include "base/files.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <bit>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+namespace isograd {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the binary formats are written as they lie in memory");
+
+template <typename... Values>
+void put(std::ostream& out, const Values&... values) {
+    (out.write(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
+}
+
+template <typename Value>
+std::uint32_t byteSize(const std::vector<Value>& values) {
+    return static_cast<std::uint32_t>(values.size() * sizeof(Value));
+}
+
+template <typename Value>
+void putAll(std::ostream& out, const std::vector<Value>& values) {
+    out.write(reinterpret_cast<const char*>(values.data()), byteSize(values));
+}
+
+void writeStl(std::ostream& out, const Mesh& mesh) {
+    out << fmt::format("{:80}", "Binary STL from isograd");
+    put(out, static_cast<std::uint32_t>(mesh.triangles.size()));
+    for (const Triangle& triangle : mesh.triangles)
+        put(out, mesh.faceNormal(triangle), mesh.positions[triangle[0]], mesh.positions[triangle[1]],
+            mesh.positions[triangle[2]], std::uint16_t{0});
+}
+
+void writeObj(std::ostream& out, const Mesh& mesh) {
+    out << "# isograd\n";
+    for (const glm::vec3& p : mesh.positions)
+        out << fmt::format("v {} {} {}\n", p.x, p.y, p.z); // The shortest digits that give the same float.
+    for (const glm::vec3& n : mesh.normals)
+        out << fmt::format("vn {} {} {}\n", n.x, n.y, n.z);
+    for (const auto& [a, b, c] : mesh.triangles)
+        out << (mesh.normals.empty() ? fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1)
+                                     : fmt::format("f {0}//{0} {1}//{1} {2}//{2}\n", a + 1, b + 1, c + 1));
+}
+
+void writePly(std::ostream& out, const Mesh& mesh) {
+    out << fmt::format("ply\nformat binary_little_endian 1.0\ncomment isograd\n"
+                       "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
+                       "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
+                       mesh.positions.size(), mesh.triangles.size());
+    putAll(out, mesh.positions);
+    for (const Triangle& triangle : mesh.triangles)
+        put(out, std::uint8_t{3}, triangle);
+}
+
+/// The glTF 2.0 description of one buffer that holds the indices, the positions and then any normals.
+nlohmann::json describeGltf(const Mesh& mesh) {
+    constexpr int kUnsignedInt = 5125;
+    constexpr int kFloat = 5126;
+    constexpr int kVertexData = 34962;
+    constexpr int kIndexData = 34963;
+
+    nlohmann::json gltf = nlohmann::json::parse(R"({
+        "asset": {"version": "2.0", "generator": "isograd"},
+        "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.7, 0.7, 0.7, 1], "metallicFactor": 0,
+                                                "roughnessFactor": 0.5}}],
+        "meshes": [{"primitives": [{"indices": 0, "attributes": {"POSITION": 1}, "material": 0}]}]})");
+    std::uint32_t offset = 0;
+    const auto addArray = [&](std::uint32_t size, int target, std::size_t count, int component, const char* type) {
+        gltf["accessors"].push_back({{"bufferView", gltf["bufferViews"].size()},
+                                     {"count", count},
+                                     {"componentType", component},
+                                     {"type", type}});
+        gltf["bufferViews"].push_back(
+            {{"buffer", 0}, {"byteOffset", offset}, {"byteLength", size}, {"target", target}});
+        offset += size;
+    };
+    addArray(byteSize(mesh.triangles), kIndexData, 3 * mesh.triangles.size(), kUnsignedInt, "SCALAR");
+    addArray(byteSize(mesh.positions), kVertexData, mesh.positions.size(), kFloat, "VEC3");
+    if (!mesh.normals.empty()) {
+        addArray(byteSize(mesh.normals), kVertexData, mesh.normals.size(), kFloat, "VEC3");
+        gltf["meshes"][0]["primitives"][0]["attributes"]["NORMAL"] = 2;
+    }
+    gltf["buffers"][0]["byteLength"] = offset;
+
+    const Aabb bounds = mesh.bounds();
+    gltf["accessors"][1]["min"] = {bounds.low.x, bounds.low.y, bounds.low.z};
+    gltf["accessors"][1]["max"] = {bounds.high.x, bounds.high.y, bounds.high.z};
+    return gltf;
+}
+
+void writeGlb(std::ostream& out, const Mesh& mesh) {
+    std::string text = describeGltf(mesh).dump();
+    text.resize((text.size() + 3) / 4 * 4, ' ');
+    const auto textSize = static_cast<std::uint32_t>(text.size());
+    const std::uint32_t dataSize = byteSize(mesh.triangles) + byteSize(mesh.positions) + byteSize(mesh.normals);
+    constexpr std::uint32_t kVersion = 2;
+    constexpr std::uint32_t kHeaderSizes = 12 + 8 + 8; // Of the file and of its two chunks.
+
+    out << "glTF";
+    put(out, kVersion, kHeaderSizes + textSize + dataSize, textSize);
+    out << "JSON" << text;
+    put(out, dataSize);
+    out << "BIN" << '\0';
+    putAll(out, mesh.triangles);
+    putAll(out, mesh.positions);
+    putAll(out, mesh.normals);
+}
+
+} // namespace
+
+MeshFormat meshFormatFor(const std::filesystem::path& path) {
+    const std::string extension = lowercaseExtension(path);
+    if (extension == ".stl")
+        return MeshFormat::Stl;
+    if (extension == ".obj")
+        return MeshFormat::Obj;
+    if (extension == ".ply")
+        return MeshFormat::Ply;
+    if (extension == ".glb")
+        return MeshFormat::Glb;
+    throw InputError(
+        fmt::format("{}: the extension picks the mesh format; use .stl, .obj, .ply or .glb", path.string()));
+}
+
+void writeMesh(const std::filesystem::path& path, const Mesh& mesh) {
+    const MeshFormat format = meshFormatFor(path);
+    writeFileWith(path, [&](const std::filesystem::path& temporary) {
+        std::ofstream out(temporary, std::ios::binary);
+        switch (format) {
+        case MeshFormat::Stl:
+            writeStl(out, mesh);
+            break;
+        case MeshFormat::Obj:
+            writeObj(out, mesh);
+            break;
+        case MeshFormat::Ply:
+            writePly(out, mesh);
+            break;
+        case MeshFormat::Glb:
+            writeGlb(out, mesh);
+            break;
+        }
+        out.close();
+        if (!out)
+            throw SystemError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
+    });
+}
+
+} // namespace isograd

@@ -1,0 +1,96 @@
+#include "mesh/mesher.h"
+
+#include "base/error.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace isograd {
+namespace {
+
+/// Beyond the solid, in cells: enough that both ends of every edge that it cuts see its own field.
+constexpr double kMarginCells = 2;
+
+std::vector<std::size_t> namedObjects(const Scene& scene, const MeshOptions& options) {
+    if (options.object || scene.isStaged)
+        return {static_cast<std::size_t>(&scene.object(options.object.value_or("subject")) - scene.objects.data())};
+    if (scene.objects.empty())
+        throw InputError(fmt::format("{}: the scene has no objects to mesh", scene.source.file.string()));
+    std::vector<std::size_t> all(scene.objects.size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+}
+
+/// Starts a message about these objects.
+std::string locate(const Scene& scene, std::span<const std::size_t> objects) {
+    return objects.size() == 1 && !scene.isStaged ? scene.locate(scene.objects[objects.front()])
+                                                  : scene.source.file.string();
+}
+
+void checkOptions(const MeshOptions& options) {
+    if (options.resolution < kMinMeshResolution || options.resolution > kMaxMeshResolution)
+        throw InputError(fmt::format("the resolution must be from {} to {}, not {}", kMinMeshResolution,
+                                     kMaxMeshResolution, options.resolution));
+    if (options.bounds && !(options.bounds->isBounded() && smallest(options.bounds->size()) > 0))
+        throw InputError("the bounds must be finite, and each of the low corner's numbers less than the high corner's");
+}
+
+} // namespace
+
+SceneMesh Mesher::mesh(const MeshOptions& options) {
+    checkOptions(options);
+    const Scene& scene = program_.scene();
+    const std::vector<std::size_t> named = namedObjects(scene, options);
+
+    SceneMesh result;
+    std::vector<std::size_t> chosen;
+    Aabb box;
+    for (const std::size_t index : named) {
+        const Aabb& own = program_.objects()[index].worldBox;
+        if (own.isEmpty()) {
+            result.empty.push_back(scene.objects[index].name);
+        } else if (own.isEndless() && !options.bounds) {
+            result.endless.push_back(scene.objects[index].name);
+        } else {
+            result.objects.push_back(scene.objects[index].name);
+            chosen.push_back(index);
+            box = box.merged(own);
+        }
+    }
+    if (chosen.empty() && !result.endless.empty())
+        throw InputError(fmt::format("{}: the shape is endless; choose the part to mesh with --bounds, such as "
+                                     "--bounds -1,-1,-1,1,1,1",
+                                     locate(scene, named)));
+    if (chosen.empty() || largest(box.size()) == 0)
+        throw InputError(fmt::format("{}: the shape is empty, so no --bounds would hold any of it; look at its values, "
+                                     "or run `isograd check`",
+                                     locate(scene, named)));
+
+    const double longestSide = options.bounds ? largest(options.bounds->size()) : measureLongestSide(chosen, box);
+    result.cellSize = longestSide / options.resolution;
+    const auto margin = static_cast<float>(kMarginCells * result.cellSize);
+    field_.choose(chosen, margin);
+    static_cast<Contour&>(result) =
+        contour(field_, {options.bounds.value_or(box.grown(margin)), result.cellSize, options.normals});
+    if (result.mesh.triangles.empty())
+        throw InputError(fmt::format("{}: the shape is empty{}, or thinner than a cell of {:.3g}; try {} --bounds or a "
+                                     "higher --resolution, or run `isograd check`",
+                                     locate(scene, named), options.bounds ? " within the bounds" : "", result.cellSize,
+                                     options.bounds ? "other" : "tight"));
+    return result;
+}
+
+/// The box around a turned object is loose, so the size of the cells comes from a rough mesh. That may miss thin parts,
+/// and so is believed only down to half of the box.
+double Mesher::measureLongestSide(std::span<const std::size_t> objects, const Aabb& box) {
+    constexpr int kRoughResolution = 48;
+    const float boxSide = largest(box.size());
+    const double cellSize = boxSide / kRoughResolution;
+    const auto margin = static_cast<float>(kMarginCells * cellSize);
+    field_.choose(objects, margin);
+    const Mesh rough = contour(field_, {box.grown(margin), cellSize}).mesh;
+    return rough.triangles.empty() ? boxSide : std::clamp(largest(rough.bounds().size()), boxSide / 2, boxSide);
+}
+
+} // namespace isograd

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "mesh/distance_field.h"
+#include "program/program.h"
+
+namespace isograd {
+
+/// The union of some of a scene's objects, in world space, evaluated on the device. Gradients come from autodiff.
+class SceneField final : public DistanceField {
+public:
+    explicit SceneField(const Program& program);
+
+    /// Chooses objects by their indices. Farther than `reach` from an object's box, its field is not evaluated and the
+    /// distance to the box stands in, so a scene of many objects costs little more than one.
+    void choose(std::span<const std::size_t> objects, float reach);
+
+    std::vector<float> distances(std::span<const glm::vec3> points) override;
+    std::vector<FieldSample> samples(std::span<const glm::vec3> points) override;
+
+private:
+    template <typename Answer>
+    std::vector<Answer> evaluate(Kernel& kernel, std::span<const glm::vec3> points);
+
+    const Program& program_;
+    Kernel distanceKernel_;
+    Kernel sampleKernel_;
+    Buffer points_;
+    Buffer answers_;
+    Buffer wasCutShort_;
+};
+
+} // namespace isograd

@@ -1,0 +1,111 @@
+// The field of some objects together, in world space, at the points that host/mesh asks about.
+
+import isograd;
+import engine.loading;
+import engine.loop_limit;
+import engine.parameters;
+import engine.tables;
+import scene_types;
+
+/// A hierarchy of only the objects that are meshed.
+StructuredBuffer<Node> chosenNodes;
+StructuredBuffer<float4> points;
+
+RWStructuredBuffer<float> distances;
+/// The gradient, and the distance in w.
+RWStructuredBuffer<float4> samples;
+/// Set if the driver cut a loop short.
+RWStructuredBuffer<uint> wasCutShort;
+
+struct Query
+{
+    uint pointCount;
+    uint nodeCount;
+    /// An object's field is evaluated up to this far from its box. Beyond, the distance to the box stands in.
+    float reach;
+}
+
+struct Nearest
+{
+    float distance;
+    int object;
+}
+
+/// Turns an object's own field into one that does not overstate distances in the world.
+float fieldScale(int object)
+{
+    return objects[object].leastScale * objects[object].stepScale;
+}
+
+Nearest nearestObject(Query query, float3 p)
+{
+    var nearest = Nearest(kInfinity, kNoObject);
+    var index = 0u;
+    while (index < query.nodeCount)
+    {
+        // The costly field stays outside the walk, so that threads evaluate their objects together.
+        var object = kNoObject;
+        while (object == kNoObject && index < query.nodeCount)
+        {
+            let node = chosenNodes[index];
+            let toBox = largest(max(node.low - p, p - node.high));
+            let isNear = toBox <= query.reach;
+            if (!isNear && toBox < nearest.distance)
+                nearest = { toBox, kNoObject };
+            index = isNear ? index + 1 : node.skip;
+            object = isNear ? node.object : kNoObject;
+        }
+        if (object == kNoObject)
+            break;
+        let local = ObjectSpace.of(object).point(p);
+        let distance = shapeDistance(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), local);
+        if (distance * fieldScale(object) < nearest.distance)
+            nearest = { distance * fieldScale(object), object };
+    }
+    return nearest;
+}
+
+struct Gradient : IShapeQuery<float3>
+{
+    float3 p;
+
+    float3 ask<T : ISDF>(T shape)
+    {
+        return reverseGradient(shape, p);
+    }
+}
+
+float3 worldGradient(int object, float3 p)
+{
+    let space = ObjectSpace.of(object);
+    let shape = Fixed.at(objects[object].shapeQuad);
+    return space.worldGradient(withShape<float3>(objects[object].shapeType, shape, Gradient(space.point(p)))) *
+           fieldScale(object);
+}
+
+[shader("compute")]
+[numthreads(64, 1, 1)]
+void findDistances(uint3 thread: SV_DispatchThreadID, uniform Query query)
+{
+    if (thread.x >= query.pointCount)
+        return;
+    distances[thread.x] = nearestObject(query, points[thread.x].xyz).distance;
+    if (!loopsRanOut())
+        wasCutShort[0] = 1;
+}
+
+[shader("compute")]
+[numthreads(64, 1, 1)]
+void findSamples(uint3 thread: SV_DispatchThreadID, uniform Query query)
+{
+    if (thread.x >= query.pointCount)
+        return;
+    let p = points[thread.x].xyz;
+    let nearest = nearestObject(query, p);
+    var gradient = float3(0);
+    if (nearest.object != kNoObject)
+        gradient = worldGradient(nearest.object, p);
+    samples[thread.x] = float4(gradient, nearest.distance);
+    if (!loopsRanOut())
+        wasCutShort[0] = 1;
+}

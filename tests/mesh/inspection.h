@@ -1,0 +1,18 @@
+#pragma once
+
+#include "mesh/mesh.h"
+
+#include <string>
+
+namespace isograd::test {
+
+/// What keeps a mesh from being a closed, consistently oriented 2-manifold with distinct, finite vertices; empty if
+/// nothing does.
+std::string firstDefect(const Mesh& mesh);
+
+/// 2 for each piece of a closed mesh, less 2 for each handle.
+long eulerCharacteristic(const Mesh& mesh);
+
+float distanceToNearestVertex(const Mesh& mesh, glm::vec3 point);
+
+} // namespace isograd::test
