@@ -26,6 +26,9 @@ public:
         options.add("--seed", "N", &seed_, "In place of render.seed");
         options.add("--aov", "NAME", &aov_, "Write this in place of the light")
             .choices({"normal", "depth", "albedo", "object"});
+        options.add("--denoise", "METHOD", &denoise_, "Take the noise out of a path-traced picture")
+            .choices({"builtin", "oidn"})
+            .implicit("builtin");
         options.add("--compare", "PATH=A,B,C", &compare_, "Draw a labelled strip for each value");
         options.flag("--no-compare", &ignoresCompare_, "Leave the scene's [compare] table out");
         options.add("--time", "T", &time_, "The moment of the animation, in seconds").range(-1e9, 1e9);
@@ -41,6 +44,8 @@ public:
     int run() override {
         if (time_ && frames_)
             throw InputError("give --time for one moment or --frames for a sequence, not both");
+        if (aov_ && denoise_)
+            throw InputError("an --aov has no noise; leave --denoise out");
         const SceneSource source = sourceWithOptions();
         if (output_.empty())
             output_ = source.file.stem().string() + ".png";
@@ -84,6 +89,8 @@ private:
         ShotOptions options;
         if (aov_)
             options.aov = aovs.at(*aov_);
+        if (denoise_)
+            options.denoise = *denoise_ == "oidn" ? DenoiseMethod::Oidn : DenoiseMethod::Builtin;
         if (compare_)
             options.compare = parseComparison(*compare_);
         options.ignoresCompare = ignoresCompare_;
@@ -152,6 +159,7 @@ private:
     std::optional<std::string> samples_;
     std::optional<std::string> seed_;
     std::optional<std::string> aov_;
+    std::optional<std::string> denoise_;
     std::optional<std::string> compare_;
     std::optional<std::string> frames_;
     std::optional<double> time_;

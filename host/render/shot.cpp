@@ -49,6 +49,8 @@ void Shot::addStrip(Context& context, Scene scene) {
         strip.guides = std::make_unique<Guides>(*strip.program);
     else
         strip.renderer = std::make_unique<Renderer>(*strip.program);
+    if (options_.denoise)
+        strip.denoiser = std::make_unique<Denoiser>(*strip.program, *options_.denoise);
 }
 
 void Shot::setTime(float time) {
@@ -65,7 +67,11 @@ Picture Shot::takeStrip(size_t index, const Progress& progress) {
         return {strip.guides->download(*options_.aov), 1, {seconds}};
     }
     strip.renderer->render([&](uint32_t samples) { return !progress || progress(index, samples); });
-    return {strip.renderer->download(), strip.renderer->samples().count, strip.renderer->statistics()};
+    RenderStatistics statistics = strip.renderer->statistics();
+    if (strip.denoiser)
+        statistics.deviceSeconds += strip.denoiser->run(*strip.renderer);
+    return {strip.denoiser ? strip.denoiser->download() : strip.renderer->download(), strip.renderer->samples().count,
+            statistics};
 }
 
 Picture Shot::take(const Progress& progress) {

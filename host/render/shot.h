@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/denoiser.h"
 #include "render/guides.h"
 #include "render/renderer.h"
 
@@ -11,6 +12,7 @@ namespace isograd {
 struct ShotOptions {
     /// Takes this in place of the light.
     std::optional<Aov> aov;
+    std::optional<DenoiseMethod> denoise;
     /// Replaces the scene's own `[compare]`.
     std::optional<Comparison> compare;
     /// Leaves the scene's own `[compare]` out, as an override of its path also does.
@@ -50,6 +52,7 @@ private:
         std::unique_ptr<Program> program;
         std::unique_ptr<Renderer> renderer;
         std::unique_ptr<Guides> guides;
+        std::unique_ptr<Denoiser> denoiser;
     };
 
     void addStrip(Context& context, Scene scene);

@@ -1,0 +1,98 @@
+#include "render/denoiser.h"
+
+#include "base/error.h"
+#include "render/oidn.h"
+
+#include <fmt/format.h>
+
+namespace isograd {
+namespace {
+
+/// Guides get this many times the picture's samples until they have kSmoothSamples, since they cost much less.
+constexpr uint32_t kGuideFactor = 8;
+constexpr uint32_t kSmoothSamples = 64;
+/// Further samples of the picture change its guides too little to retrace them.
+constexpr uint32_t kMostGuideSamples = 256;
+
+/// Each pass doubles the stride, so the filter is 61 pixels across.
+constexpr int kPasses = 4;
+
+Kernel filterKernel(const Program& program, const std::string& entryPoint) {
+    return {program.context(), CompileRequest{.module = "kernels.denoise", .entryPoint = entryPoint}};
+}
+
+} // namespace
+
+Denoiser::Denoiser(const Program& program, DenoiseMethod method)
+    : Denoiser(program, method, program.kernel("kernels.features")) {}
+
+Denoiser::Denoiser(const Program& program, DenoiseMethod method, const Kernel& features)
+    : program_(program), oidn_(method == DenoiseMethod::Oidn ? std::make_unique<OpenImageDenoise>() : nullptr),
+      own_(program, features), many_(program, features), separate_(filterKernel(program, "separate")),
+      measure_(filterKernel(program, "measure")), smooth_(filterKernel(program, "smooth")),
+      combine_(filterKernel(program, "combine")) {
+    checkSize(View::of(program));
+}
+
+Denoiser::~Denoiser() = default;
+
+void Denoiser::checkSize(const View& view) const {
+    const uint64_t most = program_.context().device().info().maxStorageBufferRange / sizeof(glm::vec4);
+    if (!oidn_ && view.pixels() > most)
+        throw InputError(fmt::format("this device can denoise at most {} pixels, and {}x{} has more; "
+                                     "use a smaller size or --denoise=oidn",
+                                     most, view.size.x, view.size.y));
+}
+
+double Denoiser::run(const Renderer& renderer) {
+    const View& view = renderer.view();
+    checkSize(view);
+    if (view.size != size_) {
+        for (Buffer* buffer : {&picture_, &scratch_})
+            *buffer = Buffer(program_.context().device(), view.pixels() * sizeof(glm::vec4), "the denoised picture");
+        size_ = view.size;
+    }
+    own_.restart(view, renderer.samples().first);
+    many_.restart(view, renderer.samples().first);
+    return update(renderer);
+}
+
+double Denoiser::update(const Renderer& renderer) {
+    const uint32_t samples = std::min(renderer.samples().count, kMostGuideSamples);
+    if (program_.scene().render.integrator != Integrator::Path || samples == 0)
+        return program_.context().device().submit(
+            [&](Commands& commands) { commands.copy(renderer.picture(), picture_); });
+
+    double seconds = many_.extendTo(std::max(samples, std::min(kGuideFactor * samples, kSmoothSamples)));
+    if (oidn_) {
+        picture_.upload(oidn_->denoise(renderer.picture(), many_, size_));
+        return seconds;
+    }
+    Features& own = samples < kSmoothSamples ? own_ : many_;
+    seconds += own.extendTo(samples);
+    return seconds + filter(renderer.picture(), own);
+}
+
+double Denoiser::filter(const Buffer& noisy, const Features& own) {
+    double seconds = 0;
+    const auto pass = [&](Kernel& kernel) {
+        std::swap(picture_, scratch_);
+        kernel.bind("picture", noisy)
+            .bind("ownAlbedoSums", own.albedoSums())
+            .bind("ownGlowSums", own.glowSums())
+            .bind("albedoSums", many_.albedoSums())
+            .bind("glowSums", many_.glowSums())
+            .bind("geometrySums", many_.geometrySums())
+            .bind("source", scratch_)
+            .bind("target", picture_);
+        seconds += kernel.set("grid", size_).run(size_.x, size_.y);
+    };
+    pass(separate_);
+    pass(measure_);
+    for (int i = 0; i < kPasses; ++i)
+        pass(smooth_.set("stride", 1 << i));
+    pass(combine_);
+    return seconds;
+}
+
+} // namespace isograd

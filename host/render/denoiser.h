@@ -1,0 +1,62 @@
+#pragma once
+
+#include "render/features.h"
+#include "render/renderer.h"
+
+#include <memory>
+
+namespace isograd {
+
+class OpenImageDenoise;
+
+enum class DenoiseMethod {
+    Builtin, ///< An edge-avoiding filter, which never leaves the device.
+    Oidn     ///< Open Image Denoise, on the processor.
+};
+
+/// Takes the noise out of a path-traced picture.
+///
+///     Denoiser denoiser(program);
+///     renderer.render();
+///     denoiser.run(renderer);
+///     Image picture = denoiser.download();
+class Denoiser {
+public:
+    /// Throws, before anything is rendered, if the method is not installed or the scene's picture is too large.
+    explicit Denoiser(const Program& program, DenoiseMethod method = DenoiseMethod::Builtin);
+    ~Denoiser();
+
+    /// Denoises the renderer's picture as it stands, and returns the seconds on the device. A preview has no noise,
+    /// and is copied.
+    double run(const Renderer& renderer);
+
+    /// The same for a renderer that has only gained samples since the last call. It keeps the guides gathered so far.
+    double update(const Renderer& renderer);
+
+    /// Laid out like Renderer::picture.
+    const Buffer& picture() const { return picture_; }
+
+    /// The picture, with an alpha of 1.
+    Image download() const { return downloadImage(picture_, size_); }
+
+private:
+    Denoiser(const Program& program, DenoiseMethod method, const Kernel& features);
+
+    void checkSize(const View& view) const;
+    double filter(const Buffer& noisy, const Features& own);
+
+    const Program& program_;
+    std::unique_ptr<OpenImageDenoise> oidn_;
+    /// Over the picture's own samples, while they are few, and over more.
+    Features own_;
+    Features many_;
+    Kernel separate_;
+    Kernel measure_;
+    Kernel smooth_;
+    Kernel combine_;
+    glm::uvec2 size_{};
+    Buffer picture_;
+    Buffer scratch_;
+};
+
+} // namespace isograd

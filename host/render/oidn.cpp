@@ -1,0 +1,97 @@
+#include "render/oidn.h"
+
+#include "base/error.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <glm/common.hpp>
+
+#include <cstdlib>
+
+namespace isograd {
+namespace {
+
+// From the library's C interface, oidn.h.
+constexpr int kCpuDevice = 1;
+constexpr int kFloat3 = 3;
+
+using Handle = std::unique_ptr<void, void (*)(void*)>;
+
+[[noreturn]] void throwMissing() {
+    throw SystemError(fmt::format("cannot load Open Image Denoise ({}); install version 2, or set ISOGRAD_OIDN to its "
+                                  "library file, or use the built-in filter with plain --denoise",
+                                  dlerror()));
+}
+
+/// It is never closed, since its worker threads outlive any use of it.
+void* openLibrary() {
+    const char* named = std::getenv("ISOGRAD_OIDN");
+    void* library = dlopen(named != nullptr ? named : "libOpenImageDenoise.so.2", RTLD_NOW);
+    if (library == nullptr)
+        throwMissing();
+    return library;
+}
+
+} // namespace
+
+struct OpenImageDenoise::Library {
+    void* library = openLibrary();
+
+    template <typename Function>
+    Function* find(const char* name) const {
+        void* symbol = dlsym(library, name);
+        if (symbol == nullptr)
+            throwMissing();
+        return reinterpret_cast<Function*>(symbol);
+    }
+
+    Handle device{find<void*(int)>("oidnNewDevice")(kCpuDevice), find<void(void*)>("oidnReleaseDevice")};
+
+    void check() const {
+        const char* message = nullptr;
+        if (find<int(void*, const char**)>("oidnGetDeviceError")(device.get(), &message) != 0)
+            throw SystemError(fmt::format("Open Image Denoise failed: {}", message != nullptr ? message : "no reason"));
+    }
+};
+
+OpenImageDenoise::OpenImageDenoise() : library_(std::make_unique<Library>()) {
+    library_->check();
+    library_->find<void(void*)>("oidnCommitDevice")(library_->device.get());
+    library_->check();
+}
+
+OpenImageDenoise::~OpenImageDenoise() = default;
+
+std::vector<glm::vec4> OpenImageDenoise::denoise(const Buffer& picture, const Features& guides, glm::uvec2 size) const {
+    auto colors = picture.download<glm::vec4>();
+    auto albedos = guides.albedoSums().download<glm::vec4>();
+    auto normals = guides.geometrySums().download<glm::vec4>();
+    const auto glows = guides.glowSums().download<glm::vec4>();
+    for (size_t i = 0; i < colors.size(); ++i) {
+        // As albedo, the edges of a lamp or in the sky count as detail and not as noise.
+        const float samples = std::max(glows[i].w, 1.0F);
+        albedos[i] = glm::clamp((albedos[i] + glows[i]) / samples, 0.0F, 1.0F);
+        normals[i] = glm::clamp(normals[i] / samples, -1.0F, 1.0F);
+    }
+
+    const Library& oidn = *library_;
+    const Handle filter(oidn.find<void*(void*, const char*)>("oidnNewFilter")(oidn.device.get(), "RT"),
+                        oidn.find<void(void*)>("oidnReleaseFilter"));
+    oidn.check();
+    const auto setImage = [&](const char* name, std::vector<glm::vec4>& pixels) {
+        oidn.find<void(void*, const char*, void*, int, size_t, size_t, size_t, size_t, size_t)>(
+            "oidnSetSharedFilterImage")(filter.get(), name, pixels.data(), kFloat3, size.x, size.y, 0,
+                                        sizeof(glm::vec4), size.x * sizeof(glm::vec4));
+    };
+    setImage("color", colors);
+    setImage("albedo", albedos);
+    setImage("normal", normals);
+    setImage("output", colors);
+    oidn.find<void(void*, const char*, bool)>("oidnSetFilterBool")(filter.get(), "hdr", true);
+    oidn.find<void(void*)>("oidnCommitFilter")(filter.get());
+    oidn.find<void(void*)>("oidnExecuteFilter")(filter.get());
+    oidn.check();
+    return colors;
+}
+
+} // namespace isograd

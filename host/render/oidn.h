@@ -1,0 +1,26 @@
+#pragma once
+
+#include "render/features.h"
+
+#include <glm/vec4.hpp>
+
+#include <memory>
+
+namespace isograd {
+
+/// Intel's Open Image Denoise, version 2, which is loaded at run time so that isograd does not need it.
+class OpenImageDenoise {
+public:
+    /// Loads the library that ISOGRAD_OIDN names, or else the system's. Throws SystemError, with advice, if it cannot.
+    OpenImageDenoise();
+    ~OpenImageDenoise();
+
+    /// The picture's float4 pixels with their colours denoised.
+    std::vector<glm::vec4> denoise(const Buffer& picture, const Features& guides, glm::uvec2 size) const;
+
+private:
+    struct Library;
+    std::unique_ptr<Library> library_;
+};
+
+} // namespace isograd

@@ -1,0 +1,167 @@
+// An edge-avoiding a-trous filter that is steered by an estimate of the noise (Dammertz et al., "Edge-Avoiding A-Trous
+// Wavelet Transform for fast Global Illumination Filtering", 2010; Schied et al., "Spatiotemporal Variance-Guided
+// Filtering", 2017).
+//
+// A pixel is taken as glow + albedo * light. Only the light is filtered, so textures and lamps keep their edges.
+
+import isograd.math;
+
+StructuredBuffer<float4> picture;
+
+// Sums as in host/render/features.h: over the picture's own samples, and over more of them.
+StructuredBuffer<float4> ownAlbedoSums;
+StructuredBuffer<float4> ownGlowSums;
+StructuredBuffer<float4> albedoSums;
+StructuredBuffer<float4> glowSums;
+StructuredBuffer<float4> geometrySums;
+
+/// Each pass reads one and writes the other: the light, and its variance or `kUnlit`.
+StructuredBuffer<float4> source;
+RWStructuredBuffer<float4> target;
+
+/// Marks a pixel in which no sample found a surface, so that it says nothing about the light.
+static const float kUnlit = -1;
+
+// How much two pixels may differ and still be averaged.
+static const float kNoiseTolerance = 6;
+static const float kNormalTolerance = 0.4;
+static const float kDepthTolerance = 0.03;
+static const float kAlbedoTolerance = 1.0;
+
+struct Grid
+{
+    int2 size;
+
+    bool holds(int2 pixel)
+    {
+        return all(pixel >= 0) && all(pixel < size);
+    }
+
+    /// That of the nearest pixel, for a place outside.
+    int index(int2 pixel)
+    {
+        let inside = clamp(pixel, int2(0), size - 1);
+        return inside.y * size.x + inside.x;
+    }
+}
+
+/// The mean surface of a pixel.
+struct Guide
+{
+    float3 albedo;
+    float3 normal;
+    /// The reciprocal of the depth, which is all but linear across a plane.
+    float nearness;
+
+    static Guide at(int index)
+    {
+        let albedo = albedoSums[index];
+        let geometry = geometrySums[index] / max(albedo.w, 1e-9);
+        return { albedo.rgb / max(albedo.w, 1e-9), geometry.xyz, geometry.w };
+    }
+
+    /// 0 for the same surface. `allowed` is the change in nearness that its slope explains.
+    float unlikeness(Guide other, float allowed)
+    {
+        let turn = (normal - other.normal) / kNormalTolerance;
+        let tint = (albedo - other.albedo) / kAlbedoTolerance;
+        let gap = abs(nearness - other.nearness) / (allowed + kDepthTolerance * nearness + 1e-30);
+        return dot(turn, turn) + dot(tint, tint) + gap;
+    }
+}
+
+/// The gentler of the slopes on a pixel's two sides, as the other may be an outline.
+float nearnessSlope(Grid grid, int2 pixel, int2 step)
+{
+    let here = Guide.at(grid.index(pixel)).nearness;
+    let before = abs(Guide.at(grid.index(pixel - step)).nearness - here);
+    let after = abs(Guide.at(grid.index(pixel + step)).nearness - here);
+    return grid.holds(pixel - step) && grid.holds(pixel + step) ? min(before, after) : max(before, after);
+}
+
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void separate(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
+{
+    if (!grid.holds(pixel))
+        return;
+    let index = grid.index(pixel);
+    let samples = max(ownGlowSums[index].w, 1);
+    let albedo = ownAlbedoSums[index] / samples;
+    let light = (picture[index].rgb - ownGlowSums[index].rgb / samples) / max(albedo.rgb, 1e-4);
+    target[index] = albedo.w > 0 ? float4(light, 0) : float4(0, 0, 0, kUnlit);
+}
+
+/// Estimates the variance from second differences nearby. A shadow's edge is smooth along one direction and noise
+/// along none, so the least of four directions counts.
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void measure(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
+{
+    if (!grid.holds(pixel))
+        return;
+    const int2 steps[] = { int2(1, 0), int2(0, 1), int2(1, 1), int2(1, -1) };
+    var sums = float4(0);
+    var counts = float4(0);
+    for (int i = 0; i < 9; ++i)
+    {
+        let center = pixel + int2(i % 3, i / 3) - 1;
+        let middle = source[grid.index(center)];
+        [ForceUnroll]
+        for (int direction = 0; direction < 4; ++direction)
+        {
+            let before = source[grid.index(center - steps[direction])];
+            let after = source[grid.index(center + steps[direction])];
+            let bend = before.rgb + after.rgb - 2 * middle.rgb;
+            let isLit = min(before.w, min(middle.w, after.w)) != kUnlit;
+            sums[direction] += isLit ? dot(bend, bend) : 0;
+            counts[direction] += isLit ? 1 : 0;
+        }
+    }
+    // The second difference of independent values has six times their variance.
+    let variances = select(counts > 0, sums / (6 * max(counts, 1)), float4(kInfinity));
+    let least = min(smallest(variances.xyz), variances.w);
+    let here = source[grid.index(pixel)];
+    target[grid.index(pixel)] = float4(here.rgb, here.w == kUnlit ? kUnlit : least < kInfinity ? least : 0);
+}
+
+/// Averages 5 x 5 pixels that are `stride` apart.
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void smooth(int2 pixel: SV_DispatchThreadID, uniform Grid grid, uniform int stride)
+{
+    if (!grid.holds(pixel))
+        return;
+    let here = source[grid.index(pixel)];
+    let guide = Guide.at(grid.index(pixel));
+    let slope = float2(nearnessSlope(grid, pixel, int2(1, 0)), nearnessSlope(grid, pixel, int2(0, 1)));
+
+    var sum = float4(0);
+    var total = 0.0;
+    for (int i = 0; i < 25; ++i)
+    {
+        let tap = int2(i % 5, i / 5) - 2;
+        let index = grid.index(pixel + stride * tap);
+        let there = source[index];
+        let change = there.rgb - here.rgb;
+        let contrast = here.w == kUnlit ? 0 : dot(change, change) / (kNoiseTolerance * (here.w + there.w) + 1e-30);
+        let unlikeness = guide.unlikeness(Guide.at(index), dot(slope, float2(abs(stride * tap))));
+        let counts = grid.holds(pixel + stride * tap) && there.w != kUnlit;
+        let weight = counts ? exp(-(0.45 * dot(float2(tap), float2(tap)) + contrast + unlikeness)) : 0;
+        sum += weight * float4(there.rgb, weight * there.w);
+        total += weight;
+    }
+    target[grid.index(pixel)] = total > 1e-6 ? float4(sum.rgb / total, sum.w / (total * total)) : here;
+}
+
+/// Writes the finished pixel, with the picture's own count of samples.
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void combine(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
+{
+    if (!grid.holds(pixel))
+        return;
+    let index = grid.index(pixel);
+    let color = (glowSums[index].rgb + albedoSums[index].rgb * source[index].rgb) / max(glowSums[index].w, 1);
+    target[index] = float4(isFinite(color) ? max(color, 0) : picture[index].rgb, picture[index].w);
+}
