@@ -10,12 +10,39 @@ isograd_layer(render   ABOVE program)
 isograd_layer(check    ABOVE program)
 isograd_layer(mesh     ABOVE program)
 isograd_layer(fit      ABOVE render check mesh)
+isograd_layer(api      ABOVE fit PUBLIC isograd_public_headers)
+
+# isograd::isograd is all of the above behind the headers in include/isograd. As a shared library it asks its users for
+# none of its own dependencies, and finds its data from its own place.
+add_library(isograd_public_headers INTERFACE)
+target_include_directories(isograd_public_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+add_library(isograd_library SHARED base/installation.cpp)
+add_library(isograd::isograd ALIAS isograd_library)
+get_target_property(api_type isograd_api TYPE)
+if(api_type STREQUAL "STATIC_LIBRARY")
+    target_sources(isograd_library PRIVATE $<TARGET_OBJECTS:isograd_api>)
+endif()
+target_link_libraries(isograd_library PRIVATE isograd_api)
+target_include_directories(isograd_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(isograd_library INTERFACE cxx_std_20)
+set_target_properties(isograd_library PROPERTIES OUTPUT_NAME isograd EXPORT_NAME isograd
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # Only this file knows where things are, so that moving the checkout recompiles nothing else.
 set_property(SOURCE base/installation.cpp PROPERTY COMPILE_DEFINITIONS
     ISOGRAD_VERSION="${PROJECT_VERSION}"
     ISOGRAD_SLANG_VERSION="${ISOGRAD_SLANG_VERSION}"
     ISOGRAD_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+# What the cache holds depends on Slang's version and on the compiler layer's own code, so both are part of every key.
+file(GLOB_RECURSE sources compiler/*.h compiler/*.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+set(compiler_hash ${ISOGRAD_SLANG_VERSION})
+foreach(source IN LISTS sources)
+    file(SHA1 ${source} source_hash)
+    string(SHA1 compiler_hash ${compiler_hash}${source_hash})
+endforeach()
+set_property(SOURCE compiler/outcome_cache.cpp PROPERTY COMPILE_DEFINITIONS ISOGRAD_COMPILER_HASH="${compiler_hash}")
 
 # The build folder is laid out like an installed copy, so one rule finds the data and the compiler's worker in both.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/isograd)
@@ -27,7 +54,7 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS compiler/worker/*.cpp)
 add_executable(isograd_worker ${sources})
 target_link_libraries(isograd_worker PRIVATE isograd_compiler isograd_slang)
-set_target_properties(isograd_worker PROPERTIES OUTPUT_NAME isograd-slang BUILD_RPATH_USE_ORIGIN ON
+set_target_properties(isograd_worker PROPERTIES OUTPUT_NAME isograd-slang BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd)
 add_dependencies(isograd_scene isograd_worker)
 

@@ -5,8 +5,10 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC isograd_program Catch2::Catch2)
+set(ISOGRAD_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH "Where the tests keep compiled kernels")
 set_property(SOURCE support/folders.cpp PROPERTY COMPILE_DEFINITIONS
-    ISOGRAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ISOGRAD_BINARY_DIR="${PROJECT_BINARY_DIR}")
+    ISOGRAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ISOGRAD_BINARY_DIR="${PROJECT_BINARY_DIR}"
+    ISOGRAD_TEST_CACHE="${ISOGRAD_TEST_CACHE}")
 
 file(GLOB folders CONFIGURE_DEPENDS */*_test.cpp)
 list(TRANSFORM folders REPLACE "^.*/([^/]+)/[^/]+$" "\\1")
@@ -19,12 +21,22 @@ foreach(folder IN LISTS folders)
     if(TARGET isograd_${folder} AND NOT folder STREQUAL "cli")
         target_link_libraries(test_${folder} PRIVATE isograd_${folder})
     else()
-        target_link_libraries(test_${folder} PRIVATE isograd_fit)
+        target_link_libraries(test_${folder} PRIVATE isograd_api)
     endif()
     add_test(NAME ${folder} COMMAND test_${folder})
     set_tests_properties(${folder} PROPERTIES TIMEOUT 1800)
 endforeach()
 
 if(TARGET test_cli)
-    add_dependencies(test_cli isograd_cli)
+    add_subdirectory(cli/failing_layer)
+    add_dependencies(test_cli isograd_cli failing_layer)
 endif()
+
+# The slow tests, which `./dev test --full` adds. The sanitizer build comes last, and finds its kernels in the cache.
+if(ISOGRAD_INSTALL AND ISOGRAD_BUILD_PROGRAM)
+    add_test(NAME package CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR})
+    set_tests_properties(package PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
+endif()
+add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(sanitizers PROPERTIES TIMEOUT 3600)

@@ -59,11 +59,12 @@ std::vector<fs::path> filesRead(const Outcome& outcome) {
 struct Compiler::State {
     explicit State(const CompilerOptions& options)
         : library(fs::weakly_canonical(fs::absolute(options.library.empty() ? slangFolder() : options.library))),
-          timeLimitSeconds(options.timeLimitSeconds), cache(options.cache.empty() ? cacheFolder() : options.cache) {}
+          timeLimitSeconds(options.timeLimitSeconds),
+          cachePath(options.cache.empty() ? cacheFolder() : fs::absolute(options.cache)), cache(cachePath) {}
 
     Outcome run(const CompileRequest& request, const std::vector<std::string>& entryPoints) {
         const Stopwatch stopwatch;
-        Job job = {library, request, entryPoints};
+        Job job = {library, request, entryPoints, cachePath};
         for (fs::path& file : job.request.userModules)
             file = canonicalSource(file);
         if (!request.file.empty())
@@ -100,6 +101,7 @@ struct Compiler::State {
 
     fs::path library;
     double timeLimitSeconds;
+    fs::path cachePath;
     OutcomeCache cache;
     std::mutex mutex;
     std::vector<std::unique_ptr<WorkerProcess>> idleWorkers;

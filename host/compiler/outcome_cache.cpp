@@ -1,9 +1,7 @@
 #include "compiler/outcome_cache.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
-#include "base/installation.h"
 
 namespace isograd {
 namespace {
@@ -50,19 +48,9 @@ std::string currentHash(const fs::path& path) {
     return fs::is_regular_file(path, ignored) ? hashHex(readTextFile(path)) : "";
 }
 
-/// Slang's version and the worker's own code, since both shape an outcome.
-std::string compilerVersion() {
-    try {
-        return std::string(slangVersion()) + hashHex(readFile(compilerWorkerProgram()));
-    } catch (const InputError& error) {
-        throw SystemError(std::string("isograd is not completely installed: ") + error.what());
-    }
-}
-
 } // namespace
 
-OutcomeCache::OutcomeCache(const fs::path& folder)
-    : disk_(folder.empty() ? folder : folder / "slang"), compilerVersion_(compilerVersion()) {}
+OutcomeCache::OutcomeCache(const fs::path& folder) : disk_(folder.empty() ? folder : folder / "slang") {}
 
 std::string OutcomeCache::key(const Job& job) const {
     // With the content of the user's files in the key, versions of a file do not evict each other.
@@ -73,11 +61,12 @@ std::string OutcomeCache::key(const Job& job) const {
     };
     Job portable = job;
     portable.library.clear();
+    portable.cache.clear();
     for (fs::path& file : portable.request.userModules)
         pack(file);
     if (!portable.request.file.empty())
         pack(portable.request.file);
-    return compilerVersion_ + contents + encode(portable);
+    return ISOGRAD_COMPILER_HASH + contents + encode(portable);
 }
 
 std::optional<Outcome> OutcomeCache::load(const Job& job) const {

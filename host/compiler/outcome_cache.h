@@ -18,7 +18,6 @@ private:
     std::string key(const Job& job) const;
 
     DiskCache disk_;
-    std::string compilerVersion_;
 };
 
 } // namespace isograd

@@ -19,7 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantMember, name, type, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelParameter, name, kind, binding, isUsed, size, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledKernel, entryPoint, spirv, text, groupSize, parameters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, module, file, userModules, generated, target, optimize)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, library, request, entryPoints)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, library, request, entryPoints, cache)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, path, hash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, error, types, kernels, dependencies)
 

@@ -13,6 +13,7 @@ struct Job {
     std::filesystem::path library;
     CompileRequest request;
     std::vector<std::string> entryPoints; ///< None to ask for the catalog.
+    std::filesystem::path cache;          ///< Where the worker may keep the library's modules.
 };
 
 /// A file that Slang read, or looked for in vain: a file that appears there could change the result.

@@ -53,7 +53,7 @@ struct Holder<T : ISDF>
 )";
 
 std::string shapeCalled(const std::string& name) {
-    return "import isograd;\nstruct " + name + " : ISDF { [Differentiable] float dist(float3 p) { return 7; } }\n";
+    return "import isograd; static const float kPi = 3;\nstruct " + name + " : ISDF { [Differentiable] float dist(float3 p) { return kPi; } }\n";
 }
 
 } // namespace

@@ -17,6 +17,10 @@ fs::path buildPath(const fs::path& relative) {
     return ISOGRAD_BINARY_DIR / relative;
 }
 
+fs::path cachePath() {
+    return ISOGRAD_TEST_CACHE;
+}
+
 TempFolder::TempFolder() {
     std::string pattern = fs::temp_directory_path() / "isograd-test-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr)

@@ -28,7 +28,7 @@ CATCH_REGISTER_LISTENER(ValidationListener)
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     // Through the environment, these reach the programs that tests run as well.
-    setenv("XDG_CACHE_HOME", isograd::test::buildPath("test-cache").c_str(), 1);
+    setenv("XDG_CACHE_HOME", isograd::test::cachePath().c_str(), 1);
     setenv("ISOGRAD_VALIDATE", "1", 1);
     setenv("NODEVICE_SELECT", "1", 1); // As the program does, and for the same reason.
     const int status = Catch::Session().run(argc, argv);

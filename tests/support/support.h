@@ -15,8 +15,11 @@ Context& context();
 /// A path in the checkout: sourcePath("examples/sphere.toml").
 std::filesystem::path sourcePath(const std::filesystem::path& relative);
 
-/// A path in the build folder. Tests keep their cache there, and evidence of failures.
+/// A path in the build folder. Tests leave evidence of failures there.
 std::filesystem::path buildPath(const std::filesystem::path& relative);
+
+/// What stands in for the user's XDG_CACHE_HOME.
+std::filesystem::path cachePath();
 
 /// A new folder that is removed with all that it holds.
 class TempFolder {

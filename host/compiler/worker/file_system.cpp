@@ -29,10 +29,12 @@ SlangResult FileSystem::queryInterface(const SlangUUID& id, void** object) noexc
 }
 
 SlangResult FileSystem::loadFile(const char* path, ISlangBlob** text) noexcept {
-    if (!sources_.exists(path))
+    if (SlangPathType type{}; SLANG_FAILED(getPathType(path, &type)))
         return SLANG_E_NOT_FOUND;
-    const std::string source = sources_.textForSlang(path) + "\n"; // Slang makes no empty blobs.
-    *text = slang_createBlob(source.data(), source.size());
+    // The newline is there because Slang makes no empty blobs.
+    const std::string bytes =
+        ModuleCache::isBinary(path) ? *modules_.load(ModuleCache::sourceOf(path)) : sources_.textForSlang(path) + "\n";
+    *text = slang_createBlob(bytes.data(), bytes.size());
     return SLANG_OK;
 }
 
@@ -49,9 +51,10 @@ SlangResult FileSystem::calcCombinedPath(SlangPathType fromType, const char* fro
 }
 
 SlangResult FileSystem::getPathType(const char* path, SlangPathType* type) noexcept {
-    // A precompiled module is not checked against its source. A relative path would depend on the working directory.
+    // A relative path would depend on the working directory.
     const fs::path file = path;
-    if (file.extension() == ".slang-module" || file.is_relative() || !sources_.exists(file))
+    if (file.is_relative() ||
+        !(ModuleCache::isBinary(file) ? modules_.load(ModuleCache::sourceOf(file)).has_value() : sources_.exists(file)))
         return SLANG_E_NOT_FOUND;
     *type = SLANG_PATH_TYPE_FILE;
     return SLANG_OK;

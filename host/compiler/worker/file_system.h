@@ -1,15 +1,16 @@
 #pragma once
 
-#include "compiler/worker/sources.h"
+#include "compiler/worker/module_cache.h"
 
 #include <slang.h>
 
 namespace isograd {
 
-/// Presents Sources to Slang. It counts no references, so it must outlive the session that uses it.
+/// Presents Sources and the cached modules to Slang. It counts no references, so it must outlive the session that uses
+/// it.
 class FileSystem final : public ISlangFileSystemExt {
 public:
-    explicit FileSystem(Sources& sources) : sources_(sources) {}
+    FileSystem(Sources& sources, ModuleCache& modules) : sources_(sources), modules_(modules) {}
 
     SlangResult queryInterface(const SlangUUID& id, void** object) noexcept override;
     void* castAs(const SlangUUID& id) noexcept override;
@@ -30,6 +31,7 @@ public:
 
 private:
     Sources& sources_;
+    ModuleCache& modules_;
 };
 
 } // namespace isograd

@@ -65,8 +65,8 @@ struct Collector {
     void addBlock(slang::TypeLayoutReflection& type, const std::string& name, SetAndBinding place) {
         slang::TypeLayoutReflection& content = *type.getElementVarLayout()->getTypeLayout();
         KernelParameter block = {.name = name, .size = static_cast<uint32_t>(content.getStride())};
-        // The members of a `cbuffer` are global names.
-        addMembers(content, nameOf(&content).starts_with("SLANG_ParameterGroup_") ? "" : name, 0, block.members);
+        // The type of a `cbuffer` has no name, and its members are global names.
+        addMembers(content, nameOf(&content).empty() ? "" : name, 0, block.members);
         if (type.getContainerVarLayout()->getTypeLayout()->getSize(Category::PushConstantBuffer) > 0) {
             block.kind = Kind::PushConstants;
             parameters.push_back(block);

@@ -109,6 +109,16 @@ TypeOutline membersOf(Tokens declaration) {
     return type;
 }
 
+void addConstants(Tokens declaration, std::vector<std::string>& names) {
+    const size_t stop = findOutside(declaration, {"(", "="});
+    if (stop == declaration.size() || declaration[stop].text != "=" || findOutside(declaration, {"static"}) > stop)
+        return;
+    TypeOutline constants;
+    addFields(declaration, constants);
+    for (const auto& [name, field] : constants.fields)
+        names.push_back(name);
+}
+
 std::string importedFile(Tokens name) {
     std::string file;
     for (const Token& token : name.first(findOutside(name, {";"}))) {
@@ -128,8 +138,10 @@ Outline outlineOf(std::string_view source) {
     for (const Tokens declaration : declarationsIn(tokens)) {
         const size_t keyword =
             findOutside(declaration, {"struct", "interface", "enum", "typealias", "extension", "import", "__include"});
-        if (keyword + 1 >= declaration.size())
+        if (keyword + 1 >= declaration.size()) {
+            addConstants(declaration, outline.names);
             continue;
+        }
         const std::string name(declaration[keyword + 1].text);
         if (isOneOf(declaration[keyword], {"import", "__include"})) {
             outline.imports.push_back(importedFile(declaration.subspan(keyword + 1)));
@@ -137,7 +149,9 @@ Outline outlineOf(std::string_view source) {
             for (const std::string& method : membersOf(declaration).methods)
                 outline.extensionMethods[name].push_back(method);
         } else if (isWord(name)) {
+            outline.names.push_back(name);
             outline.types[name] = membersOf(declaration);
+            outline.types[name].line = declaration[keyword + 1].line;
             outline.types[name].doc = docOf(declaration, keyword + 1);
         }
     }

@@ -14,6 +14,7 @@ struct FieldOutline {
 };
 
 struct TypeOutline {
+    int line = 0;
     std::string doc;
     std::map<std::string, FieldOutline> fields;
     std::vector<std::string> methods; ///< With "__init" if it has a constructor.
@@ -25,6 +26,7 @@ struct TypeOutline {
 struct Outline {
     std::map<std::string, TypeOutline> types; ///< Structs, interfaces, enums and aliases at the top level.
     std::map<std::string, std::vector<std::string>> extensionMethods;
+    std::vector<std::string> names;   ///< Of those types and of the constants at the top level.
     std::vector<std::string> imports; ///< As relative file names: "a/b.slang" for `import a.b;`.
 };
 

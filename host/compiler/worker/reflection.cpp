@@ -23,7 +23,7 @@ public:
 
     void addModule(slang::IModule& module) {
         if (modules_.insert(&module).second)
-            addStructsIn(*module.getModuleReflection());
+            addStructsIn(module);
     }
 
     std::vector<TypeInfo> finish() {
@@ -37,13 +37,13 @@ public:
     }
 
 private:
-    void addStructsIn(slang::DeclReflection& container) {
-        for (slang::DeclReflection* child : container.getChildren()) {
+    void addStructsIn(slang::IModule& module) {
+        for (slang::DeclReflection* child : module.getModuleReflection()->getChildren()) {
             slang::GenericReflection* generic = child->getKind() == DeclKind::Generic ? child->asGeneric() : nullptr;
             slang::DeclReflection* declaration = generic != nullptr ? generic->getInnerDecl() : child;
             const std::string name = nameOf(declaration);
             if (declaration->getKind() == DeclKind::Struct && !name.empty() && !name.starts_with('$'))
-                add(describe(*declaration, generic));
+                add(describe(*declaration, generic, fileOf(*declaration, module)));
         }
     }
 
@@ -67,18 +67,21 @@ private:
         return TypeKind::Plain;
     }
 
-    TypeInfo describe(slang::DeclReflection& declaration, slang::GenericReflection* generic) {
+    /// A module may include other files. One from the cache knows no locations.
+    std::filesystem::path fileOf(slang::DeclReflection& declaration, slang::IModule& module) {
         slang::SourceLocation location;
         session_->getDeclSourceLocation(&declaration, &location);
+        return location.filePath != nullptr ? location.filePath : ModuleCache::sourceOf(module.getFilePath());
+    }
 
+    TypeInfo describe(slang::DeclReflection& declaration, slang::GenericReflection* generic,
+                      const std::filesystem::path& file) {
         TypeInfo type;
         type.slangName = nameOf(&declaration);
         type.name = Sources::withUsersNames(type.slangName);
-        type.file = location.filePath != nullptr ? location.filePath : "";
-        type.line = static_cast<int>(location.line);
+        type.file = file;
         type.isUser = session_.sources().isUsers(type.file);
         type.kind = kindOf(declaration.getType());
-        type.attributes = attributesOf(*declaration.getType(), type, type.line);
         if (generic != nullptr)
             type.parameters = parametersOf(*generic);
 
@@ -86,6 +89,8 @@ private:
         Outline outline = session_.sources().outline(type.file);
         TypeOutline& written = outline.types[type.name];
         type.doc = written.doc;
+        type.line = written.line;
+        type.attributes = attributesOf(*declaration.getType(), type, type.line);
         type.methods = outline.extensionMethods[type.name];
         type.methods.insert(type.methods.begin(), written.methods.begin(), written.methods.end());
         type.hasConstructor = std::erase(type.methods, "__init") > 0;

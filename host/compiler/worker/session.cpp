@@ -24,7 +24,8 @@ slang::TargetDesc describeTarget(slang::IGlobalSession& slang, Target target) {
 
 } // namespace
 
-Session::Session(slang::IGlobalSession& slang, const Job& job) : job_(job), sources_(job), fileSystem_(sources_) {
+Session::Session(slang::IGlobalSession& slang, const Job& job)
+    : job_(job), sources_(job), modules_(job, sources_), fileSystem_(sources_, modules_) {
     const slang::TargetDesc target = describeTarget(slang, job.request.target);
     const char* library = job.library.c_str();
     const auto level = job.request.optimize ? SLANG_OPTIMIZATION_LEVEL_DEFAULT : SLANG_OPTIMIZATION_LEVEL_NONE;
@@ -46,7 +47,17 @@ slang::IModule& Session::load(const std::string& module) {
     Owned<ISlangBlob> diagnostics;
     slang::IModule* loaded = session_->loadModule(module.c_str(), diagnostics.out());
     check(loaded != nullptr ? SLANG_OK : SLANG_FAIL, diagnostics);
+    keepLibraryModules();
     return *loaded;
+}
+
+void Session::keepLibraryModules() {
+    for (SlangInt i = 0; i < session_->getLoadedModuleCount(); ++i) {
+        slang::IModule& module = *session_->getLoadedModule(i);
+        Owned<ISlangBlob> binary;
+        if (modules_.wants(module.getFilePath()) && SLANG_SUCCEEDED(module.serialize(binary.out())))
+            modules_.store(module.getFilePath(), bytesOf(binary));
+    }
 }
 
 void Session::check(SlangResult result, const Owned<ISlangBlob>& diagnostics) {

@@ -21,8 +21,11 @@ public:
     slang::ISession* operator->() const { return session_.get(); }
 
 private:
+    void keepLibraryModules();
+
     const Job& job_;
     Sources sources_;
+    ModuleCache modules_;
     FileSystem fileSystem_;
     Owned<slang::ISession> session_;
 };

@@ -37,6 +37,8 @@ std::string rename(std::string_view text, const std::set<std::string>& names) {
 } // namespace
 
 fs::path Sources::locate(const fs::path& folder, const std::string& name) const {
+    if (name == "isograd.slang-module")
+        return job_.library / name;
     if (name.ends_with(".slang")) {
         // Slang tries a module's name with hyphens for underscores too.
         const std::string module = replaceAll(name.substr(0, name.rfind('.')), "-", "_");
@@ -82,14 +84,18 @@ const std::set<std::string>& Sources::libraryNames() {
         libraryNames_.emplace();
         for (const fs::directory_entry& file : fs::recursive_directory_iterator(job_.library))
             if (file.path().extension() == ".slang")
-                for (const auto& [name, type] : outline(file.path()).types)
+                for (const std::string& name : outline(file.path()).names)
                     libraryNames_->insert(name);
     }
     return *libraryNames_;
 }
 
 bool Sources::isUsers(const fs::path& path) const {
-    return !isGenerated(path) && !path.native().starts_with((job_.library / "").native());
+    return !isGenerated(path) && !isLibrarys(path);
+}
+
+bool Sources::isLibrarys(const fs::path& path) const {
+    return path.native().starts_with((job_.library / "").native());
 }
 
 std::string Sources::textForSlang(const fs::path& path) {
@@ -105,7 +111,7 @@ std::string Sources::textForSlang(const fs::path& path) {
     std::set<std::string> clashes;
     for (const fs::path& file : visible)
         if (isUsers(file))
-            for (const auto& [name, type] : outline(file).types)
+            for (const std::string& name : outline(file).names)
                 if (libraryNames().contains(name))
                     clashes.insert(name);
     return rename(text, clashes);

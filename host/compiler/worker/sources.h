@@ -10,7 +10,7 @@ namespace isograd {
 /// The text that Slang sees in one job: files from the disk and generated modules. It remembers all that is asked for.
 ///
 /// To Slang, a name that two modules declare is ambiguous, yet a user's type must hide the library's. So where a user's
-/// file declares or imports a type whose name the library has, that name gets a prefix.
+/// file declares or imports a type or a constant whose name the library has, that name gets a prefix.
 class Sources {
 public:
     explicit Sources(const Job& job) : job_(job) {}
@@ -31,6 +31,8 @@ public:
     std::string line(const std::filesystem::path& path, int number);
 
     const Outline& outline(const std::filesystem::path& path);
+
+    bool isLibrarys(const std::filesystem::path& path) const;
 
     /// Neither the library's nor generated.
     bool isUsers(const std::filesystem::path& path) const;

@@ -1,0 +1,72 @@
+#include "base/error.h"
+#include "gpu/commands.h"
+#include "support/support.h"
+
+#include <catch2/catch.hpp>
+
+#include <numeric>
+
+using namespace isograd;
+using Catch::Contains;
+using Words = std::vector<uint32_t>;
+
+TEST_CASE("the default device is the best GPU, and any can be named") {
+    const std::vector<DeviceInfo> devices = {
+        {.index = 0, .name = "llvmpipe", .kind = "software", .isSoftware = true, .memoryBytes = 64},
+        {.index = 1, .name = "Small Graphics 620", .kind = "integrated GPU", .memoryBytes = 32},
+        {.index = 2, .name = "Big Card", .kind = "discrete GPU", .memoryBytes = 8},
+        {.index = 3, .name = "Old Card", .kind = "discrete GPU", .whyUnusable = "too old", .memoryBytes = 16}};
+    CHECK(chooseDevice(devices, "").index == 2);
+    CHECK(chooseDevice(devices, "1").index == 1);
+    CHECK(chooseDevice(devices, "620").index == 1);
+    CHECK(chooseDevice(devices, "CARD").index == 2);
+    CHECK(chooseDevice(devices, "lavapipe").index == 0);
+    CHECK_THROWS_AS(chooseDevice(devices, "4"), InputError);
+    CHECK_THROWS_AS(chooseDevice(devices, "old"), SystemError);
+}
+
+TEST_CASE("buffers start as zeros, and are written, filled and copied in parts") {
+    Device& device = test::context().device();
+    Buffer buffer(device, 24);
+    buffer.upload(Words{1, 2}, 4);
+    device.submit([&](Commands& commands) {
+        commands.fill(buffer.range(12, 4), 9);
+        commands.copy(buffer.range(8, 8), buffer.range(16, 8));
+    });
+    CHECK(buffer.download<uint32_t>() == Words{0, 1, 2, 9, 2, 9});
+    CHECK(buffer.download<uint32_t>(1, 12) == Words{9});
+    CHECK_THROWS_AS(buffer.upload(Words{1, 2}, 20), std::out_of_range);
+    CHECK(Buffer::from(device, Words{}).download<uint32_t>().empty());
+}
+
+TEST_CASE("a transfer larger than the staging buffer arrives whole") {
+    Words words(5'000'001);
+    std::iota(words.begin(), words.end(), 0);
+    CHECK((Buffer::from(test::context().device(), words).download<uint32_t>() == words));
+}
+
+TEST_CASE("the device works on after a refusal") {
+    Device& device = test::context().device();
+    CHECK_THROWS_WITH(Buffer(device, size_t{1} << 50, "the atlas"), Contains("out of memory") && Contains("the atlas"));
+    CHECK_THROWS_AS(StorageImage(device, 1 << 20, 1), InputError);
+
+    Buffer buffer(device, 4);
+    const auto transferWhileRecording = [&](Commands& commands) {
+        commands.fill(buffer, 1);
+        buffer.upload(Words{2});
+    };
+    CHECK_THROWS_AS(device.submit(transferWhileRecording), std::logic_error);
+    CHECK(buffer.download<uint32_t>() == Words{0});
+    CHECK(StorageImage(device, 3, 2).download() == std::vector<float>(24, 0));
+}
+
+TEST_CASE("the validation layers are listening") {
+    Device& device = test::context().device();
+    const Buffer buffer(device, 16);
+    const auto overlappingCopy = [&](Commands& commands) {
+        commands.copy(buffer.range(0, 8), buffer.range(4, 8));
+        throw InputError("never submitted");
+    };
+    CHECK_THROWS_AS(device.submit(overlappingCopy), InputError);
+    CHECK_FALSE(takeValidationMessages().empty());
+}
