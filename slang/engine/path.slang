@@ -67,9 +67,10 @@ struct Path
         return path;
     }
 
-    /// Traces the ray and scatters it. Returns false when the path has ended.
+    /// Traces the ray and scatters it. Returns false when the path has ended. A lamp that it hits is weighed as though
+    /// `sharedAs` had hit it, which is the ray itself unless this path stands in for another.
     [mutating]
-    bool advance(Sampler sampler, uint maxBounces)
+    bool advance(Sampler sampler, uint maxBounces, DRay sharedAs)
     {
         // Without lamps, the last ray asks only whether it reaches the sky.
         let hit = trace(ray, kInfinity, !kHasLamps && bounce == maxBounces ? kInfinity : 0);
@@ -78,22 +79,22 @@ struct Path
             radiance += throughput * escapedLight(ray.direction, pdf);
             return false;
         }
-        return scatter(hit.object, ray.at(hit.t), sampler, maxBounces);
-    }
-
-    /// The rest of `advance`, for a ray that has reached `point` on an object.
-    [mutating]
-    bool scatter(int object, float3 point, Sampler sampler, uint maxBounces)
-    {
-        var surface = surfaceNear(object, point, ray.direction);
+        var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
         if (kPathsHaveFootprints)
-            surface.at.footprint = footprintAt(object, surface, ray, differentials);
-        if (kHasLamps && objects[object].emissionQuad != 0)
-            radiance += throughput * emitted(Fixed.at(0), object, surface, ray.direction) * lampShare(object, ray, pdf);
+            surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
+        if (kHasLamps && objects[hit.object].emissionQuad != 0)
+        {
+            radiance += throughput * emitted(Fixed.at(0), hit.object, surface, ray.direction) *
+                        lampShare(hit.object, sharedAs, pdf);
+        }
         if (bounce == maxBounces)
             return false;
+        return scatter(hit.object, surface, VertexSample.draw(sampler, bounce));
+    }
 
-        let u = VertexSample.draw(sampler, bounce);
+    [mutating]
+    bool scatter(int object, Surface surface, VertexSample u)
+    {
         let vertex = shadeVertex(Fixed.at(0), object, surface.position, surface.normal, surface.at, ray.direction, u,
                                  false);
         let aimedRay = surface.spawn(vertex.aimed.light.direction);

@@ -69,3 +69,11 @@ interface IEnvironment : IDifferentiable
         return radiance(direction);
     }
 }
+
+// See "Anchors" in isograd.slang.
+[Differentiable]
+void anchorLight(float3 v)
+{
+    LightSample(v, v.x, v, 0);
+    DistantLight(v, 0);
+}

@@ -55,3 +55,10 @@ interface IParts : IDifferentiable
     [Differentiable]
     float dist(int index, float3 p);
 }
+
+// See "Anchors" in isograd.slang.
+[Differentiable]
+void anchorSdf(float2 uv)
+{
+    Coordinates(uv, true, 0);
+}

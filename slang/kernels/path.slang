@@ -50,7 +50,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round ro
             path = Path.start(band.view, pixel, sampler);
         if (!kPathsHaveFootprints)
             path.differentials = RayDifferentials();
-        isUnderWay = path.advance(sampler, round.maxBounces);
+        isUnderWay = path.advance(sampler, round.maxBounces, path.ray);
         if (!isUnderWay)
         {
             let isGood = isFinite(path.radiance);

@@ -69,3 +69,10 @@ struct Ggx : IDifferentiable
         return max((abs(w.z) + norm(float3(alpha * w.xy, w.z))) / 2, 1e-9);
     }
 }
+
+// See "Anchors" in isograd.slang.
+[Differentiable]
+void anchorGgx(float3 v)
+{
+    seenFrom(v, v);
+}
