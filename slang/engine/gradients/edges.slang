@@ -1,0 +1,203 @@
+// Finding the edges that pass near a ray. Where what a ray sees jumps, differentiating its shading misses the motion of
+// the jump. So a ray within a narrow band of an edge counts as lying on it, with the weight 1 / the band's width
+// (Wang, Deng, Zhang, Jakob and Marschner, "A Simple Approach to Differentiable Rendering of SDFs", 2024).
+// The band biases the result by about its width over the size of the feature. No derivative flows through this file.
+
+import isograd;
+import engine.loading;
+import engine.parameters;
+import engine.surface;
+import engine.tables;
+import engine.trace;
+import engine.traversal;
+import scene_types;
+
+static const int kMaxApproachSteps = 128;
+static const int kBisections = 7;
+
+/// An edge near a ray. As things move, the share of the ray that sees the other side changes by
+///     fieldWeight * (the change of `object`'s field at `point`, which moves with the ray at `t`)
+///     + hitWeight * (the change of the ray's own hit distance).
+struct Edge
+{
+    int object = kNoObject;
+    float t = 0;
+    float3 point = float3(0);
+    float fieldWeight = 0;
+    float hitWeight = 0;
+
+    bool exists()
+    {
+        return object != kNoObject;
+    }
+
+    Edge scaled(float factor)
+    {
+        return { object, t, point, factor * fieldWeight, factor * hitWeight };
+    }
+}
+
+/// An edge, and a ray just across it.
+struct Crossing
+{
+    Edge edge = Edge();
+    DRay across = DRay();
+}
+
+/// A parallel ray that starts shortly before `t`, so that it is clear of whatever the ray itself set out from.
+DRay shiftedRay(DRay ray, float t, float3 shift, float width)
+{
+    return { ray.at(t - min(0.5 * t, 32 * width)) + shift, ray.direction };
+}
+
+/// A stretch of a ray that holds a local minimum of a field, if one comes within `width` of zero.
+struct FindApproach : IShapeQuery<Span>
+{
+    DRay ray;
+    Span span;
+    float width;
+    float stepScale;
+
+    Span ask<T : ISDF>(T shape)
+    {
+        var found = Span(1, 0);
+        var lowest = 1.5 * width;
+        // The last two samples, as (t, distance). The first cannot be a minimum.
+        var before = float2(span.near, -kInfinity);
+        var last = before;
+        var t = span.near;
+        for (int i = 0; i < kMaxApproachSteps; ++i)
+        {
+            let distance = shape.dist(ray.at(t)) * stepScale;
+            if (last.y > 0 && last.y < lowest && last.y < before.y && last.y <= distance)
+            {
+                found = { before.x, t };
+                lowest = last.y;
+            }
+            if (t >= span.far || distance < -width)
+                break;
+            before = last;
+            last = float2(t, distance);
+            t = min(t + max(distance, (0.4 + 0.02 * i) * width), span.far);
+        }
+        return found;
+    }
+}
+
+/// An object's field at a point of a ray, with its gradient in the world.
+FieldSample fieldAlong(int object, DRay ray, float t)
+{
+    let space = ObjectSpace.of(object);
+    var field = sampleField(object, space.point(ray.at(t)));
+    field.gradient = space.worldGradient(field.gradient);
+    return field;
+}
+
+/// Narrows a stretch down to the point where the ray grazes the object.
+Crossing grazingEdge(int object, DRay ray, Span span, float width, float u)
+{
+    // The field falls at `span.near` and rises at `span.far`.
+    var falling = FieldSample(kInfinity, -ray.direction, false);
+    var rising = FieldSample(kInfinity, ray.direction, false);
+    [loop]
+    for (int i = 0; i < kBisections; ++i)
+    {
+        let middle = 0.5 * (span.near + span.far);
+        let field = fieldAlong(object, ray, middle);
+        if (dot(field.gradient, ray.direction) < 0)
+        {
+            span.near = middle;
+            falling = field;
+        }
+        else
+        {
+            span.far = middle;
+            rising = field;
+        }
+    }
+    // At a sharp edge neither side is tangent to the ray, but this mixture of them is. One side stands for it by chance.
+    let descent = -dot(falling.gradient, ray.direction);
+    let ascent = dot(rising.gradient, ray.direction);
+    var fallingShare = ascent / max(ascent + descent, 1e-30);
+    if (max(falling.distance, rising.distance) == kInfinity)
+        fallingShare = falling.distance < rising.distance ? 1 : 0;
+    let gradient = lerp(rising.gradient, falling.gradient, fallingShare);
+    let steepness = max(length(gradient), 1e-18);
+    let gap = min(falling.distance, rising.distance) / steepness;
+    if (!(gap > 0 && gap < width))
+        return Crossing();
+    let t = u < fallingShare ? span.near : span.far;
+    return { Edge(object, t, ray.at(t), -1 / (steepness * width), 0),
+             shiftedRay(ray, t, gradient * (-(gap + 0.03 * width) / steepness), width) };
+}
+
+/// A silhouette that the ray passes before `far`. Of several, one stands for all. Boxes must have a margin of `width`.
+Crossing findSilhouette(DRay ray, float far, float width, uint seed)
+{
+    let line = Line(ray.origin, reciprocal(ray.direction), far);
+    var walk = Walk.along(ray.direction);
+    var chosen = kNoObject;
+    var stretch = Span(1, 0);
+    var count = 0u;
+    while (true)
+    {
+        let object = walk.next(line);
+        if (object == kNoObject)
+            break;
+        let local = LocalRay.of(object, ray);
+        let localWidth = width / objects[object].leastScale;
+        let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, Span(0, min(far * local.stretch, kInfinity)));
+        if (span.isEmpty())
+            continue;
+        let found = withShape<Span>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
+                                    FindApproach(local.ray, span, localWidth, objects[object].stepScale));
+        if (!found.isEmpty() && hash(seed + count) % ++count == 0)
+        {
+            chosen = object;
+            stretch = { found.near / local.stretch, found.far / local.stretch };
+        }
+    }
+    if (chosen == kNoObject)
+        return Crossing();
+    var crossing = grazingEdge(chosen, ray, stretch, width, (hash(~seed) >> 8) / 16777216.0);
+    crossing.edge = crossing.edge.scaled(count);
+    return crossing;
+}
+
+/// A crease of one object, or a seam where two cut through each other, next to a ray's hit. A neighbour ray, `width`
+/// away in a random direction, looks for a second face whose plane crosses the first between the two rays.
+Crossing findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
+{
+    let angle = 2 * kPi * (hash(seed) >> 8) / 16777216.0;
+    let shift = Frame.around(ray.direction).toWorld(float3(width * cos(angle), width * sin(angle), 0));
+    let neighbour = shiftedRay(ray, hit.t, shift, width);
+    let other = trace(neighbour, 64 * width);
+    if (!other.exists())
+        return Crossing();
+    let point = neighbour.at(other.t);
+    let field = fieldAlong(other.object, neighbour, other.t);
+    let normal = directionOr(field.gradient, surface.normal);
+    let facing = float2(dot(surface.normal, ray.direction), dot(normal, ray.direction));
+    let turn = length(normal - surface.normal);
+    if (turn < 0.05 || facing.x * facing.y <= 0 || min(abs(facing.x), abs(facing.y)) < 0.01)
+        return Crossing();
+
+    // How much deeper the first plane lies than the second, on this ray, and how that changes across rays.
+    let lead = dot(surface.position - point, normal) / facing.y;
+    let leadGradient = normal / facing.y - surface.normal / facing.x;
+    let crossesAt = -lead / dot(leadGradient, shift);
+    if (!(crossesAt > 0 && crossesAt < 1))
+        return Crossing();
+
+    // The planes of a round surface cross too, but off the surface, by an eighth of the chord times the turn.
+    let apex = hitOnPlane(DRay(surface.position + crossesAt * shift, ray.direction), surface.position, surface.normal);
+    let apexField = shapeDistance(objects[other.object].shapeType, Fixed.at(objects[other.object].shapeQuad),
+                                  ObjectSpace.of(other.object).point(apex));
+    let steepness = length(field.gradient);
+    if (other.object == hit.object && abs(apexField) > 0.04 * turn * distance(point, surface.position) * steepness)
+        return Crossing();
+
+    // The neighbour is across an edge for rays within width / pi of it, on average, and both sides find the edge.
+    let weight = -sign(lead) * kPi / (2 * width * length(leadGradient));
+    return { Edge(other.object, hit.t, point, weight / (steepness * facing.y), weight), neighbour };
+}
