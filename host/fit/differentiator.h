@@ -1,0 +1,112 @@
+#pragma once
+
+#include "image/image.h"
+#include "program/program.h"
+#include "render/integrator.h"
+#include "render/pacer.h"
+
+#include <optional>
+
+namespace isograd {
+
+/// The parts of a picture's derivative, as bits.
+enum Term : uint32_t {
+    /// Shading, with hits and normals that move, over all bounces.
+    kInteriorTerm = 1,
+    /// Edges that the camera sees, directly or in a mirror: outlines, creases, and seams between objects.
+    kSilhouetteTerm = 2,
+    /// Edges that light passes on its way to a surface.
+    kShadowTerm = 4,
+    kAllTerms = 7,
+};
+
+/// What to differentiate.
+struct GradientRequest {
+    View view;
+    SampleRange samples;
+    uint32_t terms = kAllTerms;
+    /// In place of the light, the picture is 1 where an object that is not endless is seen, and 0 elsewhere.
+    bool isOutline = false;
+};
+
+/// A picture and its derivative.
+struct DerivativeImage {
+    Image value;
+    Image derivative;
+};
+
+/// A picture and the derivatives of its pixels by every parameter.
+struct Jacobian {
+    Image value;
+    /// One for each parameter, with three floats for each pixel.
+    std::vector<std::vector<float>> columns;
+};
+
+/// The words of the parameter buffer that stand for one number. There are several where a view shares the camera's.
+using Parameter = std::vector<uint32_t>;
+
+/// One Parameter for each number of each value. Throws InputError for a value that has no derivative.
+std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>& values);
+
+/// Derivatives of the path tracer's picture, whichever integrator the scene names. The samples are the path tracer's.
+///
+///     Differentiator differentiator(program, parametersOf(scene, {scene.find("objects.ball.position.x")}));
+///     Image derivative = differentiator.forward({View::of(program), {0, 64}}).derivative;
+class Differentiator {
+public:
+    Differentiator(Program& program, const std::vector<Parameter>& parameters);
+
+    /// Forward mode: the derivative of every pixel as all the parameters move together.
+    DerivativeImage forward(const GradientRequest& request);
+
+    /// Reverse mode: the gradient of the sum over pixels and channels of `weights` times the picture, in one pass.
+    std::vector<double> reverse(const GradientRequest& request, const Image& weights);
+
+    /// Reverse mode, once for each channel.
+    Jacobian jacobian(const GradientRequest& request);
+
+    /// Over all calls so far.
+    const RenderStatistics& statistics() const { return statistics_; }
+    /// Whether some path went into glass, where some edges are left out.
+    bool hasRefracted() const { return hasRefracted_; }
+
+    /// Told the share of a call that is done.
+    void setProgress(std::function<void(double)> progress) { progress_ = std::move(progress); }
+
+private:
+    /// A run of pixels, counted row by row.
+    struct Run {
+        uint32_t first = 0;
+        uint32_t count = 0;
+    };
+
+    Kernel& prepare(std::optional<Kernel>& kernel, const std::string& module);
+    float edgeWidth(const View& view);
+    std::vector<Run> runsOf(const View& view, size_t floatsPerPixel) const;
+    /// Leaves the sums over all samples of the run in `values_` and `outputs`.
+    void accumulate(Kernel& kernel, const GradientRequest& request, Run run, const Buffer& outputs);
+    void reserve(Buffer& buffer, size_t bytes);
+
+    Program& program_;
+    Device& device_;
+    uint32_t parameterCount_;
+    std::optional<Kernel> forwardKernel_;
+    std::optional<Kernel> reverseKernel_;
+    std::optional<Kernel> sumKernel_;
+    Buffer slots_;
+    Buffer status_;
+    Buffer values_;
+    Buffer derivatives_;
+    Buffer weights_;
+    Buffer partialSums_;
+
+    float margin_ = 0;
+    Pacer pixelSamplesPerSubmit_{1 << 16, kSubmitSeconds};
+    /// For one pixel in one dispatch. It falls when the driver cuts loops short.
+    uint32_t mostSamples_;
+    RenderStatistics statistics_;
+    bool hasRefracted_ = false;
+    std::function<void(double)> progress_;
+};
+
+} // namespace isograd

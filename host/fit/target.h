@@ -1,0 +1,29 @@
+#pragma once
+
+#include "image/image.h"
+#include "render/film.h"
+#include "scene/scene.h"
+
+#include <string>
+#include <vector>
+
+namespace isograd {
+
+/// A picture that a fit tries to match. A view with a mask gives one for its colours and one for its outline.
+struct Target {
+    /// The file's name, to show.
+    std::string name;
+    View view;
+    /// It is 1 inside the outline and 0 outside, in place of colours.
+    bool isOutline = false;
+    Image image;
+    /// How much each channel of each pixel counts, from 0 to 1.
+    Image weight;
+    /// 1 where the file's value was clipped, so that `image` is only a lower bound.
+    Image isClipped;
+};
+
+/// Reads the views of the scene's `[fit]` table, shrunk to at most `maxPixels` each.
+std::vector<Target> readTargets(const Scene& scene, size_t maxPixels);
+
+} // namespace isograd
