@@ -56,7 +56,7 @@ std::vector<Error> parseErrors(std::string_view diagnostics) {
                 errors.push_back({*entry});
         } else if (isInError && entry->severity == "span") {
             errors.back().main.text = entry->text;
-        } else if (isInError && entry->severity == "span-note") {
+        } else if (isInError) {
             errors.back().notes.push_back(*entry);
         }
     }
