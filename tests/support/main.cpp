@@ -31,6 +31,8 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     setenv("XDG_CACHE_HOME", isograd::test::cachePath().c_str(), 1);
     setenv("ISOGRAD_VALIDATE", "1", 1);
     setenv("NODEVICE_SELECT", "1", 1); // As the program does, and for the same reason.
+    // A program that closes its device unloads the driver, whose globals then look leaked. Our own check has begun.
+    setenv("ASAN_OPTIONS", "detect_leaks=0", 1);
     const int status = Catch::Session().run(argc, argv);
     return status == 0 && validationMessageCount > 0 ? 1 : status;
 }
