@@ -69,15 +69,17 @@ std::string Loaders::load(const Layout& type, uint32_t word, bool differentiable
         return variable;
     }
     if (std::ranges::any_of(type.fields, &Field::isConst)) {
-        // Nothing can assign to a const field, and a struct with an __init skips their initializers. But a value can be
-        // made from the bytes of a twin.
+        // Nothing can assign to a const field, and Slang skips its initializer. But a value can be made from the bytes
+        // of a twin.
         const std::string twin = variable + "twin_";
         body.text += fmt::format("    {}<Source_> {};\n", structWithoutConst(type), twin);
         for (const Field& field : type.fields)
             assign(twin, field, word + field.offset, false, body);
         body.text += fmt::format("    var {} = no_diff reinterpret<{}>({});\n", variable, spelling, twin);
+    } else if (type.hasFixedFields) {
+        body.text += fmt::format("    var {} = no_diff {}<Source_>();\n", variable, functionForDefault(type));
     } else {
-        body.text += fmt::format("    {} {}{};\n", spelling, variable, type.hasFixedFields ? " = {}" : "");
+        body.text += fmt::format("    {} {};\n", spelling, variable);
     }
     for (const Field& field : type.fields)
         if (!field.isConst)
@@ -89,12 +91,23 @@ void Loaders::assign(const std::string& variable, const Field& field, uint32_t w
     for (uint32_t i = 0; i < std::max(field.length, 1U); ++i, word += field.stride()) {
         std::string value = field.layout != nullptr ? load(*field.layout, word, differentiable, body)
                                                     : readNumbers(field, word, differentiable);
-        if (field.layout != nullptr && !differentiable)
+        if (field.layout != nullptr && field.layout->isDifferentiable && !differentiable)
             value = fmt::format("detach({})", value);
         body.text +=
             fmt::format("    {}.{}{}{} = {};\n", variable, field.name, field.length == 0 ? "" : fmt::format("[{}]", i),
                         field.kind == FieldKind::Image ? ".index" : "", value);
     }
+}
+
+std::string Loaders::functionForDefault(const Layout& type) {
+    if (const auto found = defaults_.find(&type); found != defaults_.end())
+        return found->second;
+    const std::string spelling = spell(type);
+    std::string name = fmt::format("default{}_", defaults_.size());
+    text_ += fmt::format("{0} {1}<Source_ : IParameters>()\n{{\n    {0} value = {{}};\n    return value;\n}}\n\n",
+                         spelling, name);
+    defaults_.emplace(&type, name);
+    return name;
 }
 
 std::string Loaders::structForParts(const Layout& parts) {

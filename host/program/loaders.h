@@ -28,11 +28,14 @@ private:
     /// Declares a variable and fills it from `word` on. Returns its name.
     std::string load(const Layout& type, uint32_t word, bool differentiable, Body& body);
     void assign(const std::string& variable, const Field& field, uint32_t word, bool differentiable, Body& body);
+    /// Applies a type's initializers, out of the sight of autodiff.
+    std::string functionForDefault(const Layout& type);
     std::string structForParts(const Layout& parts);
     std::string structWithoutConst(const Layout& type);
 
     std::map<const Layout*, std::string> functions_;
     std::map<const Layout*, std::string> structs_;
+    std::map<const Layout*, std::string> defaults_;
     std::string text_;
 };
 

@@ -88,6 +88,8 @@ struct Layout {
     bool isConstant = false;
     /// The struct has fields that a scene cannot set, such as a matrix, which keep what their initializers say.
     bool hasFixedFields = false;
+    /// The struct implements IDifferentiable.
+    bool isDifferentiable = true;
 
     bool isParts() const { return structName.empty(); }
     bool isConstantTexture() const { return isConstant; }

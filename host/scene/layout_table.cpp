@@ -60,7 +60,8 @@ const Layout& LayoutTable::ofStruct(const Schema& schema, const std::vector<cons
                   .sceneName = schema.sceneName,
                   .arguments = std::vector<const Layout*>(type.parameters.size()),
                   .isConstant = !type.isUser && (type.name == "Constant" || type.name == "ConstantScalar"),
-                  .hasFixedFields = schema.hasFixedFields};
+                  .hasFixedFields = schema.hasFixedFields,
+                  .isDifferentiable = type.isDifferentiable};
     for (size_t i = 0; i < schema.fields.size(); ++i) {
         Field& field = layout.fields.emplace_back(schema.fields[i].field);
         field.offset = layout.words;

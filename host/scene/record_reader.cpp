@@ -30,8 +30,7 @@ void checkKeys(const Node& table, const Schema& schema, const Slot& slot) {
             continue;
         if (const FieldInfo* fixed = schema.type->field(child.key))
             child.failKey(fmt::format("a scene cannot set the field '{}' of {}, since it is {}", child.key,
-                                      schema.sceneName,
-                                      fixed->isConst || fixed->isStatic ? "const or static" : "a " + fixed->type.name));
+                                      schema.sceneName, fixed->isStatic ? "static" : "a " + fixed->type.name));
         std::vector<std::string> names = schema.fieldNames();
         names.insert(names.end(), slot.otherKeys.begin(), slot.otherKeys.end());
         const bool isTypeImplied = slot.kind != TypeKind::Plain && table.find("type") == nullptr;

@@ -168,7 +168,7 @@ Schema makeSchema(const Catalog& catalog, const TypeInfo& type) {
             continue;
         const bool isHeld = canHold(catalog, info.type);
         // Slang applies initializers only to a struct that has no __init.
-        if (!type.hasConstructor && (info.isConst || !isHeld))
+        if (!isHeld && !type.hasConstructor)
             schema.hasFixedFields = true;
         else if (!isHeld)
             schema.obstacle =
@@ -180,6 +180,10 @@ Schema makeSchema(const Catalog& catalog, const TypeInfo& type) {
         else
             schema.fields.push_back(describeField(catalog, type, info));
     }
+    for (const FieldSchema& field : schema.fields)
+        if (field.field.isConst && schema.hasFixedFields)
+            schema.obstacle =
+                fmt::format("Slang never initializes its const field '{}'; make it static const", field.field.name);
     bindLengths(schema);
     return schema;
 }
