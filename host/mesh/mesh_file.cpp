@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 namespace isograd {
 namespace {
@@ -22,13 +23,13 @@ void put(std::ostream& out, const Values&... values) {
 }
 
 template <typename Value>
-std::uint32_t byteSize(const std::vector<Value>& values) {
-    return static_cast<std::uint32_t>(values.size() * sizeof(Value));
+std::size_t byteSize(const std::vector<Value>& values) {
+    return values.size() * sizeof(Value);
 }
 
 template <typename Value>
 void putAll(std::ostream& out, const std::vector<Value>& values) {
-    out.write(reinterpret_cast<const char*>(values.data()), byteSize(values));
+    out.write(reinterpret_cast<const char*>(values.data()), static_cast<std::streamsize>(byteSize(values)));
 }
 
 void writeStl(std::ostream& out, const Mesh& mesh) {
@@ -73,8 +74,8 @@ nlohmann::json describeGltf(const Mesh& mesh) {
         "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.7, 0.7, 0.7, 1], "metallicFactor": 0,
                                                 "roughnessFactor": 0.5}}],
         "meshes": [{"primitives": [{"indices": 0, "attributes": {"POSITION": 1}, "material": 0}]}]})");
-    std::uint32_t offset = 0;
-    const auto addArray = [&](std::uint32_t size, int target, std::size_t count, int component, const char* type) {
+    std::size_t offset = 0;
+    const auto addArray = [&](std::size_t size, int target, std::size_t count, int component, const char* type) {
         gltf["accessors"].push_back({{"bufferView", gltf["bufferViews"].size()},
                                      {"count", count},
                                      {"componentType", component},
@@ -100,15 +101,17 @@ nlohmann::json describeGltf(const Mesh& mesh) {
 void writeGlb(std::ostream& out, const Mesh& mesh) {
     std::string text = describeGltf(mesh).dump();
     text.resize((text.size() + 3) / 4 * 4, ' ');
-    const auto textSize = static_cast<std::uint32_t>(text.size());
-    const std::uint32_t dataSize = byteSize(mesh.triangles) + byteSize(mesh.positions) + byteSize(mesh.normals);
     constexpr std::uint32_t kVersion = 2;
-    constexpr std::uint32_t kHeaderSizes = 12 + 8 + 8; // Of the file and of its two chunks.
+    constexpr std::size_t kHeaderSizes = 12 + 8 + 8; // Of the file and of its two chunks.
+    const std::size_t dataSize = byteSize(mesh.triangles) + byteSize(mesh.positions) + byteSize(mesh.normals);
+    const std::size_t fileSize = kHeaderSizes + text.size() + dataSize;
+    if (!std::in_range<std::uint32_t>(fileSize))
+        throw InputError("a GLB file holds at most 4 GiB; lower --resolution, or write PLY");
 
     out << "glTF";
-    put(out, kVersion, kHeaderSizes + textSize + dataSize, textSize);
+    put(out, kVersion, static_cast<std::uint32_t>(fileSize), static_cast<std::uint32_t>(text.size()));
     out << "JSON" << text;
-    put(out, dataSize);
+    put(out, static_cast<std::uint32_t>(dataSize));
     out << "BIN" << '\0';
     putAll(out, mesh.triangles);
     putAll(out, mesh.positions);
