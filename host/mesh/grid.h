@@ -50,7 +50,7 @@ public:
     glm::ivec3 point() const { return {bits_ >> 16 & 0xFFFF, bits_ >> 32 & 0xFFFF, bits_ >> 48}; }
     int axis() const { return static_cast<int>(bits_ & 3); }
 
-    auto operator<=>(const GridKey&) const = default;
+    auto operator<=>(const GridKey&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads this.
 
 private:
     std::uint64_t bits_ = 0;

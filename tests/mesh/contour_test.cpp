@@ -44,7 +44,7 @@ double unitSphere(glm::dvec3 p) {
 TEST_CASE("The inspection notices holes, flips, pinches and shared positions") {
     const Mesh tetrahedron{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                            .triangles = {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
-    CHECK(firstDefect(tetrahedron).empty());
+    CHECK(firstDefect(tetrahedron) == "none");
     CHECK(tetrahedron.volume() == Approx(1.0 / 6));
 
     std::vector<Mesh> faulty(4, tetrahedron);
@@ -54,13 +54,13 @@ TEST_CASE("The inspection notices holes, flips, pinches and shared positions") {
     faulty[2].triangles.insert(faulty[2].triangles.end(), {{0, 4, 5}, {0, 6, 4}, {0, 5, 6}, {4, 6, 5}});
     faulty[3].positions[1] = faulty[3].positions[2];
     for (const Mesh& mesh : faulty)
-        CHECK_FALSE(firstDefect(mesh).empty());
+        CHECK(firstDefect(mesh) != "none");
 }
 
 TEST_CASE("A torus has its volume within 0.2% at resolution 128") {
     const double minor = GENERATE(0.5, 0.25, 0.1, 0.05);
     const Mesh mesh = contourOf([&](glm::dvec3 p) { return torusDistance(p, 1, minor); }, cube(1 + minor, 128)).mesh;
-    CHECK(firstDefect(mesh) == "");
+    CHECK(firstDefect(mesh) == "none");
     CHECK(eulerCharacteristic(mesh) == 0);
     CHECK(mesh.volume() == Approx(2 * kPi * kPi * minor * minor).epsilon(0.002));
 }
@@ -72,7 +72,7 @@ TEST_CASE("A box keeps its corners, however it is turned") {
         const glm::dmat3 rotation = seed == 0 ? glm::dmat3(1) : randomRotation(seed);
         const ContourOptions grid = cube(0.75, 16 + seed % 17);
         const Contour box = contourOf([&](glm::dvec3 p) { return boxDistance(p * rotation, halfSize); }, grid);
-        REQUIRE(firstDefect(box.mesh) == "");
+        REQUIRE(firstDefect(box.mesh) == "none");
         CHECK(eulerCharacteristic(box.mesh) == 2);
         CHECK(box.mesh.area() == Approx(3.76).epsilon(1e-3)); // A fold would add to it.
         for (int corner = 0; corner < 8; ++corner)
@@ -88,7 +88,7 @@ TEST_CASE("Even noise gives a closed manifold") {
     };
     const Mesh mesh = contourOf(noise, cube(1, 16, normals)).mesh;
     CHECK(mesh.triangles.size() > 1000);
-    CHECK(firstDefect(mesh) == "");
+    CHECK(firstDefect(mesh) == "none");
     for (const glm::vec3& normal : mesh.normals)
         REQUIRE(glm::length(normal) == Approx(1));
 }
@@ -102,7 +102,7 @@ TEST_CASE("A field need not be a distance") {
             return distort(std::min(unitSphere(p), glm::distance(p, glm::dvec3(1.1, -1.05, 1.2)) - 0.1));
         };
         const Mesh mesh = contourOf(twoBalls, cube(1.4, 48)).mesh;
-        CHECK(firstDefect(mesh) == "");
+        CHECK(firstDefect(mesh) == "none");
         CHECK(eulerCharacteristic(mesh) == 4);
         CHECK(mesh.volume() == Approx(4 * kPi / 3 * 1.001).epsilon(0.002));
     }
@@ -110,7 +110,7 @@ TEST_CASE("A field need not be a distance") {
 
 TEST_CASE("An endless solid is closed at the bounds, with sharp corners") {
     const Contour ground = contourOf([](glm::dvec3 p) { return p.y; }, {{{-1, -0.5F, 2}, {2, 1, 3}}, 0.1});
-    CHECK(firstDefect(ground.mesh) == "");
+    CHECK(firstDefect(ground.mesh) == "none");
     CHECK(ground.mesh.volume() == Approx(1.5).epsilon(1e-4));
     CHECK(distanceToNearestVertex(ground.mesh, {2, 0, 3}) < 1e-3);
     CHECK(contourOf([](glm::dvec3) { return -1; }, cube(1, 4)).mesh.volume() == Approx(8).epsilon(1e-4));
@@ -124,7 +124,7 @@ TEST_CASE("Nothing inside gives no triangles") {
 TEST_CASE("Units do not matter, until floats cannot hold the cells") {
     const double scale = GENERATE(1e-3, 1e3);
     const Mesh mesh = contourOf([&](glm::dvec3 p) { return scale * unitSphere(p / scale); }, cube(scale, 32)).mesh;
-    CHECK(firstDefect(mesh) == "");
+    CHECK(firstDefect(mesh) == "none");
     CHECK(mesh.volume() / std::pow(scale, 3) == Approx(4 * kPi / 3).epsilon(0.002));
     CHECK_THROWS_WITH(contourOf(unitSphere, {{glm::vec3(1e5), glm::vec3(1e5 + 1)}, 0.01}), Catch::Contains("origin"));
 }
@@ -142,7 +142,7 @@ TEST_CASE("Normals are sharp at creases and smooth elsewhere, and the mesh stays
     const glm::dmat3 rotation = randomRotation(7);
     const auto halfBall = [&](glm::dvec3 p) { return std::max(unitSphere(p), (p * rotation).y); };
     const Mesh mesh = contourOf(halfBall, cube(1, 48, true)).mesh;
-    CHECK(firstDefect(mesh) == "");
+    CHECK(firstDefect(mesh) == "none");
     CHECK(mesh.volume() == Approx(contourOf(halfBall, cube(1, 48)).mesh.volume()).epsilon(1e-4));
 
     double wellShaded = 0;

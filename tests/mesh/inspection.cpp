@@ -39,7 +39,7 @@ std::string firstDefect(const Mesh& mesh) {
                 return "the triangles at a vertex do not form one fan";
         }
     }
-    return {};
+    return "none";
 }
 
 long eulerCharacteristic(const Mesh& mesh) {

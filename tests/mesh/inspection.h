@@ -6,8 +6,8 @@
 
 namespace isograd::test {
 
-/// What keeps a mesh from being a closed, consistently oriented 2-manifold with distinct, finite vertices; empty if
-/// nothing does.
+/// What keeps a mesh from being a closed, consistently oriented 2-manifold with distinct, finite vertices, or
+/// "none".
 std::string firstDefect(const Mesh& mesh);
 
 /// 2 for each piece of a closed mesh, less 2 for each handle.

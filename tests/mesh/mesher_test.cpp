@@ -55,13 +55,13 @@ TEST_CASE("A scene is meshed on the device, in world space") {
     const double eggVolume = 4 * kPi / 3 * 0.125 * 3;
 
     const SceneMesh ring = mesher.mesh({.object = "ring"});
-    CHECK(firstDefect(ring.mesh) == "");
+    CHECK(firstDefect(ring.mesh) == "none");
     CHECK(eulerCharacteristic(ring.mesh) == 0);
     CHECK(ring.mesh.volume() == Approx(ringVolume).epsilon(0.002));
     CHECK(largest(ring.mesh.bounds().size()) / ring.cellSize == Approx(128).margin(0.5));
 
     const SceneMesh brick = mesher.mesh({.object = "brick"});
-    CHECK(firstDefect(brick.mesh) == "");
+    CHECK(firstDefect(brick.mesh) == "none");
     const glm::mat3 rotation = glm::eulerAngleZYX(glm::radians(50.0F), glm::radians(35.0F), glm::radians(20.0F));
     for (int k = 0; k < 8; ++k) {
         const glm::vec3 corner = glm::vec3(1, 0.6, 0.8) * (glm::vec3(k % 2, k / 2 % 2, k / 4) - 0.5F);
@@ -69,13 +69,13 @@ TEST_CASE("A scene is meshed on the device, in world space") {
     }
 
     const SceneMesh all = mesher.mesh({});
-    CHECK(firstDefect(all.mesh) == "");
+    CHECK(firstDefect(all.mesh) == "none");
     CHECK(all.mesh.volume() == Approx(ringVolume + 0.48 + eggVolume).epsilon(0.002));
     CHECK(all.endless == std::vector<std::string>{"floor"});
 
     // The floor and the egg that is half sunk in it become one solid.
     const SceneMesh cut = mesher.mesh({.bounds = Aabb{{-1, -1.5F, -1}, {1, 1.5F, 1}}, .resolution = 48});
-    CHECK(firstDefect(cut.mesh) == "");
+    CHECK(firstDefect(cut.mesh) == "none");
     CHECK(eulerCharacteristic(cut.mesh) == 2);
     CHECK(cut.mesh.volume() == Approx(6 + eggVolume / 2).epsilon(0.001));
 
@@ -106,7 +106,7 @@ TEST_CASE("Every built-in shape and showpiece gives a closed manifold") {
             options.bounds = Aabb{glm::vec3(-0.5F), glm::vec3(0.5F)};
         INFO(*options.object);
         const Mesh mesh = mesher.mesh(options).mesh;
-        CHECK(firstDefect(mesh) == "");
+        CHECK(firstDefect(mesh) == "none");
         CHECK(mesh.volume() > 0);
     }
 }
