@@ -37,12 +37,8 @@ if(ISOGRAD_INSTALL AND ISOGRAD_BUILD_PROGRAM)
     add_test(NAME package CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR})
     set_tests_properties(package PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 endif()
-add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
-    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(sanitizers PROPERTIES TIMEOUT 3600)
-
-# `./dev test --full` also has an outside library judge the meshes, in a Python environment of its own.
-if(TARGET isograd_cli)
+if(ISOGRAD_BUILD_PROGRAM)
+    # An outside library judges the meshes, in a Python environment of its own.
     set(environment ${PROJECT_BINARY_DIR}/test-venv)
     add_test(NAME python_environment CONFIGURATIONS Full COMMAND sh -c
         [[python3 -m venv "$0" && "$0/bin/pip" install --quiet --requirement "$1"]]
@@ -51,5 +47,8 @@ if(TARGET isograd_cli)
         ${CMAKE_CURRENT_SOURCE_DIR}/mesh/read_back.py $<TARGET_FILE:isograd_cli> ${PROJECT_SOURCE_DIR}/examples)
     set_tests_properties(python_environment PROPERTIES FIXTURES_SETUP python)
     set_tests_properties(mesh_read_back PROPERTIES FIXTURES_REQUIRED python TIMEOUT 1800
-        ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
+        ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 endif()
+add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(sanitizers PROPERTIES TIMEOUT 3600)
