@@ -89,8 +89,8 @@ struct Star : IProfile
 /// Any polygon of up to 32 corners, convex or not.
 struct Polygon : IProfile
 {
-    /// The corners, in either order around the figure.
-    [Range(-1, 1)] [LengthIn("count")]
+    /// The corners, in either order around the figure. The outline must not cross itself.
+    [LengthIn("count")]
     float2 points[32] = { float2(-0.6, -0.5), float2(0.6, -0.5), float2(0.6, 0.5), float2(0, 0), float2(-0.6, 0.5) };
     /// The number of corners. A scene sets it by the length of `points`.
     [Limits(3, 32)] int count = 5;

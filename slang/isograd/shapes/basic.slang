@@ -133,22 +133,28 @@ struct Ellipsoid : ISDF
     }
 
     /// The normal is along p / (radii^2 + t), for the t at which radii * p / (radii^2 + t) has length 1. The
-    /// reciprocal of that length is nearly linear in t, so Newton's method climbs to it in a few steps.
+    /// reciprocal of that length is nearly linear in t, so Halley's method finds it in a few steps.
     float3 nearestNormal(float3 p)
     {
         let perSize = 1 / largest(radii);
         let r = radii * perSize;
         let q = max(abs(p) * perSize, 1e-7);
         // t counts from minus the least squared radius, which keeps every denominator above zero.
-        let excess = r * r - smallest(r * r);
-        var t = largest(r * q - excess);
+        let least = smallest(r * r);
+        let excess = r * r - least;
+        let floor = largest(r * q - excess);
+        // `least` is the answer on the surface, and the last term is near it far away.
+        var t = max(max(floor, least), length(r * q) - largest(excess));
         [ForceUnroll]
         for (int i = 0; i < 5; ++i)
         {
             let per = 1 / (excess + t);
             let v = r * q * per;
             let squared = dot(v, v);
-            t += max(sqrt(squared) - 1, 0) * squared / dot(v * v, per);
+            let perSlope = 1 / dot(v * v, per);
+            let miss = sqrt(squared) - 1;
+            let bend = 1.5 * miss * (dot(v * v, per * per) * squared * perSlope * perSlope - 1);
+            t = max(t + miss * squared * perSlope / clamp(1 - bend, 0.25, 4), floor);
         }
         return normalize(select(p < 0, -q, q) / (excess + t));
     }
