@@ -135,6 +135,10 @@ std::vector<std::filesystem::path> stagedModules(const SceneSource& source) {
     return isModule(source) ? std::vector{source.file} : std::vector<std::filesystem::path>();
 }
 
+std::string stagedShape(const TypeInfo& type, const Catalog& catalog) {
+    return castFor(type, catalog).shape;
+}
+
 std::string stageText(const SceneSource& source, const Catalog& catalog) {
     const std::string file = source.file.string();
     const TypeInfo& type =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/catalog.h"
 #include "scene/scene.h"
 
 namespace isograd {
@@ -12,5 +13,8 @@ std::vector<std::filesystem::path> stagedModules(const SceneSource& source);
 /// The TOML of a scene that shows the type: a shape as the object "subject", and any other kind on or around a ball.
 /// An operator gets example operands.
 std::string stageText(const SceneSource& source, const Catalog& catalog);
+
+/// The TOML of the solid that the stage shows for a shape or a profile. An operator has examples for its operands.
+std::string stagedShape(const TypeInfo& type, const Catalog& catalog);
 
 } // namespace isograd
