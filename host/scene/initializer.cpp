@@ -170,7 +170,7 @@ private:
         const std::string name = word();
         if (!take('('))
             return constant(name);
-        const Numbers arguments = list(')');
+        Numbers arguments = list(')');
         if (const TypeInfo* type = catalog_.find(name); type != nullptr && !type->hasConstructor)
             return arguments;
         const std::optional<Numbers> constructed = construct(name, arguments);
