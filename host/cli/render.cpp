@@ -3,6 +3,7 @@
 #include "cli/common.h"
 #include "cli/frames.h"
 #include "cli/progress.h"
+#include "cli/sampling_arguments.h"
 #include "cli/scene_argument.h"
 #include "image/image_file.h"
 #include "program/load.h"
@@ -21,9 +22,7 @@ public:
     void declare(Options& options) override {
         scene_.declare(options);
         options.add("-o,--output", "FILE", &output_, "PNG, JPEG, EXR or PFM; the scene's name with .png by default");
-        options.add("--size", "WxH", &size_, "In place of render.size");
-        options.add("--samples", "N", &samples_, "In place of render.samples");
-        options.add("--seed", "N", &seed_, "In place of render.seed");
+        sampling_.declare(options);
         options.add("--aov", "NAME", &aov_, "Write this in place of the light")
             .choices({"normal", "depth", "albedo", "object"});
         options.add("--denoise", "METHOD", &denoise_, "Take the noise out of a path-traced picture")
@@ -46,7 +45,7 @@ public:
             throw InputError("give --time for one moment or --frames for a sequence, not both");
         if (aov_ && denoise_)
             throw InputError("an --aov has no noise; leave --denoise out");
-        const SceneSource source = sourceWithOptions();
+        const SceneSource source = sampling_.applyTo(scene_.source());
         if (output_.empty())
             output_ = source.file.stem().string() + ".png";
         imageFormatFor(output_);
@@ -70,19 +69,6 @@ public:
     }
 
 private:
-    SceneSource sourceWithOptions() const {
-        SceneSource source = scene_.source();
-        if (size_) {
-            const glm::ivec2 size = parseSize(*size_);
-            source.overrides.push_back({"render.size", fmt::format("[{}, {}]", size.x, size.y), "--size"});
-        }
-        if (samples_)
-            source.overrides.push_back({"render.samples", *samples_, "--samples"});
-        if (seed_)
-            source.overrides.push_back({"render.seed", *seed_, "--seed"});
-        return source;
-    }
-
     ShotOptions shotOptions() const {
         const std::map<std::string, Aov> aovs{
             {"normal", Aov::Normal}, {"depth", Aov::Depth}, {"albedo", Aov::Albedo}, {"object", Aov::Object}};
@@ -153,11 +139,9 @@ private:
     }
 
     SceneArgument scene_;
+    SamplingArguments sampling_;
     DeviceArgument device_;
     std::filesystem::path output_;
-    std::optional<std::string> size_;
-    std::optional<std::string> samples_;
-    std::optional<std::string> seed_;
     std::optional<std::string> aov_;
     std::optional<std::string> denoise_;
     std::optional<std::string> compare_;

@@ -132,8 +132,15 @@ std::vector<Differentiator::Run> Differentiator::runsOf(const View& view, size_t
 void Differentiator::accumulate(Kernel& kernel, const GradientRequest& request, Run run, const Buffer& outputs) {
     reserve(values_, run.count * sizeof(glm::vec4));
     kernel.bind("values", values_);
-    Pass pass{request.view, program_.scene().render.bounces, edgeWidth(request.view), request.terms,
-              request.isOutline ? 1U : 0U, run.first, run.count, 0, 0};
+    Pass pass{request.view,
+              program_.scene().render.bounces,
+              edgeWidth(request.view),
+              request.terms,
+              request.isOutline ? 1U : 0U,
+              run.first,
+              run.count,
+              0,
+              0};
     PassStatus status{};
     for (uint32_t done = 0; done < request.samples.count;) {
         const double paced = std::clamp<double>(pixelSamplesPerSubmit_.amount() / run.count, 1, mostSamples_);
@@ -220,7 +227,8 @@ Jacobian Differentiator::jacobian(const GradientRequest& request) {
         for (size_t slot = 0; slot < parameterCount_; ++slot) {
             std::vector<float>& column = result.columns[slot];
             column.resize(3 * request.view.pixels());
-            std::ranges::transform(std::span(sums).subspan(slot * rows, rows), column.begin() + ptrdiff_t{3} * run.first,
+            std::ranges::transform(std::span(sums).subspan(slot * rows, rows),
+                                   column.begin() + ptrdiff_t{3} * run.first,
                                    [&](float sum) { return sum * perSample; });
         }
     }

@@ -64,9 +64,9 @@ public:
     void keepBest();
 
     /// The pictures to match, at the size at which they are compared.
-    const std::vector<Target>& targets() const;
+    const std::vector<FitTarget>& targets() const;
     /// What a target is compared with, at the program's numbers.
-    Image render(const Target& target);
+    Image render(const FitTarget& target);
 
     FitVerdict judge();
 

@@ -10,7 +10,7 @@
 namespace isograd {
 
 /// A picture that a fit tries to match. A view with a mask gives one for its colours and one for its outline.
-struct Target {
+struct FitTarget {
     /// The file's name, to show.
     std::string name;
     View view;
@@ -24,6 +24,6 @@ struct Target {
 };
 
 /// Reads the views of the scene's `[fit]` table, shrunk to at most `maxPixels` each.
-std::vector<Target> readTargets(const Scene& scene, size_t maxPixels);
+std::vector<FitTarget> readTargets(const Scene& scene, size_t maxPixels);
 
 } // namespace isograd

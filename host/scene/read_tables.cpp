@@ -243,12 +243,13 @@ void readFit(const Node& table, const Node* camera, RecordReader& records, Scene
     if (views != nullptr && !views->isArray())
         views->failKind("a table for each view, headed [[fit.views]]");
     for (const Node& node : views != nullptr ? std::span(views->children) : std::span<const Node>()) {
-        node.asTable({"image", "mask", "camera"});
+        node.asTable({"image", "mask", "match", "camera"});
         FitView view{.image = readFileName(node.require("image", R"("front.exr")"), scene),
                      .camera = scene.camera,
                      .location = node.location()};
         if (const Node* mask = node.find("mask"))
             view.mask = readFileName(*mask, scene);
+        readChoice(node, "match", {"both", "colors", "outline"}, view.match);
         if (const Node* replacements = node.find("camera"); replacements != nullptr && !replacements->asTable().empty())
             readViewCamera(*replacements, camera, records, scene, view);
         fit.views.push_back(std::move(view));

@@ -79,10 +79,14 @@ struct Comparison {
 /// Splits `PATH=A,B,C` at the commas outside brackets and quotes.
 Comparison parseComparison(const std::string& text);
 
+/// What is compared in a view that has a mask or an alpha channel: the colours inside it, its outline, or both.
+enum class Match { Both, Colors, Outline };
+
 /// One of `[[fit.views]]`. Its files need not exist yet, since the same scene may be what renders them.
 struct FitView {
     std::filesystem::path image;
     std::optional<std::filesystem::path> mask;
+    Match match = Match::Both;
     /// Of the same type as the scene's camera, and the very same record if the view replaces no key.
     Record camera;
     /// The words of a camera record of its own that the view does not replace, counted from the record's start.

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "fit/fitter.h"
+#include "fit/least_squares.h"
+
+namespace isograd {
+
+/// The numbers of the scene's `fit.parameters`, one by one.
+std::vector<FitNumber> fitNumbersOf(const Scene& scene);
+
+/// For each number, a change that would count as large.
+Vector naturalSizes(const Program& program, const std::vector<FitNumber>& numbers);
+
+/// For each number, whether the pictures change with it by more than rounding and noise.
+std::vector<bool> findInfluential(const QuadraticModel& model, const Vector& sizes);
+
+/// A step keeps inside each number's [Limits] and natural size. Locked numbers and those without influence stay.
+StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numbers, const QuadraticModel& model);
+
+} // namespace isograd

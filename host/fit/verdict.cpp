@@ -1,0 +1,110 @@
+#include "fit/verdict.h"
+
+#include "base/text.h"
+#include "fit/numbers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace isograd {
+namespace {
+
+/// Blocks of about four pixels average most noise away, and still show a misplaced edge.
+constexpr int kJudgedLevel = 2;
+constexpr double kTypicalErrorLimit = 0.03;
+constexpr double kWorstErrorLimit = 0.25;
+
+/// A number is not determined if the others can undo all but this share of its effect on the loss.
+constexpr double kLeastOwnShare = 3e-4;
+
+/// Those among `candidates` whose effect the others can imitate.
+std::vector<size_t> findEntangled(const QuadraticModel& model, const std::vector<size_t>& candidates) {
+    const auto entry = [&](size_t i, size_t j) { return model.curvature[i][j] + model.noise[i][j]; };
+    Matrix correlation;
+    for (const size_t i : candidates) {
+        Vector& row = correlation.emplace_back();
+        for (const size_t j : candidates)
+            row.push_back(entry(i, j) / std::sqrt(entry(i, i) * entry(j, j)) + (i == j ? kLeastOwnShare / 100 : 0));
+    }
+    std::vector<size_t> entangled;
+    for (size_t k = 0; k < candidates.size(); ++k) {
+        Vector unit(candidates.size());
+        unit[k] = 1;
+        const std::optional<Vector> column = solveSymmetric(correlation, unit);
+        if (column && 1 / (*column)[k] < kLeastOwnShare)
+            entangled.push_back(candidates[k]);
+    }
+    return entangled;
+}
+
+void warnOfUndetermined(const Program& program, const std::vector<FitNumber>& numbers, const QuadraticModel& model,
+                        std::vector<std::string>& warnings) {
+    const std::vector<bool> isInfluential = findInfluential(model, naturalSizes(program, numbers));
+    std::vector<std::string> idle;
+    std::vector<size_t> influential;
+    for (size_t i = 0; i < numbers.size(); ++i) {
+        if (numbers[i].isLocked)
+            continue;
+        if (isInfluential[i])
+            influential.push_back(i);
+        else
+            idle.push_back(numbers[i].value.path);
+    }
+    if (!idle.empty())
+        warnings.push_back(fmt::format("The pictures do not determine {}: they do not change with {}.",
+                                       join(idle, ", "), idle.size() == 1 ? "it" : "these"));
+    std::vector<std::string> entangled;
+    for (const size_t i : findEntangled(model, influential))
+        entangled.push_back(numbers[i].value.path);
+    if (!entangled.empty())
+        warnings.push_back(
+            fmt::format("The pictures do not determine {}: other values would look the same. Add a view, "
+                        "or fit fewer parameters.",
+                        join(entangled, ", ")));
+}
+
+} // namespace
+
+std::vector<std::string> gradientWarnings(const Differentiator& differentiator) {
+    std::vector<std::string> warnings;
+    if (differentiator.hasRefracted())
+        warnings.emplace_back("Paths go through glass. The derivatives leave out edges that are met inside it, and the "
+                              "edge of total internal reflection.");
+    if (differentiator.statistics().badSamples > 0)
+        warnings.push_back(
+            fmt::format("Dropped {} samples that were not finite.", differentiator.statistics().badSamples));
+    if (differentiator.statistics().hitLoopLimit)
+        warnings.emplace_back("Some paths needed more loop turns than this driver allows, so their derivatives are "
+                              "wrong. Use fewer bounces, a GPU, or lavapipe from Mesa 26 or later.");
+    return warnings;
+}
+
+FitVerdict judgeFit(const Program& program, const std::vector<FitNumber>& numbers, const Objective& objective,
+                    const Renders& renders, const std::optional<QuadraticModel>& model) {
+    const Residuals residuals = objective.residuals(renders, std::min(kJudgedLevel, objective.topLevel()));
+    // An error counts only as far as both halves agree on it.
+    float worst = 0;
+    for (size_t i = 0; i < residuals.halves[0].size(); ++i) {
+        const float first = residuals.halves[0][i];
+        const float second = residuals.halves[1][i];
+        worst = std::max(worst, first * second > 0 ? std::min(std::abs(first), std::abs(second)) : 0);
+    }
+    FitVerdict verdict;
+    verdict.typicalError = std::sqrt(std::max(residuals.loss(), 0.0));
+    verdict.worstError = worst * std::sqrt(static_cast<double>(residuals.halves[0].size()));
+    verdict.matches = verdict.typicalError < kTypicalErrorLimit && verdict.worstError < kWorstErrorLimit;
+
+    verdict.warnings = gradientWarnings(objective.differentiator());
+    if (model)
+        warnOfUndetermined(program, numbers, *model, verdict.warnings);
+    if (!verdict.matches)
+        verdict.warnings.push_back(fmt::format("The result still does not match the pictures: it is typically {:.1f}% "
+                                               "off, and {:.0f}% at worst. The start "
+                                               "may be too far away, or something that is not fitted may be wrong.",
+                                               100 * verdict.typicalError, 100 * verdict.worstError));
+    return verdict;
+}
+
+} // namespace isograd

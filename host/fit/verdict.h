@@ -1,0 +1,15 @@
+#pragma once
+
+#include "fit/fitter.h"
+#include "fit/objective.h"
+
+namespace isograd {
+
+/// Judges a fit from its last renders, and from its last model of the loss if it has made one.
+FitVerdict judgeFit(const Program& program, const std::vector<FitNumber>& numbers, const Objective& objective,
+                    const Renders& renders, const std::optional<QuadraticModel>& model);
+
+/// Sentences about what the derivatives so far have missed.
+std::vector<std::string> gradientWarnings(const Differentiator& differentiator);
+
+} // namespace isograd
