@@ -53,7 +53,8 @@ struct Holder<T : ISDF>
 )";
 
 std::string shapeCalled(const std::string& name) {
-    return "import isograd; static const float kPi = 3;\nstruct " + name + " : ISDF { [Differentiable] float dist(float3 p) { return kPi; } }\n";
+    return "import isograd; static const float kPi = 3;\nstruct " + name +
+           " : ISDF { [Differentiable] float dist(float3 p) { return kPi; } }\n";
 }
 
 } // namespace

@@ -26,6 +26,11 @@ struct ValidationListener : Catch::TestEventListenerBase {
 
 CATCH_REGISTER_LISTENER(ValidationListener)
 
+/// Lavapipe leaks a little of its own.
+extern "C" const char* __lsan_default_suppressions() { // NOLINT(readability-identifier-naming)
+    return "leak:libvulkan_lvp\nleak:libLLVM\n";
+}
+
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     // Through the environment, these reach the programs that tests run as well.
     setenv("XDG_CACHE_HOME", isograd::test::cachePath().c_str(), 1);
