@@ -17,6 +17,13 @@ struct EmitterSample : IDifferentiable
     no_diff int lamp;
 }
 
+/// Slang finds the derivatives of a user's type, whose module is not imported here, only by way of the interface.
+[Differentiable]
+float3 radianceOf<E : IEnvironment>(E sky, float3 direction)
+{
+    return sky.radiance(direction);
+}
+
 bool isSkySampled()
 {
     return loadEnvironment(Fixed.at(sceneHeader[0].environmentQuad)).isSampled();
@@ -55,7 +62,7 @@ EmitterSample sampleEmitter<S : IParameters>(S source, float3 receiver, no_diff 
         let fixedSky = no_diff loadEnvironment(Fixed.at(sceneHeader[0].environmentQuad));
         let direction = no_diff fixedSky.sample(u.xy);
         let pdf = no_diff fixedSky.pdf(direction);
-        let radiance = loadEnvironment(source.record(sceneHeader[0].environmentQuad)).radiance(direction);
+        let radiance = radianceOf(loadEnvironment(source.record(sceneHeader[0].environmentQuad)), direction);
         light = { direction, kInfinity, radiance * (pdf > 0 ? 1 / pdf : 0), pdf };
     }
     let chance = max(emitter.probability, 1e-30);
@@ -87,7 +94,7 @@ float3 skyLight<S : IParameters>(S source, float3 direction, no_diff float bsdfP
     if (isSkySampled())
         share = no_diff chanceShare(bsdfPdf, emitters[sceneHeader[0].lightCount].probability *
                                                  no_diff fixedSky.pdf(detach(direction)));
-    return share * loadEnvironment(source.record(sceneHeader[0].environmentQuad)).radiance(direction);
+    return share * radianceOf(loadEnvironment(source.record(sceneHeader[0].environmentQuad)), direction);
 }
 
 /// What a ray that leaves the scene keeps of one light, such as a sun with a size.

@@ -14,12 +14,19 @@ struct View
     uint seed;
 }
 
+/// Slang finds the derivatives of a user's type, whose module is not imported here, only by way of the interface.
+[Differentiable]
+DRay rayOf<C : ICamera>(C camera, float2 film, no_diff float2 lens)
+{
+    return camera.generateRay(film, lens);
+}
+
 [Differentiable]
 DRay cameraRay<S : IParameters>(S source, View view, float2 pixel, no_diff float2 lens)
 {
     let size = no_diff float2(view.size);
     let film = (2 * pixel - size) * (float2(1, -1) / size.y);
-    return loadCamera(source.record(view.cameraQuad)).generateRay(film, lens);
+    return rayOf(loadCamera(source.record(view.cameraQuad)), film, lens);
 }
 
 DRay cameraRayChange(View view, float2 pixel, float2 lens, float2 step)
