@@ -49,6 +49,9 @@ if(ISOGRAD_BUILD_PROGRAM)
     set_tests_properties(mesh_read_back PROPERTIES FIXTURES_REQUIRED python TIMEOUT 1800
         ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 endif()
+add_test(NAME oidn CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shading/with_oidn ${PROJECT_BINARY_DIR}/oidn
+    $<TARGET_FILE:test_shading> [oidn])
+add_test(NAME examples CONFIGURATIONS Full COMMAND test_shading [examples])
 add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(sanitizers PROPERTIES TIMEOUT 3600)

@@ -9,8 +9,8 @@ namespace isograd {
 namespace {
 
 /// Guides get this many times the picture's samples until they have kSmoothSamples, since they cost much less.
-constexpr uint32_t kGuideFactor = 8;
-constexpr uint32_t kSmoothSamples = 64;
+constexpr uint32_t kGuideFactor = 4;
+constexpr uint32_t kSmoothSamples = 32;
 /// Further samples of the picture change its guides too little to retrace them.
 constexpr uint32_t kMostGuideSamples = 256;
 
@@ -24,13 +24,10 @@ Kernel filterKernel(const Program& program, const std::string& entryPoint) {
 } // namespace
 
 Denoiser::Denoiser(const Program& program, DenoiseMethod method)
-    : Denoiser(program, method, program.kernel("kernels.features")) {}
-
-Denoiser::Denoiser(const Program& program, DenoiseMethod method, const Kernel& features)
     : program_(program), oidn_(method == DenoiseMethod::Oidn ? std::make_unique<OpenImageDenoise>() : nullptr),
-      own_(program, features), many_(program, features), separate_(filterKernel(program, "separate")),
-      measure_(filterKernel(program, "measure")), smooth_(filterKernel(program, "smooth")),
-      combine_(filterKernel(program, "combine")) {
+      features_(program.kernel("kernels.features")), own_(program, features_), many_(program, features_),
+      separate_(filterKernel(program, "separate")), measure_(filterKernel(program, "measure")),
+      smooth_(filterKernel(program, "smooth")), combine_(filterKernel(program, "combine")) {
     checkSize(View::of(program));
 }
 
@@ -64,12 +61,12 @@ double Denoiser::update(const Renderer& renderer) {
             [&](Commands& commands) { commands.copy(renderer.picture(), picture_); });
 
     double seconds = many_.extendTo(std::max(samples, std::min(kGuideFactor * samples, kSmoothSamples)));
-    if (oidn_) {
-        picture_.upload(oidn_->denoise(renderer.picture(), many_, size_));
-        return seconds;
-    }
     Features& own = samples < kSmoothSamples ? own_ : many_;
     seconds += own.extendTo(samples);
+    if (oidn_) {
+        picture_.upload(oidn_->denoise(renderer.picture(), own, many_, size_));
+        return seconds;
+    }
     return seconds + filter(renderer.picture(), own);
 }
 

@@ -40,13 +40,12 @@ public:
     Image download() const { return downloadImage(picture_, size_); }
 
 private:
-    Denoiser(const Program& program, DenoiseMethod method, const Kernel& features);
-
     void checkSize(const View& view) const;
     double filter(const Buffer& noisy, const Features& own);
 
     const Program& program_;
     std::unique_ptr<OpenImageDenoise> oidn_;
+    Kernel features_;
     /// Over the picture's own samples, while they are few, and over more.
     Features own_;
     Features many_;

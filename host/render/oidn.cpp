@@ -6,8 +6,6 @@
 #include <fmt/format.h>
 #include <glm/common.hpp>
 
-#include <cstdlib>
-
 namespace isograd {
 namespace {
 
@@ -17,18 +15,17 @@ constexpr int kFloat3 = 3;
 
 using Handle = std::unique_ptr<void, void (*)(void*)>;
 
-[[noreturn]] void throwMissing() {
-    throw SystemError(fmt::format("cannot load Open Image Denoise ({}); install version 2, or set ISOGRAD_OIDN to its "
-                                  "library file, or use the built-in filter with plain --denoise",
-                                  dlerror()));
+[[noreturn]] void throwMissing(const char* reason) {
+    throw SystemError(fmt::format("cannot load Open Image Denoise ({}); install version 2 and put its lib folder in "
+                                  "LD_LIBRARY_PATH, or use the built-in filter with plain --denoise",
+                                  reason));
 }
 
 /// It is never closed, since its worker threads outlive any use of it.
 void* openLibrary() {
-    const char* named = std::getenv("ISOGRAD_OIDN");
-    void* library = dlopen(named != nullptr ? named : "libOpenImageDenoise.so.2", RTLD_NOW);
+    void* library = dlopen("libOpenImageDenoise.so.2", RTLD_NOW);
     if (library == nullptr)
-        throwMissing();
+        throwMissing(dlerror());
     return library;
 }
 
@@ -41,7 +38,7 @@ struct OpenImageDenoise::Library {
     Function* find(const char* name) const {
         void* symbol = dlsym(library, name);
         if (symbol == nullptr)
-            throwMissing();
+            throwMissing(dlerror());
         return reinterpret_cast<Function*>(symbol);
     }
 
@@ -55,21 +52,30 @@ struct OpenImageDenoise::Library {
 };
 
 OpenImageDenoise::OpenImageDenoise() : library_(std::make_unique<Library>()) {
-    library_->check();
+    if (!library_->device)
+        throwMissing("its CPU device, which needs oneTBB, does not start");
     library_->find<void(void*)>("oidnCommitDevice")(library_->device.get());
     library_->check();
 }
 
 OpenImageDenoise::~OpenImageDenoise() = default;
 
-std::vector<glm::vec4> OpenImageDenoise::denoise(const Buffer& picture, const Features& guides, glm::uvec2 size) const {
+std::vector<glm::vec4> OpenImageDenoise::denoise(const Buffer& picture, const Features& own, const Features& guides,
+                                                 glm::uvec2 size) const {
     auto colors = picture.download<glm::vec4>();
     auto albedos = guides.albedoSums().download<glm::vec4>();
     auto normals = guides.geometrySums().download<glm::vec4>();
     const auto glows = guides.glowSums().download<glm::vec4>();
+    const auto ownAlbedos = own.albedoSums().download<glm::vec4>();
+    const auto ownGlows = own.glowSums().download<glm::vec4>();
     for (size_t i = 0; i < colors.size(); ++i) {
-        // As albedo, the edges of a lamp or in the sky count as detail and not as noise.
+        // As in the built-in filter, the guides' textures and edges replace the picture's noisier ones.
         const float samples = std::max(glows[i].w, 1.0F);
+        const glm::vec4 light = (colors[i] * ownGlows[i].w - ownGlows[i]) / glm::max(ownAlbedos[i], 1e-4F);
+        if (ownAlbedos[i].w > 0)
+            colors[i] = glm::vec4(glm::vec3(glm::max(glows[i] + albedos[i] * light, 0.0F)) / samples, colors[i].w);
+
+        // As albedo, the edges of a lamp or in the sky count as detail and not as noise.
         albedos[i] = glm::clamp((albedos[i] + glows[i]) / samples, 0.0F, 1.0F);
         normals[i] = glm::clamp(normals[i] / samples, -1.0F, 1.0F);
     }

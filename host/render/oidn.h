@@ -11,12 +11,13 @@ namespace isograd {
 /// Intel's Open Image Denoise, version 2, which is loaded at run time so that isograd does not need it.
 class OpenImageDenoise {
 public:
-    /// Loads the library that ISOGRAD_OIDN names, or else the system's. Throws SystemError, with advice, if it cannot.
+    /// Throws SystemError, with advice, if it is not installed.
     OpenImageDenoise();
     ~OpenImageDenoise();
 
-    /// The picture's float4 pixels with their colours denoised.
-    std::vector<glm::vec4> denoise(const Buffer& picture, const Features& guides, glm::uvec2 size) const;
+    /// The picture's float4 pixels with their colours denoised. `own` has the picture's samples, and `guides` no fewer.
+    std::vector<glm::vec4> denoise(const Buffer& picture, const Features& own, const Features& guides,
+                                   glm::uvec2 size) const;
 
 private:
     struct Library;

@@ -45,12 +45,12 @@ Shot::Shot(Context& context, Scene scene, const ShotOptions& options) : options_
 void Shot::addStrip(Context& context, Scene scene) {
     Strip& strip = strips_.emplace_back();
     strip.program = std::make_unique<Program>(context, std::move(scene));
+    if (options_.denoise)
+        strip.denoiser = std::make_unique<Denoiser>(*strip.program, *options_.denoise);
     if (options_.aov)
         strip.guides = std::make_unique<Guides>(*strip.program);
     else
         strip.renderer = std::make_unique<Renderer>(*strip.program);
-    if (options_.denoise)
-        strip.denoiser = std::make_unique<Denoiser>(*strip.program, *options_.denoise);
 }
 
 void Shot::setTime(float time) {

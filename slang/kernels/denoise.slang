@@ -23,7 +23,7 @@ RWStructuredBuffer<float4> target;
 static const float kUnlit = -1;
 
 // How much two pixels may differ and still be averaged.
-static const float kNoiseTolerance = 6;
+static const float kNoiseTolerance = 10;
 static const float kNormalTolerance = 0.4;
 static const float kDepthTolerance = 0.03;
 static const float kAlbedoTolerance = 1.0;
@@ -121,8 +121,10 @@ void measure(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
     // The second difference of independent values has six times their variance.
     let variances = select(counts > 0, sums / (6 * max(counts, 1)), float4(kInfinity));
     let least = min(smallest(variances.xyz), variances.w);
-    let here = source[grid.index(pixel)];
-    target[grid.index(pixel)] = float4(here.rgb, here.w == kUnlit ? kUnlit : least < kInfinity ? least : 0);
+    // The more samples there are, the more of what is left is fine detail and not noise.
+    let index = grid.index(pixel);
+    let variance = least < kInfinity ? least * rsqrt(max(picture[index].w / 16, 1)) : 0;
+    target[index] = float4(source[index].rgb, source[index].w == kUnlit ? kUnlit : variance);
 }
 
 /// Averages 5 x 5 pixels that are `stride` apart.
@@ -144,7 +146,9 @@ void smooth(int2 pixel: SV_DispatchThreadID, uniform Grid grid, uniform int stri
         let index = grid.index(pixel + stride * tap);
         let there = source[index];
         let change = there.rgb - here.rgb;
-        let contrast = here.w == kUnlit ? 0 : dot(change, change) / (kNoiseTolerance * (here.w + there.w) + 1e-30);
+        // A quiet pixel does not take a neighbour's noise as an excuse, or highlights and fireflies would bleed into it.
+        let variance = here.w + min(there.w, 4 * here.w);
+        let contrast = here.w == kUnlit ? 0 : dot(change, change) / (kNoiseTolerance * variance + 1e-30);
         let unlikeness = guide.unlikeness(Guide.at(index), dot(slope, float2(abs(stride * tap))));
         let counts = grid.holds(pixel + stride * tap) && there.w != kUnlit;
         let weight = counts ? exp(-(0.45 * dot(float2(tap), float2(tap)) + contrast + unlikeness)) : 0;

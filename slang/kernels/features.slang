@@ -5,12 +5,14 @@ import isograd;
 import engine.emitters;
 import engine.film;
 import engine.footprint;
+import engine.loading;
 import engine.parameters;
 import engine.path;
-import engine.preview;
 import engine.surface;
+import engine.tables;
 import engine.trace;
 import engine.vertex;
+import scene_types;
 
 /// Enough to get through two glass objects. Whatever lies beyond counts as light on a white surface.
 static const uint kMostSurfaces = 6;
@@ -33,6 +35,30 @@ struct Features
         let weight = luminance(throughput);
         albedo += float4(throughput * max(color, 0.01), weight);
         geometry += float4(normal, 1 / max(distance, 1e-20)) * weight;
+    }
+}
+
+struct Encounter : IDifferentiable
+{
+    Appearance look;
+    /// `wi` is in the world here.
+    BsdfSample onward;
+}
+
+struct Meet : IMaterialQuery<Encounter>
+{
+    TexturePoint at;
+    Frame frame;
+    float3 incoming;
+    no_diff float3 u;
+
+    [Differentiable]
+    Encounter ask<M : IMaterial>(M material)
+    {
+        let bsdf = material.bsdf(at);
+        var onward = bsdf.sample(frame.toLocal(-incoming), u);
+        onward.wi = frame.toWorld(onward.wi);
+        return { bsdf.appearance(), onward };
     }
 }
 
@@ -59,14 +85,15 @@ Features retrace(Path path, Sampler sampler, uint maxBounces)
             break;
 
         let isLast = path.bounce + 1 == kMostSurfaces;
-        let look = glanceAt(hit.object, surface, incoming).look;
+        let u = VertexSample.draw(sampler, path.bounce);
+        let met = withMaterial<Encounter>(objects[hit.object].materialType, Fixed.at(objects[hit.object].materialQuad),
+                                          Meet(surface.at, Frame.around(surface.normal), incoming, u.bsdf));
+        let look = met.look;
         let matte = look.diffuse + (look.roughness > 0 ? look.specular + look.transmission : float3(0));
         if (isLast || look.roughness > 0 || any(matte > 0))
             features.addSurface(path.throughput, isLast ? float3(1) : matte, surface.normal, distance);
 
-        let u = VertexSample.draw(sampler, path.bounce);
-        let onward =
-            shadeVertex(Fixed.at(0), hit.object, surface.position, surface.normal, surface.at, incoming, u, false).onward;
+        let onward = met.onward;
         if (isLast || onward.pdf > 0)
             break;
         if (kPathsHaveFootprints)

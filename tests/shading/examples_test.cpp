@@ -1,0 +1,66 @@
+#include "base/files.h"
+#include "program/load.h"
+#include "render/renderer.h"
+#include "support/support.h"
+
+#include <catch2/catch.hpp>
+
+namespace isograd::test {
+namespace {
+
+const std::vector<std::string> kExamples{"balls", "cornell", "gallery", "materials", "table", "weekend"};
+
+SceneSource smallPathTraced(const std::filesystem::path& file) {
+    return {.file = file,
+            .overrides = {{"render.integrator", "path"}, {"render.size", "[48, 27]"}, {"render.samples", "16"}}};
+}
+
+Image renderClean(const SceneSource& source) {
+    const Program program(context(), loadScene(context(), source));
+    Renderer renderer(program);
+    renderer.render();
+    CHECK(renderer.statistics().badSamples == 0);
+    return renderer.download();
+}
+
+/// The Slang blocks of a Markdown page, joined.
+std::string slangOf(const std::string& page) {
+    const std::string opening = "```slang\n";
+    std::string code;
+    for (size_t at = page.find(opening); at != std::string::npos; at = page.find(opening, at)) {
+        at += opening.size();
+        code += page.substr(at, page.find("```", at) - at);
+    }
+    return code;
+}
+
+} // namespace
+
+TEST_CASE("the path-traced examples load") {
+    for (const std::string& name : kExamples)
+        CHECK(loadScene(context(), {sourcePath("examples/" + name + ".toml")}).objects.size() > 3);
+}
+
+TEST_CASE("the path-traced examples have light and no bad samples", "[.examples]") {
+    const std::string name = GENERATE(from_range(kExamples));
+    INFO(name);
+    CHECK(rmse(renderClean(smallPathTraced(sourcePath("examples/" + name + ".toml"))), Image(48, 27)) > 0.05);
+}
+
+TEST_CASE("the texture, material, light and sky of docs/materials.md render") {
+    const TempFolder folder;
+    folder.write("mine.slang", slangOf(readFile(sourcePath("docs/materials.md"))));
+    const Image picture = renderClean(smallPathTraced(folder.write("scene.toml", R"(
+        format = 1
+        modules = ["mine.slang"]
+        camera = { position = [0, 1, 4], target = [0, 0, 0] }
+        environment = { type = "Dusk", glow = [0, 0, 1] }
+        lights.spot = { type = "Spotlight", intensity = [20, 0, 0] }
+        objects.floor = { shape = { type = "Plane" }, material = { type = "Velvet", color = { type = "Bands" } } }
+    )")));
+    CHECK(picture.at(24, 13).r > 0.1);
+    CHECK(picture.at(0, 26).r == 0);
+    CHECK(picture.at(24, 2).b > 0.3);
+}
+
+} // namespace isograd::test
