@@ -149,4 +149,16 @@ TEST_CASE("lights' derivatives match differences, and are finite at the poles an
                                          {{0, 0, -1, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0.001F}, {0, 0, 0}, variant}}));
 }
 
+TEST_CASE("the shading helpers keep their derivatives when plain code calls them first") {
+    constexpr uint32_t kHelpers = 16;
+    const Buffer slopes(context().device(), kHelpers * sizeof(glm::vec4));
+    shadingKernels("helpers.slang", {"main"}).at("main").bind("slopes", slopes).set("x", 0.4F).run(kHelpers);
+    const auto results = slopes.download<glm::vec4>();
+    for (size_t i = 0; i < kHelpers; ++i) {
+        INFO("helper " << i);
+        CHECK(results[i].x == Approx(results[i].z).epsilon(1e-2));
+        CHECK(results[i].y == Approx(results[i].z).epsilon(1e-2));
+    }
+}
+
 } // namespace isograd::test

@@ -74,5 +74,6 @@ struct Ggx : IDifferentiable
 [Differentiable]
 void anchorGgx(float3 v)
 {
-    seenFrom(v, v);
+    let facets = Ggx.fromRoughness(v.x);
+    facets.masking(seenFrom(v, v)) + facets.visibleDensity(mirrored(v, v), facets.sampleFacet(v, float2(0)));
 }
