@@ -32,6 +32,12 @@ if(TARGET test_cli)
     add_dependencies(test_cli isograd_cli failing_layer)
 endif()
 
+if(ISOGRAD_BUILD_PROGRAM)
+    add_test(NAME type_reference COMMAND python3 ${PROJECT_SOURCE_DIR}/tools/document_types.py --check
+        $<TARGET_FILE:isograd_cli>)
+    set_tests_properties(type_reference PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
+endif()
+
 # The slow tests, which `./dev test --full` adds. The sanitizer build comes last, and finds its kernels in the cache.
 if(ISOGRAD_INSTALL AND ISOGRAD_BUILD_PROGRAM)
     add_test(NAME package CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR})

@@ -102,8 +102,9 @@ void checkGradients(Trial& trial) {
         if (isNear) {
             figures.shortestGradient = std::min(figures.shortestGradient, length);
             figures.longestGradient = std::max(figures.longestGradient, length);
-            vanishing.offer(1e-4F - length, i);
         }
+        if (isNear || sample.distance == 0)
+            vanishing.offer(1e-4F - length, i);
         if (sample.isCrease()) {
             ++figures.creases;
             continue;
@@ -123,7 +124,7 @@ void checkGradients(Trial& trial) {
                             kModesMend));
     if (wrong.isRepeated())
         trial.add(wrongGradient(samples[wrong.index], wrong.count, 10 * wrongFarAway < wrong.count));
-    if (vanishing.count > 0) {
+    else if (vanishing.count > 0) {
         Finding finding = findingAt(samples[vanishing.index], FindingKind::VanishingNormal,
                                     fmt::format("the gradient vanishes at {} points of the surface", vanishing.count),
                                     "abs() has slope 0 at 0, and a tie in min() or max() can cancel two gradients. Use "

@@ -117,11 +117,12 @@ void judge(Trial& trial, const Parameter& parameter, const std::vector<GradientS
             "Look for no_diff, detach(), [NoDiffThis], or its use as the divisor of fmod(): write x - m * floor(x / "
             "m). "
             "If it is never to be fitted, declare the field no_diff.");
-    else
+    // A wrong gradient spoils most of these too, and is the one to mend.
+    else if (std::ranges::count(trial.report.findings, FindingKind::WrongGradient, &Finding::kind) == 0)
         add(FindingKind::WrongDerivative, wrong,
             "the derivative by {} differs from differences at {} points away from creases",
-            "Mend the gradient first, if that is wrong too. Else one use of this field has lost its derivative: look "
-            "for no_diff, detach(), fmod(), pow() of a negative number, or a wrong custom derivative.");
+            "One use of this field has lost its derivative. Look for no_diff, detach(), fmod(), pow() of a negative "
+            "number, or a wrong custom derivative.");
 }
 
 } // namespace
