@@ -27,6 +27,9 @@ foreach(folder IN LISTS folders)
     set_tests_properties(${folder} PROPERTIES TIMEOUT 1800)
 endforeach()
 
+add_executable(reverse_cost benchmark/reverse_cost.cpp)
+target_link_libraries(reverse_cost PRIVATE isograd_fit)
+
 if(TARGET test_cli)
     add_subdirectory(cli/failing_layer)
     add_dependencies(test_cli isograd_cli failing_layer)

@@ -1,0 +1,194 @@
+#!/usr/bin/env python3
+"""Times isograd and prints a table. docs/performance.md describes each row. Needs numpy."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import scenes
+
+ROOT = Path(__file__).resolve().parents[2]
+REFERENCE = ROOT / "tests" / "reference"
+GALLERY = ROOT / "examples" / "gallery.toml"
+
+Word = str | int | Path
+Row = tuple[str, str, str]
+
+
+@dataclass
+class Run:
+    report: dict[str, Any]
+    seconds: float
+    megabytes: float
+
+
+def run(command: list[Word], environment: dict[str, str] | None = None) -> Run:
+    """Runs a command that prints one JSON object."""
+    words = [str(word) for word in command]
+    start = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        process = subprocess.Popen(words, stdout=out, stderr=err, env=os.environ | (environment or {}))
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        out.seek(0)
+        err.seek(0)
+        if status != 0:
+            sys.exit(f"{words} failed:\n{err.read()}")
+        return Run(json.load(out), seconds, usage.ru_maxrss / 1024)
+
+
+def noise(first: Path, second: Path) -> float:
+    """The RMSE of either of two PFM renders that differ by their seeds alone."""
+    a, b = (np.frombuffer(path.read_bytes().split(b"\n", 3)[3], "<f4").astype(float) for path in (first, second))
+    return float(np.sqrt(np.mean((a - b) ** 2) / 2))
+
+
+class Benchmark:
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        self.options = options
+        self.folder = folder
+
+    def isograd(self, *words: Word, environment: dict[str, str] | None = None) -> Run:
+        device = ["--device", self.options.device] if self.options.device else []
+        return run([self.options.program, *words, *device, "--json"], environment)
+
+    def render(self, scene: Path, *words: Word, name: str = "a.pfm") -> float:
+        """Device seconds, once the kernel is warm."""
+        return float(self.isograd("render", scene, "-o", self.folder / name, *words).report["gpu_seconds"])
+
+    def mitsuba(self, scene: Path, *words: Word, name: str = "a.pfm") -> float:
+        script = REFERENCE / "mitsuba_render.py"
+        command: list[Word] = [sys.executable, script, scene, "-o", self.folder / name, *words, "--time"]
+        return float(run([*command, "--variant", self.options.mitsuba]).report["kernel_seconds"])
+
+    def write(self, name: str, text: str) -> Path:
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def gallery(self) -> Iterator[Row]:
+        timing: list[Word] = ["--size", "1920x1080", "--repeat", self.options.repeat]
+        ours = self.render(GALLERY, *timing)
+        result = f"{1000 * ours:.3g} ms"
+        if self.options.baselines:
+            shader = self.options.baselines / "gallery.slang"
+            theirs = self.isograd("shader", shader, "-o", self.folder / "a.pfm", *timing).report["gpu_seconds"]
+            result += f", {theirs / ours:.2f} times as fast as the baseline ({1000 * theirs:.3g} ms)"
+        yield "Gallery preview, 1920x1080", result, "4.5 times"
+
+    def paths(self) -> Iterator[Row]:
+        for name, size, samples, target in [("weekend", "1200x675", 500, 7), ("balls", "1280x720", 256, 12)]:
+            scene = REFERENCE / "scenes" / f"{name}.toml"
+            work: list[Word] = ["--size", size, "--samples", samples]
+            ours = self.render(scene, *work, "--repeat", 7)
+            result = f"{ours:.3g} s"
+            if self.options.mitsuba:
+                theirs = self.mitsuba(scene, *work)
+                result += f", {theirs / ours:.1f} times as fast as Mitsuba ({theirs:.3g} s)"
+            yield f"`{name}`, {size}, {samples} samples", result, f"{target} times"
+
+    def equal_error(self) -> Iterator[Row]:
+        for name in ("cornell", "materials", "sky", "shapes"):
+            yield f"`{name}`, 1280x960", self.equal_error_of(REFERENCE / "scenes" / f"{name}.toml"), "5 times"
+
+    def equal_error_of(self, scene: Path) -> str:
+        def measure(render: Callable[..., float], samples: int, *words: Word) -> tuple[float, float]:
+            work: list[Word] = ["--size", "1280x960", "--samples", samples, *words]
+            seconds = min(render(scene, *work, "--seed", seed, name=f"{seed}.pfm") for seed in (1, 2))
+            return seconds, noise(self.folder / "1.pfm", self.folder / "2.pfm")
+
+        samples = 256
+        seconds, error = measure(self.render, samples, "--repeat", 5)
+        if not self.options.mitsuba:
+            return f"{seconds:.3g} s for 256 samples, RMSE {error:.3g}"
+        their_seconds, their_error = measure(self.mitsuba, 256)
+        # Aim at their error, and go up until it is reached.
+        for attempt in range(6):
+            if attempt > 0 and error <= their_error:
+                break
+            samples = int(samples * (error / their_error) ** 2 * 1.03) + 1
+            seconds, error = measure(self.render, samples, "--repeat", 5)
+        return (
+            f"{seconds:.3g} s (RMSE {error:.3g} at {samples} samples), {their_seconds / seconds:.1f} times as fast as "
+            f"Mitsuba ({their_seconds:.3g} s, RMSE {their_error:.3g} at 256)"
+        )
+
+    def sample_ratio(self, few: str, many: str) -> str:
+        work: list[Word] = ["--set", "render.integrator=path", "--set", "render.bounces=3", "--repeat", 3]
+        work += ["--set", "environment.type=UniformSky", "--samples", self.options.samples]
+        small, large = (self.render(self.write("ratio.toml", text), *work) for text in (few, many))
+        return f"{large / small:.2f} times ({1000 * large:.3g} and {1000 * small:.3g} ms)"
+
+    def sizes(self) -> Iterator[Row]:
+        yield "10,000 marched objects against 100", self.sample_ratio(scenes.crowd(100), scenes.crowd(10_000)), "3 times"
+        yield "A smooth union of 200 parts against 10", self.sample_ratio(scenes.blob(10), scenes.blob(200)), "5 times"
+        runs = []
+        for count in (10_000, 10_000, 100_000):
+            scene = self.write("crowd.toml", scenes.crowd(count))
+            runs.append(self.isograd("render", scene, "-o", self.folder / "a.pfm", "--size", "16x16"))
+        _, few, many = runs
+        result = f"{many.seconds:.2f} s and {many.megabytes:.0f} MB, {many.seconds / few.seconds:.1f} times 10,000"
+        yield "100,000 objects, ready", result, "5 s, 1 GB, 12 times"
+
+    def starts(self) -> Iterator[Row]:
+        def start(scene: Path, cache: str, *words: Word) -> Run:
+            home = self.folder / cache
+            home.mkdir(exist_ok=True)
+            caches = {"XDG_CACHE_HOME": str(home), "__GL_SHADER_DISK_CACHE_PATH": str(home)}
+            return self.isograd("render", scene, "-o", home / "a.png", "--size", "640x360", *words, environment=caches)
+
+        yield "Cold start to a gallery preview", f"{start(GALLERY, 'preview').seconds:.1f} s", "8 s"
+        path = start(GALLERY, "path", "--set", "render.integrator=path", "--samples", 1)
+        yield "Cold start to a path-traced gallery, 1 sample", f"{path.seconds:.1f} s", "20 s"
+        yield "Warm start to a 640x360 gallery preview", f"{start(GALLERY, 'preview').seconds:.2f} s", "1 s"
+        sphere = [start(ROOT / "examples" / "sphere.toml", "preview") for _ in range(2)][-1]
+        yield "Warm 640x360 sphere", f"{sphere.seconds:.2f} s and {sphere.megabytes:.0f} MB", "0.5 s, 300 MB"
+
+    def fits(self) -> Iterator[Row]:
+        for case in sorted((REFERENCE / "fit").iterdir()):
+            fitted = self.folder / "fitted.toml"
+            report = self.isograd("fit", case / "start.toml", "-o", fitted).report
+            check = [sys.executable, str(REFERENCE / "fit_error.py"), str(fitted), str(case / "truth.toml")]
+            worst = subprocess.run(check, capture_output=True, text=True, check=False).stdout.splitlines()[-1]
+            result = f"{report['fit_seconds']:.3g} s, {len(report['losses']) - 1} steps; {worst}"
+            yield f"Fit `{case.name}`, once compiled", result, "5 s on a GPU, 300 s on lavapipe"
+
+    def reverse(self) -> Iterator[Row]:
+        program = Path(self.options.program).parent / "tests" / "reverse_cost"
+        for row in run([program, self.options.samples, self.options.device or ""]).report["rows"]:
+            result = f"{row['reverse'] / row['render']:.1f} times a render ({1000 * row['render']:.3g} ms)"
+            yield f"A reverse pass for {row['parameters']} parameters", result, "5 times"
+
+
+def main() -> None:
+    parts = ["gallery", "paths", "equal_error", "sizes", "starts", "fits", "reverse"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", type=Path, default=ROOT / "build" / "isograd")
+    parser.add_argument("--device", help="as for isograd")
+    parser.add_argument("--baselines", type=Path, help="a folder with the baseline shader gallery.slang")
+    parser.add_argument("--mitsuba", metavar="VARIANT", help="also run Mitsuba, such as cuda_ad_rgb")
+    parser.add_argument("--only", nargs="+", choices=parts, help="by default all; on lavapipe, all but the long renders")
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(options, Path(folder))
+        device = benchmark.isograd("render", "Sphere", "-o", Path(folder) / "a.pfm", "--size", "8x8").report
+        is_software = "llvmpipe" in device["device"]
+        options.repeat, options.samples = (3, 2) if is_software else (51, 128)
+        print(f"{device['device']}, {device['driver']}\n\n| Work | Result | Target |\n|---|---|---|", flush=True)
+        for part in options.only or [part for part in parts if not (is_software and part in ("paths", "equal_error"))]:
+            for row in getattr(benchmark, part)():
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

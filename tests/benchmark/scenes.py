@@ -1,0 +1,55 @@
+"""Scenes that the benchmark makes, as TOML text. The same arguments always give the same scene."""
+
+import math
+import random
+
+STAGE = """format = 1
+[render]
+size = [640, 360]
+[camera]
+position = [0, 9, 11]
+target = [0, 0, 0.6]
+fov = 36
+[materials.clay]
+type = "Diffuse"
+color = [0.8, 0.5, 0.3]
+[objects.floor]
+shape = { type = "Plane" }
+"""
+
+
+def crowd(count: int) -> str:
+    """Marched objects, no two alike, on a square grid that covers the same part of the picture at any count."""
+    numbers = random.Random(1)
+    side = math.ceil(math.sqrt(count))
+    pitch = 10 / side
+    text = [STAGE]
+    for index in range(count):
+        x, z = ((index % side + 0.5) * pitch - 5, (index // side + 0.5) * pitch - 5)
+        size = pitch * numbers.uniform(0.5, 0.6)
+        if index % 2:
+            shape = f'{{ type = "Torus", major = {0.55 * size:.6g}, minor = {0.2 * size:.6g} }}'
+        else:
+            box = f'{{ type = "Box", size = [{size:.6g}, {size:.6g}, {size:.6g}] }}'
+            shape = f'{{ type = "Difference", a = {box}, b = {{ type = "Sphere", radius = {0.62 * size:.6g} }} }}'
+        text.append(
+            f"[objects.o{index}]\nposition = [{x:.6g}, {0.75 * size:.6g}, {z:.6g}]\n"
+            f'rotation = [{numbers.uniform(0, 90):.1f}, {numbers.uniform(0, 90):.1f}, 0]\nshape = {shape}\nmaterial = "clay"\n'
+        )
+    return "".join(text)
+
+
+def blob(count: int) -> str:
+    """One smooth union of balls spread over a sphere, about the same size at any count."""
+    radius = 3.6 / math.sqrt(count)
+    parts = []
+    for index in range(count):
+        y = 1 - (2 * index + 1) / count
+        ring, angle = math.sqrt(1 - y * y), 2.39996 * index
+        offset = ", ".join(f"{(3 - radius) * value:.4f}" for value in (ring * math.cos(angle), y, ring * math.sin(angle)))
+        parts.append(f'{{ type = "Translate", offset = [{offset}], shape = {{ type = "Sphere", radius = {radius:.4f} }} }}')
+    listed = ",\n".join(parts)
+    return (
+        f'{STAGE}[objects.blob]\nposition = [0, 1.2, 1.5]\nmaterial = "clay"\n'
+        f'[objects.blob.shape]\ntype = "SmoothUnion"\nradius = {0.8 * radius:.4f}\nparts = [\n{listed}\n]\n'
+    )
