@@ -14,6 +14,8 @@
 namespace isograd {
 namespace {
 
+thread_local std::stop_token threadStop;
+
 namespace fs = std::filesystem;
 
 /// The files that the user named.
@@ -84,7 +86,7 @@ struct Compiler::State {
     Outcome askWorker(const Job& job, const std::string& subject) {
         ++compilations;
         std::unique_ptr<WorkerProcess> worker = takeWorker();
-        Outcome outcome = decodeOutcome(worker->ask(encode(job), subject, timeLimitSeconds));
+        Outcome outcome = decodeOutcome(worker->ask(encode(job), subject, timeLimitSeconds, threadStop));
         const std::scoped_lock lock(mutex);
         idleWorkers.push_back(std::move(worker));
         return outcome;
@@ -131,6 +133,10 @@ std::vector<CompiledKernel> Compiler::compile(const CompileRequest& request,
     for (CompiledKernel& kernel : outcome.kernels)
         kernel.files = filesRead(outcome);
     return std::move(outcome.kernels);
+}
+
+void Compiler::stopThisThreadOn(std::stop_token token) {
+    threadStop = std::move(token);
 }
 
 double Compiler::seconds() const {

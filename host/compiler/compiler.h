@@ -5,6 +5,7 @@
 
 #include <map>
 #include <memory>
+#include <stop_token>
 
 namespace isograd {
 
@@ -43,6 +44,9 @@ public:
 
     /// Several entry points of one module, in the order given.
     std::vector<CompiledKernel> compile(const CompileRequest& request, const std::vector<std::string>& entryPoints);
+
+    /// From now on, the calling thread's compilations end with an InputError as soon as `token` asks them to stop.
+    static void stopThisThreadOn(std::stop_token token);
 
     /// Wall-clock seconds spent in these calls so far.
     double seconds() const;

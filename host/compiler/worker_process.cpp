@@ -17,6 +17,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <functional>
 #include <utility>
 
 namespace isograd {
@@ -89,12 +90,19 @@ int WorkerProcess::stop() {
     return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
-std::string WorkerProcess::ask(std::string_view job, std::string_view subject, double timeLimitSeconds) {
+std::string WorkerProcess::ask(std::string_view job, std::string_view subject, double timeLimitSeconds,
+                               const std::stop_token& token) {
+    std::optional<std::stop_callback<std::function<void()>>> hangUp;
+    hangUp.emplace(token, [this] { shutdown(socket_, SHUT_RDWR); });
     if (sendMessage(socket_, job) && !waitUntilReadable(socket_, timeLimitSeconds))
         throw InputError(fmt::format("{}: the Slang compiler did not finish in {:g} s. A known cause is a "
                                      "differentiable parameter whose type is an interface; use a generic instead",
                                      subject, timeLimitSeconds));
-    if (auto outcome = receiveMessage(socket_))
+    std::optional<std::string> outcome = receiveMessage(socket_);
+    hangUp.reset();
+    if (token.stop_requested())
+        throw InputError(fmt::format("{}: the compilation was stopped", subject));
+    if (outcome)
         return std::move(*outcome);
 
     const int signal = stop();

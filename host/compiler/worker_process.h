@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <stop_token>
 #include <string>
 
 namespace isograd {
@@ -19,7 +20,8 @@ public:
 
     /// Sends an encoded Job and returns the encoded Outcome. If it throws, naming `subject`, the worker is of no more
     /// use.
-    std::string ask(std::string_view job, std::string_view subject, double timeLimitSeconds);
+    std::string ask(std::string_view job, std::string_view subject, double timeLimitSeconds,
+                    const std::stop_token& token);
 
 private:
     /// Ends the process, and returns the signal that ended it or 0.

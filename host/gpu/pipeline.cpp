@@ -2,6 +2,7 @@
 
 #include "base/disk_cache.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/installation.h"
 #include "gpu/state.h"
 
@@ -62,10 +63,23 @@ Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::v
         throw InputError(
             fmt::format("a kernel has {} bytes of push constants, and {} allows {}; global uniforms may be larger",
                         pushConstantBytes, device.info().name, device.info().maxPushConstantBytes));
+
+    DeviceState& owner = *device.state();
+    std::string key = hashHex({reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()});
+    key += std::to_string(pushConstantBytes);
+    for (const Slot& slot : slots)
+        key += fmt::format(" {}:{}", slot.binding, static_cast<int>(slot.kind));
+    if (const std::scoped_lock lock(owner.livePipelinesMutex); const auto live = owner.livePipelines[key].lock()) {
+        state_ = live;
+        return;
+    }
     translatingErrors("making a pipeline", [&] {
         createLayout(*state_, slots, pushConstantBytes);
         createPipeline(*state_, spirv);
     });
+    const std::scoped_lock lock(owner.livePipelinesMutex);
+    std::erase_if(owner.livePipelines, [](const auto& entry) { return entry.second.expired(); });
+    owner.livePipelines[key] = state_;
 }
 
 } // namespace isograd

@@ -19,7 +19,7 @@ struct Slot {
 };
 
 /// SPIR-V with the entry point "main", compiled for one device by way of the disk cache. It may be made on one thread
-/// while another submits. Copies share the pipeline.
+/// while another submits. Copies share the pipeline, and so do those made from the same SPIR-V.
 class Pipeline {
 public:
     Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<Slot>& slots,

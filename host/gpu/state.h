@@ -12,6 +12,7 @@
 #include <vulkan/vulkan_raii.hpp>
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -98,6 +99,10 @@ struct DeviceState {
 
     std::mutex stagingMutex;
     Allocation staging; ///< Uploads and downloads pass through it.
+
+    /// By a hash of their SPIR-V. Lavapipe has no cache, so asking for a kernel that is in use would take seconds.
+    std::map<std::string, std::weak_ptr<PipelineState>> livePipelines;
+    std::mutex livePipelinesMutex;
 };
 
 struct BufferState {

@@ -71,7 +71,29 @@ const TypeInfo& mainTypeOf(const std::filesystem::path& file, const Catalog& cat
     return *best;
 }
 
-/// The keys of a table that is a value of the type, with an example for each operand.
+Cast castFor(const TypeInfo& type, const Catalog& catalog) {
+    const std::vector<std::string> keys = exampleKeys(type, catalog);
+    const std::string value = "{ " + join(keys, ", ") + " }";
+    Cast cast;
+    if (type.kind == TypeKind::Shape)
+        cast.shape = value;
+    else if (type.kind == TypeKind::Profile)
+        cast.shape = fmt::format(R"({{ type = "Extrude", profile = {} }})", value);
+    else if (type.kind == TypeKind::Material)
+        cast.material = value;
+    else if (type.kind == TypeKind::Texture)
+        cast.material = fmt::format(R"({{ type = "Diffuse", color = {} }})", value);
+    else if (type.kind == TypeKind::Light)
+        cast.light = value;
+    else if (type.kind == TypeKind::Environment)
+        cast.environment = value;
+    else
+        cast.camera = join(keys, "\n");
+    return cast;
+}
+
+} // namespace
+
 std::vector<std::string> exampleKeys(const TypeInfo& type, const Catalog& catalog) {
     const Schema schema = makeSchema(catalog, type);
     const auto shapes = std::ranges::count(schema.fields, TypeKind::Shape, &FieldSchema::wanted);
@@ -96,29 +118,6 @@ std::vector<std::string> exampleKeys(const TypeInfo& type, const Catalog& catalo
     }
     return keys;
 }
-
-Cast castFor(const TypeInfo& type, const Catalog& catalog) {
-    const std::vector<std::string> keys = exampleKeys(type, catalog);
-    const std::string value = "{ " + join(keys, ", ") + " }";
-    Cast cast;
-    if (type.kind == TypeKind::Shape)
-        cast.shape = value;
-    else if (type.kind == TypeKind::Profile)
-        cast.shape = fmt::format(R"({{ type = "Extrude", profile = {} }})", value);
-    else if (type.kind == TypeKind::Material)
-        cast.material = value;
-    else if (type.kind == TypeKind::Texture)
-        cast.material = fmt::format(R"({{ type = "Diffuse", color = {} }})", value);
-    else if (type.kind == TypeKind::Light)
-        cast.light = value;
-    else if (type.kind == TypeKind::Environment)
-        cast.environment = value;
-    else
-        cast.camera = join(keys, "\n");
-    return cast;
-}
-
-} // namespace
 
 bool isForStage(const SceneSource& source) {
     if (source.text)

@@ -14,6 +14,9 @@ std::vector<std::filesystem::path> stagedModules(const SceneSource& source);
 /// An operator gets example operands.
 std::string stageText(const SceneSource& source, const Catalog& catalog);
 
+/// The `key = value` entries of a table that is a value of the type, with an example for each operand.
+std::vector<std::string> exampleKeys(const TypeInfo& type, const Catalog& catalog);
+
 /// The TOML of the solid that the stage shows for a shape or a profile. An operator has examples for its operands.
 std::string stagedShape(const TypeInfo& type, const Catalog& catalog);
 
