@@ -3,11 +3,12 @@
 #include "image/image.h"
 #include "program/program.h"
 #include "render/integrator.h"
-#include "render/pacer.h"
 
 #include <optional>
 
 namespace isograd {
+
+class Tape;
 
 /// The parts of a picture's derivative, as bits.
 enum Term : uint32_t {
@@ -55,6 +56,7 @@ std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>
 class Differentiator {
 public:
     Differentiator(Program& program, const std::vector<Parameter>& parameters);
+    ~Differentiator();
 
     /// Forward mode: the derivative of every pixel as all the parameters move together.
     DerivativeImage forward(const GradientRequest& request);
@@ -65,47 +67,34 @@ public:
     /// Reverse mode, once for each channel.
     Jacobian jacobian(const GradientRequest& request);
 
+    /// The picture alone.
+    Image value(const GradientRequest& request);
+
     /// Over all calls so far.
-    const RenderStatistics& statistics() const { return statistics_; }
+    const RenderStatistics& statistics() const;
     /// Whether some path went into glass, where some edges are left out.
-    bool hasRefracted() const { return hasRefracted_; }
+    bool hasRefracted() const;
 
     /// Told the share of a call that is done.
     void setProgress(std::function<void(double)> progress) { progress_ = std::move(progress); }
 
 private:
-    /// A run of pixels, counted row by row.
-    struct Run {
-        uint32_t first = 0;
-        uint32_t count = 0;
-    };
-
-    Kernel& prepare(std::optional<Kernel>& kernel, const std::string& module);
-    float edgeWidth(const View& view);
-    std::vector<Run> runsOf(const View& view, size_t floatsPerPixel) const;
-    /// Leaves the sums over all samples of the run in `values_` and `outputs`.
-    void accumulate(Kernel& kernel, const GradientRequest& request, Run run, const Buffer& outputs);
+    Kernel& prepareReverse(const View& view);
     void reserve(Buffer& buffer, size_t bytes);
 
     Program& program_;
     Device& device_;
     uint32_t parameterCount_;
+    /// For each word of the parameter buffer, the number of its parameter or -1.
+    std::vector<int32_t> slots_;
+    std::unique_ptr<Tape> tape_;
     std::optional<Kernel> forwardKernel_;
     std::optional<Kernel> reverseKernel_;
     std::optional<Kernel> sumKernel_;
-    Buffer slots_;
-    Buffer status_;
-    Buffer values_;
+    Buffer slotBuffer_;
     Buffer derivatives_;
     Buffer weights_;
     Buffer partialSums_;
-
-    float margin_ = 0;
-    Pacer pixelSamplesPerSubmit_{1 << 16, kSubmitSeconds};
-    /// For one pixel in one dispatch. It falls when the driver cuts loops short.
-    uint32_t mostSamples_;
-    RenderStatistics statistics_;
-    bool hasRefracted_ = false;
     std::function<void(double)> progress_;
 };
 

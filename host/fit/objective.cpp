@@ -107,7 +107,7 @@ size_t Objective::pixels() const {
 Image Objective::render(const FitTarget& target, uint32_t seed, uint32_t samples) {
     const View view{target.view.size, target.view.cameraQuad, target.view.seed + seed};
     if (target.isOutline)
-        return differentiator_.jacobian({view, {0, samples}, 0, true}).value;
+        return differentiator_.value({view, {0, samples}, 0, true});
     if (!renderer_)
         renderer_.emplace(program_);
     renderer_->restart(view, {0, samples});

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <cassert>
-#include <cstring>
 
 namespace isograd {
 namespace {
@@ -106,9 +105,10 @@ vk::DescriptorBufferInfo Recording::storeUniforms(std::span<const std::byte> byt
     uniformBytesUsed = start + bytes.size();
 
     if (start / kUniformBlockBytes == uniformBlocks.size())
-        uniformBlocks.push_back(device.allocateBuffer(kUniformBlockBytes, DeviceState::Place::Host));
+        uniformBlocks.push_back(device.allocateBuffer(kUniformBlockBytes, DeviceState::Place::Device));
     const Allocation& block = uniformBlocks[start / kUniformBlockBytes];
-    std::memcpy(block.mapped + start % kUniformBlockBytes, bytes.data(), bytes.size());
+    commands.updateBuffer<std::byte>(*block.buffer, start % kUniformBlockBytes,
+                                     {static_cast<uint32_t>(bytes.size()), bytes.data()});
     return {*block.buffer, start % kUniformBlockBytes, bytes.size()};
 }
 

@@ -94,7 +94,7 @@ Allocation DeviceState::allocateBuffer(size_t size, Place place) const {
     using Usage = vk::BufferUsageFlagBits;
     if (place == Place::Device && size > info.memoryBytes)
         throw vk::OutOfDeviceMemoryError("no heap is large enough");
-    const Usage use = place == Place::Device ? Usage::eStorageBuffer : Usage::eUniformBuffer;
+    const vk::BufferUsageFlags use = Usage::eStorageBuffer | Usage::eUniformBuffer;
     Allocation allocation = {.size = size};
     allocation.buffer = handle.createBuffer({.size = size, .usage = use | Usage::eTransferSrc | Usage::eTransferDst});
     allocation.memory = allocateMemory(allocation.buffer.getMemoryRequirements(), place);

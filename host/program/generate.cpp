@@ -33,7 +33,26 @@ std::string writeNamedLoader(Loaders& loaders, std::string_view name, const Layo
         loaders.spell(type), name, function);
 }
 
+void collectPartTypes(const Layout& type, std::map<std::string, const Layout*>& byName) {
+    for (const Layout* argument : type.arguments) {
+        if (type.isParts())
+            byName.emplace(argument->name, argument);
+        collectPartTypes(*argument, byName);
+    }
+}
+
 } // namespace
+
+std::vector<const Layout*> partTypesOf(const Scene& scene) {
+    std::map<std::string, const Layout*> byName;
+    for (const Layout* shape : scene.shapeTypes)
+        collectPartTypes(*shape, byName);
+    std::vector<const Layout*> types;
+    types.reserve(byName.size());
+    for (const auto& [name, type] : byName)
+        types.push_back(type);
+    return types;
+}
 
 std::string generateSceneTypes(const Scene& scene) {
     const Cases shapes{scene.shapeTypes, "AbsentShape"};
@@ -57,6 +76,13 @@ std::string generateSceneTypes(const Scene& scene) {
         "[Differentiable]\nR_ withMaterial<R_ : IDifferentiable, Q_ : IMaterialQuery<R_>, Source_ : IParameters>"
         "(uint type, no_diff Source_ source, Q_ query)",
         materials, "query.ask({})");
+    entries += writeSwitch(
+        loaders,
+        "[Differentiable]\nR_ withMovingShape<R_ : IDifferentiable, Q_ : IMovingShapeQuery<R_>, Source_ : IParameters>"
+        "(uint type, no_diff Source_ source, Q_ query)",
+        shapes, "query.ask({})");
+    entries += writeSwitch(loaders, "float partDistance<Source_ : IParameters>(uint type, Source_ source, float3 p)",
+                           {partTypesOf(scene), "AbsentShape"}, "{}.dist(p)");
     entries += writeSwitch(loaders, differentiable("float shapeDistance", "float3 p"), shapes, "{}.dist(p)");
     entries +=
         writeSwitch(loaders, differentiable("Coordinates shapeCoordinates", "float3 p"), shapes, "{}.coordinates(p)");
@@ -68,7 +94,7 @@ std::string generateSceneTypes(const Scene& scene) {
                            "{}.along(direction)");
 
     std::string imports = "// Generated from a scene's types. See engine/loading.slang.\n\nimport isograd;\nimport "
-                          "engine.absent;\nimport engine.loading;\n";
+                          "engine.absent;\nimport engine.loading;\nimport engine.part_grid;\n";
     for (const std::string& module : scene.catalog->userImports)
         imports += fmt::format("import {};\n", module);
     return imports + '\n' + loaders.text() + entries;

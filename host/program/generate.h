@@ -11,4 +11,7 @@ namespace isograd {
 /// order.
 std::string generateSceneTypes(const Scene& scene);
 
+/// The cases of its switch `partDistance`: every type that is a part of something.
+std::vector<const Layout*> partTypesOf(const Scene& scene);
+
 } // namespace isograd

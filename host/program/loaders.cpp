@@ -129,6 +129,15 @@ std::string Loaders::structForParts(const Layout& parts) {
         return size;
     }}
 
+    override This near(float3 p, float reach)
+    {{
+        let cell = partsNear(source, PartTable(table, size), p, reach);
+        var parts = this;
+        parts.table = cell.quad;
+        parts.size = cell.size;
+        return parts;
+    }}
+
     [Differentiable]
     float dist(int index, float3 p)
     {{

@@ -4,6 +4,7 @@
 #include "program/emitter_table.h"
 #include "program/features.h"
 #include "program/generate.h"
+#include "program/part_grids.h"
 #include "program/stage.h"
 #include "program/texels.h"
 
@@ -18,7 +19,11 @@ namespace {
 constexpr float kRelativeTolerance = 2e-6F;
 
 /// Kernels read two quads of a record before they know its size.
-constexpr size_t kParameterPadding = size_t{2} * kWordsPerQuad;
+constexpr uint32_t kPaddingQuads = 2;
+
+uint32_t quadsOf(const Scene& scene) {
+    return static_cast<uint32_t>(scene.parameters.size() / kWordsPerQuad);
+}
 
 std::map<std::string, std::string> generateModules(const Scene& scene) {
     return {{"scene_types", generateSceneTypes(scene)}, {"scene_features", generateSceneFeatures(scene)}};
@@ -80,12 +85,16 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
 Program::Program(Context& context, Scene scene)
     : context_(context), scene_(std::move(scene)), generated_(generateModules(scene_)),
       texels_(std::make_unique<Texels>(context.device(), scene_.images)),
-      parameters_(context.device(), (scene_.parameters.size() + kParameterPadding) * sizeof(float), "the parameters"),
+      partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
+      parameters_(context.device(), (quadsOf(scene_) + partGrids_->quads() + kPaddingQuads) * sizeof(glm::vec4),
+                  "the parameters"),
       header_(context.device(), sizeof(SceneHeader)),
       objectTable_(context.device(), scene_.objects.size() * sizeof(ObjectEntry), "the objects"),
       nodes_(context.device(), 2 * scene_.objects.size() * kOctants * sizeof(BvhNode), "the objects' hierarchy"),
       emitters_(context.device(), emitterCount(scene_) * sizeof(EmitterEntry), "the lights") {
     boundsKernel_ = kernel("kernels.bounds");
+    if (partGrids_->quads() > 0)
+        partKernel_ = kernel("kernels.part_distances");
     refresh();
     if (scene_.isStaged) {
         arrangeStage(scene_, objects_[static_cast<size_t>(&scene_.object("subject") - scene_.objects.data())].worldBox);
@@ -97,6 +106,8 @@ Program::~Program() = default;
 
 void Program::refresh() {
     parameters_.upload(scene_.parameters);
+    if (partKernel_)
+        partGrids_->refresh(scene_, context_.device(), *partKernel_, parameters_);
     placeObjects();
     uploadTables();
 }
@@ -107,7 +118,8 @@ bool Program::adopt(const Scene& scene) {
     };
     if (scene.parameters.size() != scene_.parameters.size() || scene.objects.size() != scene_.objects.size() ||
         emitterCount(scene) != emitterCount(scene_) || scene.modules != scene_.modules ||
-        !std::ranges::equal(scene.images, scene_.images, isSameImage) || generateModules(scene) != generated_)
+        !std::ranges::equal(scene.images, scene_.images, isSameImage) || generateModules(scene) != generated_ ||
+        !partGrids_->adopt(scene))
         return false;
     scene_ = scene;
     refresh();

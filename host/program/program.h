@@ -10,6 +10,7 @@
 
 namespace isograd {
 
+class PartGrids;
 class Texels;
 
 /// A scene made ready for the device: its generated Slang, its numbers, and the tables that follow from them.
@@ -66,12 +67,14 @@ private:
     std::unordered_map<uint64_t, ShapeBounds> knownBounds_;
 
     std::unique_ptr<Texels> texels_;
+    std::unique_ptr<PartGrids> partGrids_;
     Buffer parameters_;
     Buffer header_;
     Buffer objectTable_;
     Buffer nodes_;
     Buffer emitters_;
     std::optional<Kernel> boundsKernel_;
+    std::optional<Kernel> partKernel_;
 };
 
 } // namespace isograd

@@ -1,6 +1,8 @@
 // What the generated module `scene_types` is written against. For the types of one scene, it has these switches:
 //
 //     R withShape<R, Q : IShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
+//     float partDistance<S : IParameters>(uint type, S source, float3 p)
+//     R withMovingShape<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
 //     R withMaterial<R : IDifferentiable, Q : IMaterialQuery<R>, S : IParameters>(uint type, S source, Q query)
 //     float shapeDistance<S : IParameters>(uint type, S source, float3 p)
 //     Coordinates shapeCoordinates<S : IParameters>(uint type, S source, float3 p)
@@ -8,7 +10,8 @@
 //     LightSample sampleLight<S : IParameters>(uint type, S source, float3 receiver, float2 u)
 //     DistantLight lightAlong<S : IParameters>(uint type, S source, float3 direction)
 //
-// and `loadPlacement(source)`, `loadCamera(source)` and `loadEnvironment(source)`. All but the first are differentiable.
+// and `loadPlacement(source)`, `loadCamera(source)` and `loadEnvironment(source)`.
+// All but the first two are differentiable.
 
 import isograd;
 
@@ -27,6 +30,13 @@ interface IParameters
 /// Work to do on a shape whose type is known only at run time.
 interface IShapeQuery<R>
 {
+    R ask<T : ISDF>(T shape);
+}
+
+/// The same, with derivatives.
+interface IMovingShapeQuery<R : IDifferentiable> : IDifferentiable
+{
+    [Differentiable]
     R ask<T : ISDF>(T shape);
 }
 

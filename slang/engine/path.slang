@@ -26,12 +26,12 @@ Hit traceAimed(DRay ray, EmitterSample aimed)
     return trace(ray, aimed.lamp == kNoObject ? aimed.light.distance : kInfinity, aimed.light.distance);
 }
 
-/// The light that arrives along that ray, for each unit of the sample's weight.
-float3 aimedLight(DRay ray, EmitterSample aimed, Hit hit)
+/// The light that arrives along that ray, for each unit of the sample's weight. `lamp` is the sample's.
+float3 aimedLight(DRay ray, int lamp, Hit hit)
 {
-    if (hit.object != aimed.lamp)
+    if (hit.object != lamp)
         return float3(0);
-    if (!kHasLamps || aimed.lamp == kNoObject)
+    if (!kHasLamps || lamp == kNoObject)
         return float3(1);
     var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
     // The ray came from outside the lamp's box. Saying so spares a plain lamp its normal.
@@ -114,7 +114,7 @@ struct Path
         let goesOn = survives(u.roulette());
 
         if (hasEmitters() && any(aimedWeight != 0))
-            radiance += aimedWeight * aimedLight(aimedRay, vertex.aimed, traceAimed(aimedRay, vertex.aimed));
+            radiance += aimedWeight * aimedLight(aimedRay, vertex.aimed.lamp, traceAimed(aimedRay, vertex.aimed));
         return goesOn;
     }
 

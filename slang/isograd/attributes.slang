@@ -42,3 +42,11 @@ struct LengthInAttribute
 {
     string field;
 }
+
+/// Asks the host to prepare `IParts.near` for a field with many parts, with a reach of three times the float field of
+/// this name, or of 0 for "".
+[__AttributeUsage(_AttributeTargets.Var)]
+struct PrunedAttribute
+{
+    string radius;
+}

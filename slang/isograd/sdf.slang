@@ -54,6 +54,12 @@ interface IParts : IDifferentiable
 
     [Differentiable]
     float dist(int index, float3 p);
+
+    /// May leave out parts that are farther from `p` than the nearest by more than `reach`. The rest keep their order.
+    This near(float3 p, float reach)
+    {
+        return this;
+    }
 }
 
 // See "Anchors" in isograd.slang.

@@ -1,68 +1,68 @@
-// Forward mode: the derivative of every pixel as the tracked parameters move together.
+// Forward mode: plays the tape for the derivative of every pixel as the tracked parameters move together.
 
 import isograd;
-import engine.gradients.camera_sample;
-import engine.gradients.pass;
+import engine.gradients.moving_surface;
 import engine.gradients.replay;
-import engine.gradients.segment;
+import engine.gradients.tape;
 import engine.gradients.tracked;
 import engine.loop_limit;
 
-/// Sums over the samples, for the pixels of the pass.
-RWStructuredBuffer<float4> values;
+/// Each pixel's sum over its samples.
 RWStructuredBuffer<float4> derivatives;
 
-DifferentialPair<float3> differentiateSample(Pass pass, uint2 pixel, uint index)
+/// The change of a segment's outcome, with what its edges add.
+Outcome changeOfSegment(Replay given, DRay rayChange)
 {
     let source = Tracked(0, 0, 0);
-    let sample = CameraSample.draw(pass.view, pixel, index);
-    let recorder = Recorder(pass.settings, sample);
-    let first = fwd_diff(movingCameraRay)(source, sample);
-    var state = PathState.along(first.p);
-    var rayChange = first.d;
-    var throughputChange = float3(0);
-    var radiance = float3(0);
-    var radianceChange = float3(0);
-    while (true)
+    let segment = given.segment;
+    var change = fwd_diff(replay)(source, given, diffPair(segment.ray(), rayChange)).d;
+    for (var edges = segment.edges(); any(edges != kNoEntry);)
     {
-        let segment = recorder.record(state, true);
-        let given = Replay.of(pass.settings, sample, segment);
-        let change = fwd_diff(replay)(source, given, diffPair(segment.start.ray, rayChange)).d;
-        radiance += segment.start.throughput * segment.radiance;
-        radianceChange += throughputChange * segment.radiance + segment.start.throughput * change.radiance;
-        if (segment.boost == 0)
-            break;
-        throughputChange = throughputChange * segment.weight + segment.start.throughput * change.weight;
-        rayChange = change.next;
-        if (state.etaSquared != 1)
-            passStatus[0].hasRefracted = 1;
+        uint slot;
+        let found = foundEdges[takeEdge(edges, slot)];
+        let isAimed = (slot & kAimedSlot) != 0;
+        var moved = MovingRay(rayChange, change.hitChange);
+        if (isAimed)
+            moved = change.aimed;
+        let crossed = fwd_diff(crossedShare)(source, found.crossing.edge, diffPair(MovingRay(), moved)).d;
+        change.radiance += crossed * (isAimed ? found.across : found.across - segment.radiance);
+        change.weight -= isAimed ? float3(0) : crossed * segment.weight;
     }
-    return diffPair(radiance, radianceChange);
+    return change;
 }
 
 [shader("compute")]
 [numthreads(64, 1, 1)]
-void main(uint3 thread: SV_DispatchThreadID, uniform Pass pass)
+void main(uint3 thread: SV_DispatchThreadID, uniform Batch batch)
 {
-    if (thread.x >= pass.pixelCount)
+    if (thread.x >= batch.pixelCount)
         return;
-    var value = float3(0);
-    var derivative = float3(0);
-    for (uint i = 0; i < pass.sampleCount; ++i)
+    var sum = derivatives[batch.firstResult + thread.x].rgb;
+    var rayChange = DRay();
+    var throughputChange = float3(0);
+    var radianceChange = float3(0);
+    for (uint place = firstSegments[thread.x]; place != kNoEntry;)
     {
-        let result = differentiateSample(pass, pass.pixel(thread.x), pass.firstSample + i);
-        if (isFinite(result.p) && isFinite(result.d))
+        let segment = segments[place];
+        place = segment.link;
+        let given = Replay.of(batch, segment);
+        if (segment.bounce == 0)
         {
-            value += result.p;
-            derivative += result.d;
+            rayChange = fwd_diff(movingCameraRay)(Tracked(0, 0, 0), given.sample).d;
+            throughputChange = float3(0);
+            radianceChange = float3(0);
         }
-        else
-        {
-            InterlockedAdd(passStatus[0].badSamples, 1);
-        }
+        let change = changeOfSegment(given, rayChange);
+        radianceChange += throughputChange * segment.radiance + segment.throughput * change.radiance;
+        throughputChange = throughputChange * segment.weight + segment.throughput * change.weight;
+        rayChange = change.next;
+
+        if (segment.boost == 0 && isFinite(radianceChange))
+            sum += radianceChange;
+        else if (segment.boost == 0)
+            InterlockedAdd(tapeStatus[0].badSamples, 1);
     }
-    values[thread.x] += float4(value, 0);
-    derivatives[thread.x] += float4(derivative, 0);
+    derivatives[batch.firstResult + thread.x] = float4(sum, 0);
     if (!loopsRanOut())
-        passStatus[0].wasCutShort = 1;
+        tapeStatus[0].wasCutShort = 1;
 }

@@ -1,5 +1,6 @@
 import isograd;
 import engine.footprint;
+import engine.gradients.tape;
 import engine.surface;
 import engine.view;
 
@@ -21,9 +22,17 @@ struct CameraSample
         return { view, index, sampler, float2(pixel) + sampler.draw(0).xy, sampleDisc(sampler.draw(1).xy) };
     }
 
-    /// For the first hit; later ones are not filtered.
-    Footprint footprintOn(int object, Surface surface, DRay ray)
+    /// A segment's hit. After the first, a ray's footprint is that of a tube of this width.
+    Surface surfaceOf(PathSegment segment, float width)
     {
-        return footprintAt(object, surface, ray, cameraDifferentials(view, point, lens, kGradientFootprint));
+        let ray = segment.ray();
+        var surface = surfaceNear(segment.object, ray.at(segment.t), ray.direction);
+        let across = Frame.around(ray.direction);
+        var differentials = RayDifferentials(DRay(across.toWorld(float3(width, 0, 0)), float3(0)),
+                                             DRay(across.toWorld(float3(0, width, 0)), float3(0)));
+        if (segment.bounce == 0)
+            differentials = cameraDifferentials(view, point, lens, kGradientFootprint);
+        surface.at.footprint = footprintAt(segment.object, surface, ray, differentials);
+        return surface;
     }
 }

@@ -20,9 +20,9 @@ static const int kBisections = 7;
 ///     + hitWeight * (the change of the ray's own hit distance).
 struct Edge
 {
-    int object = kNoObject;
-    float t = 0;
     float3 point = float3(0);
+    float t = 0;
+    int object = kNoObject;
     float fieldWeight = 0;
     float hitWeight = 0;
 
@@ -33,7 +33,7 @@ struct Edge
 
     Edge scaled(float factor)
     {
-        return { object, t, point, factor * fieldWeight, factor * hitWeight };
+        return { point, t, object, factor * fieldWeight, factor * hitWeight };
     }
 }
 
@@ -115,7 +115,7 @@ Crossing grazingEdge(int object, DRay ray, Span span, float width, float u)
             rising = field;
         }
     }
-    // At a sharp edge neither side is tangent to the ray, but this mixture of them is. One side stands for it by chance.
+    // At a sharp edge neither side is tangent to the ray, but this mixture is. One side stands for it by chance.
     let descent = -dot(falling.gradient, ray.direction);
     let ascent = dot(rising.gradient, ray.direction);
     var fallingShare = ascent / max(ascent + descent, 1e-30);
@@ -127,12 +127,20 @@ Crossing grazingEdge(int object, DRay ray, Span span, float width, float u)
     if (!(gap > 0 && gap < width))
         return Crossing();
     let t = u < fallingShare ? span.near : span.far;
-    return { Edge(object, t, ray.at(t), -1 / (steepness * width), 0),
+    return { Edge(ray.at(t), t, object, -1 / (steepness * width), 0),
              shiftedRay(ray, t, gradient * (-(gap + 0.03 * width) / steepness), width) };
 }
 
-/// A silhouette that the ray passes before `far`. Of several, one stands for all. Boxes must have a margin of `width`.
-Crossing findSilhouette(DRay ray, float far, float width, uint seed)
+/// An object that a ray may graze, and how many such objects it stands for.
+struct Approach
+{
+    int object;
+    Span stretch;
+    uint count;
+}
+
+/// One of the approaches of a ray before `far`, by chance. Boxes must have a margin of `width`.
+Approach findApproach(DRay ray, float far, float width, uint seed)
 {
     let line = Line(ray.origin, reciprocal(ray.direction), far);
     var walk = Walk.along(ray.direction);
@@ -146,7 +154,8 @@ Crossing findSilhouette(DRay ray, float far, float width, uint seed)
             break;
         let local = LocalRay.of(object, ray);
         let localWidth = width / objects[object].leastScale;
-        let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, Span(0, min(far * local.stretch, kInfinity)));
+        let reach = Span(0, min(far * local.stretch, kInfinity));
+        let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, reach);
         if (span.isEmpty())
             continue;
         let found = withShape<Span>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
@@ -157,11 +166,7 @@ Crossing findSilhouette(DRay ray, float far, float width, uint seed)
             stretch = { found.near / local.stretch, found.far / local.stretch };
         }
     }
-    if (chosen == kNoObject)
-        return Crossing();
-    var crossing = grazingEdge(chosen, ray, stretch, width, (hash(~seed) >> 8) / 16777216.0);
-    crossing.edge = crossing.edge.scaled(count);
-    return crossing;
+    return { chosen, stretch, count };
 }
 
 /// A crease of one object, or a seam where two cut through each other, next to a ray's hit. A neighbour ray, `width`
@@ -199,5 +204,5 @@ Crossing findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
 
     // The neighbour is across an edge for rays within width / pi of it, on average, and both sides find the edge.
     let weight = -sign(lead) * kPi / (2 * width * length(leadGradient));
-    return { Edge(other.object, hit.t, point, weight / (steepness * facing.y), weight), neighbour };
+    return { Edge(point, hit.t, other.object, weight / (steepness * facing.y), weight), neighbour };
 }

@@ -32,71 +32,109 @@ MovingObject movingObject(no_diff Tracked source, int object)
     return { placement.position, Frame.rotated(placement.rotation), 1 / placement.scale };
 }
 
-[Differentiable]
-float movingField(no_diff Tracked source, int object, float3 local)
+/// A hit in its object's space.
+struct LocalHit : IDifferentiable
 {
-    return shapeDistance(objects[object].shapeType, source.record(objects[object].shapeQuad), local);
+    /// Zero, with the derivative of the distance along the ray.
+    float change;
+    float3 position;
+    float3 normal;
+    float2 uv;
 }
 
-/// The change of a hit's distance, by the implicit rule dt = -df / (grad f . direction).
-[Differentiable]
-float hitDistanceChange(no_diff Tracked source, int object, MovingObject placed, DRay ray, no_diff float t,
-                        no_diff Surface found)
+struct FollowHit : IMovingShapeQuery<LocalHit>
 {
-    let cosine = dot(found.normal, detach(ray.direction));
-    let slope = found.steepness * (cosine < 0 ? min(cosine, -kLeastCosine) : max(cosine, kLeastCosine));
-    let local = found.at.position + changeOf(placed.toObject(ray.at(t)));
-    return -changeOf(movingField(source, object, local)) / slope;
+    /// The point of the ray at the recorded distance.
+    float3 point;
+    /// What that point and the field gain for each unit along the ray.
+    no_diff float3 heading;
+    no_diff float rise;
+    no_diff float3 normal;
+    /// The length of the field's gradient.
+    no_diff float slope;
+    /// To the first of the three points that `normalChange` compares.
+    no_diff float3 tangent;
+    no_diff float reach;
+    no_diff bool turnsNormal;
+
+    [Differentiable]
+    LocalHit ask<T : ISDF>(T shape)
+    {
+        // The implicit rule dt = -df / (grad f . direction).
+        let change = -changeOf(shape.dist(point)) / rise;
+        let position = point + change * heading;
+        var turned = normal;
+        if (turnsNormal)
+            turned += normalChange(shape, position);
+        return { change, position, turned, shape.coordinates(position).uv };
+    }
+
+    /// Slang cannot differentiate a derivative, so this differentiates the slope of the field between three points of
+    /// the tangent plane.
+    [Differentiable]
+    float3 normalChange<T : ISDF>(T shape, float3 p)
+    {
+        let a = tangent;
+        let b = -0.5 * a + 0.8660254 * cross(normal, a);
+        let c = -a - b;
+        let heights = float3(shape.dist(p + reach * a), shape.dist(p + reach * b), shape.dist(p + reach * c));
+        // A crease among the points is no curvature; edges.slang accounts for it.
+        let isSmooth = largest(abs(detach(heights))) < 0.02 * reach * slope;
+        let change = changeOf(heights) * (isSmooth ? 2 / (3 * reach * slope) : 0);
+        return a * change.x + b * change.y + c * change.z;
+    }
 }
 
-/// The change of the unit normal at a point of the object's space. Slang cannot differentiate a derivative, so this
-/// differentiates the slope of the field between three points around it in the tangent plane, at a random `turn`.
-[Differentiable]
-float3 normalChange(no_diff Tracked source, int object, float3 local, no_diff float3 normal, no_diff float slope,
-                    no_diff float turn)
+struct MovingHit : IDifferentiable
 {
-    let reach = 100 * objects[object].tolerance + 1e-4 * largest(abs(detach(local)));
-    let tangents = Frame.around(normal);
-    let a = tangents.toWorld(float3(cos(turn), sin(turn), 0));
-    let b = -0.5 * a + 0.8660254 * cross(normal, a);
-    let c = -a - b;
-    let heights = float3(movingField(source, object, local + reach * a), movingField(source, object, local + reach * b),
-                         movingField(source, object, local + reach * c));
-    // A crease among the points is no curvature; edges.slang accounts for it.
-    let isSmooth = largest(abs(detach(heights))) < 0.02 * reach * slope;
-    let change = changeOf(heights) * (isSmooth ? 2 / (3 * reach * slope) : 0);
-    return a * change.x + b * change.y + c * change.z;
+    Surface surface;
+    /// Zero, with the derivative of the distance along the ray.
+    float change;
 }
 
-/// The surface where a ray hits, given the change of that hit's distance. Its normals do not move yet.
+/// The hit `found` of a ray at `t`. Its normal moves only if `turnsNormal`; `turn` is any random angle.
 [Differentiable]
-Surface movingPoint(no_diff Tracked source, int object, MovingObject placed, DRay ray, float t, no_diff Surface found)
+MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float t, no_diff Surface found,
+                    bool turnsNormal, no_diff float turn)
 {
-    let point = ray.at(t);
-    let local = found.at.position + changeOf(placed.toObject(point));
-    let uv = shapeCoordinates(objects[object].shapeType, source.record(objects[object].shapeQuad), local).uv;
-    return { found.position + changeOf(point), found.normal,
-             TexturePoint(local, found.at.normal, uv, found.at.hasCoordinates, found.at.footprint), found.clearance,
-             found.steepness };
+    let placed = movingObject(source, object);
+    let direction = detach(ray.direction);
+    let cosine = dot(found.normal, direction);
+    let query = FollowHit(found.at.position + changeOf(placed.toObject(ray.at(t))),
+                          detach(placed.frame.toLocal(direction) * placed.perScale),
+                          found.steepness * (cosine < 0 ? min(cosine, -kLeastCosine) : max(cosine, kLeastCosine)),
+                          found.at.normal, found.steepness / norm(found.at.normal * detach(placed.perScale)),
+                          Frame.around(found.at.normal).toWorld(float3(cos(turn), sin(turn), 0)),
+                          100 * objects[object].tolerance + 1e-4 * largest(abs(found.at.position)), turnsNormal);
+    let local = withMovingShape<LocalHit>(objects[object].shapeType, source.record(objects[object].shapeQuad), query);
+
+    var normal = found.normal;
+    if (turnsNormal)
+        normal += changeOf(unit(placed.frame.toWorld(local.normal * placed.perScale)));
+    let at = TexturePoint(local.position, local.normal, local.uv, found.at.hasCoordinates, found.at.footprint);
+    let position = found.position + changeOf(ray.at(t + local.change));
+    return { Surface(position, normal, at, found.clearance, found.steepness), local.change };
 }
 
-[Differentiable]
-Surface withMovingNormal(no_diff Tracked source, int object, MovingObject placed, Surface surface, no_diff float turn)
+/// A ray, and the change of the distance to its hit.
+struct MovingRay : IDifferentiable
 {
-    let fixedNormal = detach(surface.at.normal);
-    let slope = surface.steepness / norm(fixedNormal * detach(placed.perScale));
-    let normal = fixedNormal + normalChange(source, object, surface.at.position, fixedNormal, slope, turn);
-    let worldNormal = detach(surface.normal) + changeOf(unit(placed.frame.toWorld(normal * placed.perScale)));
-    let at = TexturePoint(surface.at.position, normal, surface.at.uv, surface.at.hasCoordinates, surface.at.footprint);
-    return { surface.position, worldNormal, at, surface.clearance, surface.steepness };
+    DRay ray;
+    float hitChange;
 }
 
 /// The change of the share of a ray that sees across an edge.
 [Differentiable]
-float crossedShare(no_diff Tracked source, no_diff Edge edge, DRay ray, float hitChange)
+float crossedShare(no_diff Tracked source, no_diff Edge edge, MovingRay moving)
 {
-    if (!edge.exists())
-        return 0;
-    let local = movingObject(source, edge.object).toObject(edge.point + changeOf(ray.at(edge.t)));
-    return edge.fieldWeight * changeOf(movingField(source, edge.object, local)) + edge.hitWeight * hitChange;
+    let local = movingObject(source, edge.object).toObject(edge.point + changeOf(moving.ray.at(edge.t)));
+    let field = shapeDistance(objects[edge.object].shapeType, source.record(objects[edge.object].shapeQuad), local);
+    return edge.fieldWeight * changeOf(field) + edge.hitWeight * moving.hitChange;
+}
+
+// See "Anchors" in isograd.slang.
+[Differentiable]
+void anchorMovingSurface(no_diff Tracked source, no_diff Edge edge, DRay ray)
+{
+    crossedShare(source, edge, MovingRay(ray, 0));
 }

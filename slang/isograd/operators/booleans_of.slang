@@ -9,7 +9,7 @@ import isograd.sdf;
 struct UnionOf<P : IParts> : ISDF
 {
     /// The shapes to join.
-    P parts;
+    [Pruned("")] P parts;
 
     [Differentiable]
     float dist(float3 p)
@@ -48,7 +48,7 @@ struct DifferenceOf<P : IParts> : ISDF
 struct SmoothUnionOf<P : IParts> : ISDF
 {
     /// The shapes to join.
-    P parts;
+    [Pruned("radius")] P parts;
     /// How far the fillet reaches from the seam.
     [Range(0, 0.5)] [Limits(0, 1e30)] float radius = 0.1;
 

@@ -36,6 +36,14 @@ float signOfPart(Combination combination, int index)
     return combination == Combination.Intersection || (combination == Combination.Difference && index == 0) ? -1 : 1;
 }
 
+/// The parts that can count at `p`. A fillet passes a part's pull on to the next, but it fades within three radii.
+P partsAround<P : IParts>(P parts, float3 p, float radius, Joint joint, Combination combination)
+{
+    if (combination == Combination.Union && joint != Joint.Chamfer)
+        return parts.near(p, 3 * radius);
+    return parts;
+}
+
 /// One pass over the parts.
 struct PartSurvey
 {
@@ -100,20 +108,22 @@ float distanceToPart<P : IParts>(P parts, int index, float3 p)
 [BackwardDerivative(joinPartsBackward)]
 float joinParts<P : IParts>(P parts, float3 p, float radius, Joint joint, Combination combination)
 {
-    return signOfPart(combination, 0) * PartSurvey.of(parts, p, radius, joint, combination).distance;
+    let near = partsAround(parts, p, radius, joint, combination);
+    return signOfPart(combination, 0) * PartSurvey.of(near, p, radius, joint, combination).distance;
 }
 
 DifferentialPair<float> joinPartsForward<P : IParts>(DifferentialPair<P> parts, DifferentialPair<float3> p,
                                                      DifferentialPair<float> radius, Joint joint,
                                                      Combination combination)
 {
-    PartWeights weights = { PartSurvey.of(parts.p, p.p, radius.p, joint, combination) };
+    let near = partsAround(parts.p, p.p, radius.p, joint, combination);
+    PartWeights weights = { PartSurvey.of(near, p.p, radius.p, joint, combination) };
     var tangent = 0.0;
     for (int i = weights.survey.first; i <= weights.survey.last; ++i)
     {
-        let weight = weights.next(parts.p, i, p.p, radius.p, joint, combination);
+        let weight = weights.next(near, i, p.p, radius.p, joint, combination);
         if (weight != 0)
-            tangent += weight * fwd_diff(distanceToPart<P>)(parts, i, p).d;
+            tangent += weight * fwd_diff(distanceToPart<P>)(diffPair(near, parts.d), i, p).d;
     }
     return diffPair(signOfPart(combination, 0) * weights.survey.distance, tangent + weights.byRadius * radius.d);
 }
@@ -122,15 +132,16 @@ void joinPartsBackward<P : IParts>(inout DifferentialPair<P> parts, inout Differ
                                    inout DifferentialPair<float> radius, Joint joint, Combination combination,
                                    float incoming)
 {
-    PartWeights weights = { PartSurvey.of(parts.p, p.p, radius.p, joint, combination) };
+    let near = partsAround(parts.p, p.p, radius.p, joint, combination);
+    PartWeights weights = { PartSurvey.of(near, p.p, radius.p, joint, combination) };
     var byParts = P.dzero();
     var byPoint = float3(0);
     for (int i = weights.survey.first; i <= weights.survey.last; ++i)
     {
-        let weight = weights.next(parts.p, i, p.p, radius.p, joint, combination);
+        let weight = weights.next(near, i, p.p, radius.p, joint, combination);
         if (weight == 0)
             continue;
-        var part = diffPair(parts.p, P.dzero());
+        var part = diffPair(near, P.dzero());
         var point = diffPair(p.p);
         bwd_diff(distanceToPart<P>)(part, i, point, weight * incoming);
         byParts = P.dadd(byParts, part.d);

@@ -1,0 +1,141 @@
+// Tracing a path onto the tape, one segment at a time.
+
+import isograd;
+import engine.emitters;
+import engine.gradients.camera_sample;
+import engine.gradients.tape;
+import engine.parameters;
+import engine.path;
+import engine.surface;
+import engine.tables;
+import engine.trace;
+import engine.vertex;
+import engine.view;
+import scene_features;
+
+/// After a random bounce, only every so many samples look for creases, and count that many times over.
+static const uint kCreasePeriod = 4;
+
+bool isOutlined(int object)
+{
+    return object != kNoObject && largest(max(-objects[object].low, objects[object].high)) < kInfinity;
+}
+
+/// Follows one sample's path.
+struct Recorder
+{
+    Batch batch;
+    uint thread;
+    CameraSample sample;
+
+    DRay ray;
+    float pdf;
+    float3 throughput;
+    float etaSquared;
+    uint bounce;
+    /// Only mirrors and clear glass so far.
+    bool isSharp;
+
+    static Recorder start(Batch batch, uint thread, uint index)
+    {
+        let sample = CameraSample.draw(batch.view, batch.pixel(thread), index);
+        let ray = cameraRay(Fixed.at(0), batch.view, sample.point, sample.lens);
+        return { batch, thread, sample, ray, 0, float3(1), 1, 0, true };
+    }
+
+    /// Traces the next segment, which is to lie at `place` on the tape.
+    [mutating]
+    PathSegment record(uint place)
+    {
+        let hit = trace(ray);
+        PathSegment segment = { ray.origin, pdf, ray.direction, hit.t, throughput, hit.object, float3(0), 0, float3(0),
+                                -1, float3(0), -1, kNoEntry, thread, sample.index, bounce,
+                                { kNoEntry, kNoEntry, kNoEntry, kNoEntry } };
+        let u = VertexSample.draw(sample.sampler, bounce);
+        let search = Search(ray.origin, hit.t, ray.direction, hit.object, place, 0, asuint(u.roulette()), 1);
+        if ((batch.terms & (isSharp ? kSilhouetteTerm : kShadowTerm)) != 0)
+            askForEdges(search, hit.exists() && batch.isOutline == 0, isSharp ? 1 : kCreasePeriod);
+
+        if (batch.isOutline != 0)
+            segment.radiance = isOutlined(hit.object) ? 1 : 0;
+        else if (!hit.exists())
+            noteEscape(segment);
+        else
+            noteVertex(segment, u, search);
+        return segment;
+    }
+
+    void askForEdges(Search search, bool mayHaveCrease, uint creasePeriod)
+    {
+        uint place;
+        InterlockedAdd(tapeStatus[0].silhouetteSearches, 1, place);
+        if (place < batch.searchRoom)
+            searches[place] = search;
+        if (!mayHaveCrease || (sample.index + bounce) % creasePeriod != 0)
+            return;
+        search.slot |= kCreaseSlot;
+        search.seed += 1;
+        search.weight *= creasePeriod;
+        InterlockedAdd(tapeStatus[0].creaseSearches, 1, place);
+        if (place < batch.searchRoom)
+            searches[batch.searchRoom - 1 - place] = search;
+    }
+
+    void noteEscape(inout PathSegment segment)
+    {
+        segment.radiance = escapedLight(ray.direction, pdf);
+        for (uint index = 0; kHasLights && index < sceneHeader[0].lightCount; ++index)
+        {
+            if (any(distantLight(Fixed.at(0), index, ray.direction, pdf) != 0))
+                segment.emitter = index;
+        }
+    }
+
+    [mutating]
+    void noteVertex(inout PathSegment segment, VertexSample u, Search search)
+    {
+        let incoming = ray.direction;
+        let surface = sample.surfaceOf(segment, batch.edgeWidth);
+        segment.radiance = emitted(Fixed.at(0), segment.object, surface, incoming) * lampShare(segment.object, ray, pdf);
+        if (bounce == batch.maxBounces)
+            return;
+
+        let vertex = shadeVertex(Fixed.at(0), segment.object, surface.position, surface.normal, surface.at, incoming, u,
+                                 false);
+        // A black surface carries no light, but its colour has a derivative. So no ray is skipped for a weight of zero.
+        let towardsLight = vertex.aimed.light.direction;
+        let isSameSide = dot(towardsLight, surface.normal) * dot(incoming, surface.normal) < 0;
+        if (hasEmitters() && (any(vertex.aimed.light.weight != 0) || (isSameSide && vertex.onward.pdf > 0)))
+            noteAimed(segment, surface.spawn(towardsLight), vertex.aimed, search);
+
+        ray = surface.spawn(vertex.onward.wi);
+        pdf = vertex.onward.pdf;
+        isSharp = isSharp && pdf == 0;
+        etaSquared *= square(vertex.onward.eta);
+        let strength = largest(abs(throughput * vertex.onward.weight)) * etaSquared;
+        let chance = ++bounce > kCertainBounces ? clamp(strength, 0.05, 1) : 1;
+        if (u.roulette() < chance && (pdf > 0 || any(vertex.onward.weight != 0)))
+            segment.boost = 1 / chance;
+        segment.weight = vertex.onward.weight * segment.boost;
+        throughput *= segment.weight;
+    }
+
+    void noteAimed(inout PathSegment segment, DRay aimedRay, EmitterSample aimed, Search own)
+    {
+        let hit = traceAimed(aimedRay, aimed);
+        let arrives = hit.object == aimed.lamp;
+        segment.radiance += aimed.light.weight * aimedLight(aimedRay, aimed.lamp, hit);
+        segment.aimedT = arrives ? hit.t : -1;
+        segment.aimedWeight = aimed.light.weight;
+        segment.emitter = aimed.lamp;
+
+        // A ray that is stopped on its way sees no more across an edge. One that only misses its lamp may.
+        let missesLamp = aimed.lamp != kNoObject && hit.t >= aimed.light.distance;
+        if ((batch.terms & kShadowTerm) != 0 && (arrives || missesLamp) && any(aimed.light.weight != 0))
+        {
+            askForEdges(Search(aimedRay.origin, hit.t, aimedRay.direction, hit.object, own.segment, kAimedSlot,
+                               own.seed + 3, 1),
+                        kHasLamps && arrives && hit.exists(), kCreasePeriod);
+        }
+    }
+}

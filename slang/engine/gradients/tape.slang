@@ -1,0 +1,150 @@
+// The tape: what tracing notes of a batch of paths, so that their derivatives can be taken without marching again.
+// kernels/record.slang writes it, kernels/edges.slang adds the edges, and kernels/forward.slang or reverse.slang plays
+// it. Each does one kind of work, so that threads seldom wait for each other. host/fit/tape.cpp mirrors these structs.
+
+import isograd;
+import engine.gradients.edges;
+import engine.view;
+
+/// The parts of a derivative, as bits. host/fit/differentiator.h describes them.
+static const uint kInteriorTerm = 1;
+static const uint kSilhouetteTerm = 2;
+static const uint kShadowTerm = 4;
+
+/// In place of an index into the tape.
+static const uint kNoEntry = ~0u;
+
+/// One batch: some samples of a run of pixels, which are counted row by row. A thread has one pixel.
+struct Batch
+{
+    View view;
+    uint maxBounces;
+    /// The width of the band around edges, in the world.
+    float edgeWidth;
+    uint terms;
+    /// The picture is 1 where a bounded object is seen and 0 elsewhere, in place of the light.
+    uint isOutline;
+    uint firstPixel;
+    uint pixelCount;
+    uint firstSample;
+    uint sampleCount;
+    /// The place of the first pixel in the buffers of results.
+    uint firstResult;
+    /// Each path is played from its end to its start.
+    uint isReversed;
+    /// Room in `segments`, `searches` and `foundEdges`.
+    uint segmentRoom;
+    uint searchRoom;
+    uint edgeRoom;
+
+    uint2 pixel(uint thread)
+    {
+        return uint2((firstPixel + thread) % view.size.x, (firstPixel + thread) / view.size.x);
+    }
+}
+
+/// A ray of a path, its hit, and the ray that the hit aims at an emitter.
+struct PathSegment
+{
+    float3 origin;
+    /// The density with which the ray was picked; 0 after the camera, a mirror or clear glass.
+    float pdf;
+    float3 direction;
+    float t;
+    float3 throughput;
+    int object;
+    /// What the segment adds to the path, for a throughput of 1.
+    float3 radiance;
+    /// 1 / the chance of surviving the roulette; 0 if the path ends here.
+    float boost;
+    /// What it multiplies the rest of the path by.
+    float3 weight;
+    /// Where the aimed ray reaches its emitter; negative if it does not.
+    float aimedT;
+    float3 aimedWeight;
+    /// The lamp that the hit aims at. For a ray that leaves the scene, a light that it sees. Or -1.
+    int emitter;
+    /// The segment that its thread plays next.
+    uint link;
+    uint thread;
+    uint sample;
+    uint bounce;
+    /// By `Search.slot`.
+    uint edgeSlots[4];
+
+    uint4 edges()
+    {
+        return uint4(edgeSlots[0], edgeSlots[1], edgeSlots[2], edgeSlots[3]);
+    }
+
+    DRay ray()
+    {
+        return { origin, direction };
+    }
+}
+
+/// A search's slot is 0 for a silhouette beside a segment's own ray, or else has these bits.
+static const uint kCreaseSlot = 1;
+static const uint kAimedSlot = 2;
+
+/// A ray that is to be searched for an edge, and its hit.
+struct Search
+{
+    float3 origin;
+    float t;
+    float3 direction;
+    int object;
+    uint segment;
+    uint slot;
+    uint seed;
+    /// How many rays it stands for.
+    float weight;
+
+    DRay ray()
+    {
+        return { origin, direction };
+    }
+}
+
+struct FoundEdge
+{
+    Crossing crossing;
+    /// For a segment's own ray, the radiance across the edge. For an aimed ray, what the segment gains there.
+    float3 across;
+    uint search;
+    /// Where a silhouette is, until that is known exactly.
+    Span stretch;
+}
+
+/// What a batch tells the host. A count may pass its room; the host then starts again with smaller batches.
+struct TapeStatus
+{
+    uint segmentCount;
+    uint silhouetteSearches;
+    uint creaseSearches;
+    uint edgeCount;
+    /// See engine/loop_limit.slang.
+    uint wasCutShort;
+    /// Samples that were dropped, as they were not finite.
+    uint badSamples;
+    /// Some path went into glass.
+    uint hasRefracted;
+}
+
+RWStructuredBuffer<TapeStatus> tapeStatus;
+RWStructuredBuffer<PathSegment> segments;
+/// Each thread's first segment. Its samples are played in their order, so sums do not depend on the size of a batch.
+RWStructuredBuffer<uint> firstSegments;
+/// Those for silhouettes fill it from the front, and those for creases from the back.
+RWStructuredBuffer<Search> searches;
+RWStructuredBuffer<FoundEdge> foundEdges;
+
+/// Takes one edge off a segment's list. `kNoEntry` when there are no more.
+uint takeEdge(inout uint4 edges, out uint slot)
+{
+    slot = edges.x != kNoEntry ? 0 : edges.y != kNoEntry ? 1 : edges.z != kNoEntry ? 2 : 3;
+    let isTaken = uint4(0, 1, 2, 3) == slot;
+    let taken = select(isTaken, edges, uint4(0));
+    edges = select(isTaken, uint4(kNoEntry), edges);
+    return taken.x | taken.y | taken.z | taken.w;
+}
