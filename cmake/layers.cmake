@@ -1,13 +1,17 @@
-# isograd_layer(NAME [ABOVE layer...] [PUBLIC library...] [PRIVATE library...])
+# isograd_layer(NAME [ABOVE layer...] [FOLDERS folder...] [PUBLIC library...] [PRIVATE library...])
 #
-# Makes the library isograd_NAME from the sources in host/NAME. host/ itself is on no include path: each layer offers a
-# folder that holds only a link to it. So "gpu/device.h" is found by the layers above gpu, and by no others.
+# Makes the library isograd_NAME from the sources in host/NAME and its FOLDERS. host/ itself is on no include path: each
+# layer offers a folder that holds only a link to it. So "gpu/device.h" is found by the layers above gpu, and no others.
 function(isograd_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ABOVE;PUBLIC;PRIVATE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ABOVE;FOLDERS;PUBLIC;PRIVATE")
     list(TRANSFORM arg_ABOVE PREPEND isograd_)
     isograd_layer_headers(${name} headers)
 
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/${name}/*.cpp)
+    foreach(folder IN LISTS arg_FOLDERS)
+        file(GLOB more CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/host/${name}/${folder}/*.cpp)
+        list(APPEND sources ${more})
+    endforeach()
     if(NOT sources)
         add_library(isograd_${name} INTERFACE)
         target_include_directories(isograd_${name} INTERFACE ${headers})

@@ -59,7 +59,7 @@ set_target_properties(isograd_worker PROPERTIES OUTPUT_NAME isograd-slang BUILD_
 add_dependencies(isograd_scene isograd_worker)
 
 if(ISOGRAD_BUILD_PROGRAM)
-    isograd_layer(viewer ABOVE fit PRIVATE PkgConfig::imgui glfw Vulkan::Vulkan)
+    isograd_layer(viewer ABOVE fit FOLDERS model picture window panels PRIVATE PkgConfig::imgui glfw Vulkan::Vulkan)
 
     file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
     isograd_layer_headers(cli headers)

@@ -1,0 +1,177 @@
+#include "viewer/model/edits.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "scene/path.h"
+#include "scene/schema.h"
+#include "scene/stage.h"
+#include "scene/toml.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace isograd {
+namespace {
+
+std::string formatPoint(glm::vec3 point) {
+    return formatNumbers(std::vector{point.x, point.y, point.z});
+}
+
+/// "ball", or else "ball2", "ball3"...
+Item unusedItem(const Scene& scene, const std::string& table, const std::string& name) {
+    const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    Item item{table, name};
+    for (int number = 2; item.isIn(scene); ++number)
+        item.name = stem + std::to_string(number);
+    return item;
+}
+
+std::string nameFor(const std::string& value) {
+    const std::optional<Node> table = parseValue(value);
+    if (!table)
+        throw InputError(fmt::format("'{}' is not a TOML value", value));
+    return lowercase(table->require("type", R"("Sphere")").asString());
+}
+
+/// Removes the elements of an array whose path, found at `key` within each, lies under the item.
+void removeReferences(Document& document, const std::string& array, const std::string& key, const Item& item) {
+    const std::vector<std::string> indices = document.keys(array);
+    for (const std::string& index : std::views::reverse(indices)) {
+        const std::string element = joinPath(array, index);
+        const std::vector<std::string> keys = splitPath(parseValue(*document.get(element + key))->text);
+        if (keys.size() >= 2 && Item{keys[0], keys[1]} == item)
+            document.remove(element);
+    }
+}
+
+/// Works key by key, so that the table's comments and layout stay.
+void replaceTable(Document& document, const std::string& path, const Node& fresh, std::vector<std::string> kept) {
+    kept.emplace_back("type");
+    document.set(joinPath(path, "type"), fresh.find("type")->toToml());
+    for (const std::string& key : document.keys(path))
+        if (std::ranges::count(kept, key) == 0)
+            document.remove(joinPath(path, key));
+    for (const Node& entry : fresh.children)
+        if (!document.get(joinPath(path, entry.key)))
+            document.set(joinPath(path, entry.key), entry.toToml());
+}
+
+} // namespace
+
+bool Item::isIn(const Scene& scene) const {
+    if (isObject())
+        return std::ranges::count(scene.objects, name, &Object::name) > 0;
+    return isEntry() ? std::ranges::count(scene.lights, name, &Light::name) > 0 : !table.empty();
+}
+
+std::string Item::path() const {
+    return isEntry() ? joinPath(table, name) : table;
+}
+
+std::vector<const TypeInfo*> choosableTypes(const Catalog& catalog, TypeKind kind) {
+    std::vector<const TypeInfo*> types = catalog.ofKind(kind);
+    std::erase_if(types, [&](const TypeInfo* type) {
+        return type == &libraryType(catalog, "Constant") || type == &libraryType(catalog, "ConstantScalar") ||
+               !makeSchema(catalog, *type).obstacle.empty();
+    });
+    std::ranges::sort(types, {}, [](const TypeInfo* type) {
+        return std::tuple(!type->isUser, !type->parameters.empty() && type->kind == TypeKind::Shape, type->name);
+    });
+    return types;
+}
+
+std::string typeLabel(const TypeInfo& type) {
+    return sceneName(type) == type.name ? type.name : sceneName(type) + " (many parts)";
+}
+
+bool needsImage(const Catalog& catalog, const TypeInfo& type) {
+    return std::ranges::any_of(makeSchema(catalog, type).fields,
+                               [](const FieldSchema& field) { return field.field.kind == FieldKind::Image; });
+}
+
+std::string exampleValue(const Catalog& catalog, const TypeInfo& type, const std::string& imageFile) {
+    std::vector<std::string> keys = exampleKeys(type, catalog);
+    for (const FieldSchema& field : makeSchema(catalog, type).fields)
+        if (field.field.kind == FieldKind::Image)
+            keys.push_back(quoteKey(field.field.name) + " = " + quoteString(imageFile));
+    return "{ " + join(keys, ", ") + " }";
+}
+
+Item addObject(Editor& editor, const std::string& shape, glm::vec3 position, float scale) {
+    Item item = unusedItem(editor.scene(), "objects", nameFor(shape));
+    editor.apply([&](Document& document) {
+        document.addTable(item.path(), fmt::format("{{ shape = {}, position = {} }}", shape, formatPoint(position)));
+        if (scale != 1)
+            document.set(item.path() + ".scale", formatNumbers(std::span(&scale, 1)));
+    });
+    return item;
+}
+
+Item addLight(Editor& editor, const std::string& light) {
+    Item item = unusedItem(editor.scene(), "lights", nameFor(light));
+    editor.apply([&](Document& document) { document.addTable(item.path(), light); });
+    return item;
+}
+
+Item duplicate(Editor& editor, const Item& item, glm::vec3 offset) {
+    if (!item.isEntry() || !item.isIn(editor.scene()))
+        throw InputError("only an object or a light can be duplicated");
+    const Scene& scene = editor.scene();
+    Item copy = unusedItem(scene, item.table, item.name);
+    editor.apply([&](Document& document) {
+        document.addTable(copy.path(), *document.get(item.path()));
+        if (item.isObject() && offset != glm::vec3(0))
+            document.set(copy.path() + ".position",
+                         formatPoint(scene.getFloat3(scene.object(item.name).placement, "position") + offset));
+    });
+    return copy;
+}
+
+void remove(Editor& editor, const Item& item) {
+    editor.apply([&](Document& document) {
+        removeReferences(document, "animation.tracks", ".path", item);
+        removeReferences(document, "fit.parameters", "", item);
+        document.remove(item.path());
+    });
+}
+
+void changeType(Editor& editor, const std::string& path, const TypeInfo& type, const std::string& imageFile) {
+    const Catalog& catalog = *editor.scene().catalog;
+    const std::string fresh = exampleValue(catalog, type, imageFile);
+    std::vector<std::string> always;
+    if (type.kind == TypeKind::Material)
+        always.emplace_back("emission");
+    std::vector<std::string> shared = always;
+    for (const FieldSchema& field : makeSchema(catalog, type).fields)
+        if (field.field.kind != FieldKind::Image)
+            shared.push_back(field.field.name);
+
+    const auto attempt = [&](const std::vector<std::string>& kept) {
+        editor.apply([&](Document& document) {
+            if (document.get(path).value_or("").starts_with('{'))
+                replaceTable(document, path, *parseValue(fresh), kept);
+            else if (splitPath(path).size() == 1)
+                document.addTable(path, fresh);
+            else
+                document.set(path, fresh);
+        });
+    };
+    try {
+        attempt(shared);
+    } catch (const InputError&) {
+        // One name may mean a number to one type and a vector to the other.
+        attempt(always);
+    }
+}
+
+float tidy(float number, float step) {
+    if (!std::isnormal(step))
+        return number;
+    const double unit = std::pow(10.0, std::floor(std::log10(std::abs(step))));
+    return static_cast<float>(std::round(number / unit) * unit) + 0.0F; // The sum turns -0 into 0.
+}
+
+} // namespace isograd

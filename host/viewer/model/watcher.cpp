@@ -1,0 +1,38 @@
+#include "viewer/model/watcher.h"
+
+#include <sys/stat.h>
+
+#include <utility>
+
+namespace isograd {
+
+Watcher::Stamp Watcher::Stamp::of(const std::filesystem::path& file) {
+    struct stat status {};
+    if (stat(file.c_str(), &status) != 0)
+        return {std::filesystem::file_time_type::min()};
+    std::error_code error;
+    return {std::filesystem::last_write_time(file, error), static_cast<uintmax_t>(status.st_size), status.st_ino};
+}
+
+void Watcher::watch(const std::vector<std::filesystem::path>& files, std::filesystem::file_time_type readAt) {
+    const auto now = std::filesystem::file_time_type::clock::now();
+    std::map<std::filesystem::path, Stamp> stamps;
+    for (const std::filesystem::path& file : files) {
+        const auto known = stamps_.find(file);
+        const Stamp stamp = known != stamps_.end() ? known->second : Stamp::of(file);
+        isChanging_ |= known == stamps_.end() && stamp.written > readAt && stamp.written <= now;
+        stamps.emplace(file, stamp);
+    }
+    stamps_ = std::move(stamps);
+}
+
+bool Watcher::poll() {
+    bool isStill = true;
+    for (auto& [file, stamp] : stamps_) {
+        const Stamp now = Stamp::of(file);
+        isStill &= std::exchange(stamp, now) == now;
+    }
+    return std::exchange(isChanging_, !isStill) && isStill;
+}
+
+} // namespace isograd

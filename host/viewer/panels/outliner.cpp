@@ -1,0 +1,64 @@
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+
+namespace isograd {
+namespace {
+
+void drawRow(Desk& desk, const Item& item, const std::string& name, const std::string& type) {
+    ImGui::PushID(item.path().c_str());
+    const ImVec2 start = ImGui::GetCursorPos();
+    if (ImGui::Selectable("##row", desk.selection == item, ImGuiSelectableFlags_AllowDoubleClick)) {
+        desk.select(item);
+        if (item.isObject() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+            desk.frameSelection();
+    }
+    // The name is no label, since Dear ImGui would read "##" in it.
+    ImGui::SetCursorPos({start.x + em(0.3F), start.y});
+    ImGui::TextUnformatted(name.c_str());
+    ImGui::SameLine();
+    const float right = ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(type.c_str()).x - em(0.3F);
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), right));
+    ImGui::TextDisabled("%s", type.c_str());
+    ImGui::PopID();
+}
+
+} // namespace
+
+void drawOutliner(Desk& desk) {
+    const Scene& scene = desk.editor()->scene();
+    const auto rows = static_cast<float>(3 + scene.lights.size() + scene.objects.size());
+    const float height = std::min(rows * ImGui::GetTextLineHeightWithSpacing(), 0.3F * ImGui::GetWindowHeight());
+    ImGui::BeginChild("items", {0, height});
+    drawRow(desk, {"render"}, "Render settings", "");
+    drawRow(desk, {"camera"}, "Camera", scene.camera.layout->sceneName);
+    drawRow(desk, {"environment"}, "Sky", scene.hasEnvironment ? scene.environment.layout->sceneName : "none");
+    for (const Light& light : scene.lights)
+        drawRow(desk, {"lights", light.name}, light.name, light.record.layout->sceneName);
+    ImGuiListClipper visible;
+    visible.Begin(static_cast<int>(scene.objects.size()));
+    while (visible.Step())
+        for (int i = visible.DisplayStart; i < visible.DisplayEnd; ++i) {
+            const Object& object = scene.objects[static_cast<size_t>(i)];
+            drawRow(desk, {"objects", object.name}, object.name, object.shape.layout->sceneName);
+        }
+    ImGui::EndChild();
+
+    const auto button = [&](const char* label, const std::string& shortcut) {
+        const std::vector<Action> actions = actionsOf(desk);
+        const Action& action = *std::ranges::find(actions, shortcut, &Action::shortcut);
+        ImGui::BeginDisabled(!action.isEnabled);
+        if (ImGui::Button(label))
+            desk.later(action.run);
+        ImGui::EndDisabled();
+        tooltip(action.label + " (" + shortcut + ")");
+    };
+    button("Add...", "A");
+    ImGui::SameLine();
+    button("Duplicate", "Ctrl+D");
+    ImGui::SameLine();
+    button("Drop", "G");
+    ImGui::SameLine();
+    button("Remove", "Delete");
+}
+
+} // namespace isograd

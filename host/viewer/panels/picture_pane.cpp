@@ -1,0 +1,243 @@
+#include "viewer/panels/picture_pane.h"
+
+#include "image/image_file.h"
+#include "render/tone.h"
+#include "viewer/panels/widgets.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+namespace isograd {
+namespace {
+
+constexpr std::array kHandleColors = {IM_COL32(240, 84, 84, 255), IM_COL32(112, 208, 84, 255),
+                                      IM_COL32(84, 144, 255, 255), IM_COL32(245, 245, 245, 255)};
+constexpr ImU32 kHandleShadow = IM_COL32(0, 0, 0, 90);
+/// The length of a handle, in heights of the text.
+constexpr float kHandleLength = 6;
+constexpr float kZoomPerNotch = 0.87F;
+
+void drawProblem(const std::string& problem, const Rectangle& pane) {
+    const float margin = em(0.7F);
+    const float width = pane.size.x - 2 * margin;
+    ImGui::SetNextWindowPos({pane.corner.x + margin, pane.corner.y + pane.size.y - em(2.8F)}, ImGuiCond_Always, {0, 1});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, pane.size.y / 2});
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(56, 20, 22, 245));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
+    ImGui::Begin("problem", nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::PushFont(codeFont());
+    paragraph(problem, IM_COL32(255, 214, 208, 255));
+    ImGui::PopFont();
+    ImGui::End();
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+}
+
+void drawStripLabels(const std::vector<std::string>& labels, const Rectangle& picture) {
+    const float width = picture.size.x / static_cast<float>(labels.size());
+    for (size_t i = 0; i < labels.size(); ++i) {
+        const glm::vec2 top = picture.corner + glm::vec2(std::floor(width * static_cast<float>(i)), 0);
+        if (i > 0)
+            ImGui::GetWindowDrawList()->AddLine(toImGui(top), {top.x, top.y + picture.size.y},
+                                                IM_COL32(255, 255, 255, 110));
+        badge(labels[i], top + glm::vec2(width / 2, em(0.7F)), {0.5F, 0});
+    }
+}
+
+} // namespace
+
+bool PicturePane::draw(Desk& desk, const Rectangle& pane) {
+    layers_.clear();
+    picture_ = pane;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    beginPane("picture", pane, ImGuiWindowFlags_NoBackground);
+    ImGui::PopStyleVar();
+    ImGui::InvisibleButton("picture", toImGui(pane.size),
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
+    const bool isHovered = ImGui::IsItemHovered();
+    if (!desk.showsFit && desk.mirror().live() != nullptr)
+        useMouse(desk, isHovered, ImGui::IsItemActive());
+    if (desk.editor() != nullptr && !ImGui::IsAnyItemActive())
+        desk.later([&desk] {
+            if (desk.editor() != nullptr)
+                desk.editor()->commit();
+        });
+    desk.runTasks();
+
+    if (desk.showsFit)
+        placeFit(desk, pane);
+    const glm::vec2 pixels = picture_.size * toGlm(ImGui::GetIO().DisplayFramebufferScale);
+    const bool isRendering = desk.draw({.size = glm::max(glm::round(pixels), 1.0F),
+                                        .fitView = desk.showsFit ? std::optional(desk.shownView) : std::nullopt,
+                                        .isDragging = ImGui::IsAnyMouseDown()});
+    if (desk.hasPicture())
+        layers_.push_back({desk.viewport().display().screen(), picture_});
+    if (const std::optional<Gizmo> gizmo = gizmoOf(desk))
+        drawGizmo(*gizmo, isHovered);
+    drawOverlays(desk, pane, isRendering);
+    ImGui::End();
+    return isRendering;
+}
+
+void PicturePane::placeFit(Desk& desk, const Rectangle& pane) {
+    const Scene& scene = desk.editor()->scene();
+    if (desk.shownView >= scene.fit->views.size())
+        return;
+    const std::pair key(scene.fit->views[desk.shownView].image, desk.workspace().generation());
+    if (std::exchange(targetKey_, key) != key) {
+        try {
+            targetError_.clear();
+            const Image image = readImage(key.first).image;
+            const Buffer pixels = Buffer::from(context_.device(), image.pixels(), "the target");
+            target_.emplace(context_);
+            target_->paint({image.width(), image.height()},
+                           {{.picture = &pixels, .tone = toneMappingOf(scene.render)}});
+        } catch (const std::runtime_error& error) {
+            targetError_ = error.what();
+        }
+    }
+    if (!targetError_.empty()) {
+        badge(targetError_, pane.corner + pane.size / 2.0F, {0.5F, 0.5F}, kErrorColor);
+        return;
+    }
+    const glm::vec2 own(target_->screen().width(), target_->screen().height());
+    const glm::vec2 room = glm::max(glm::vec2(pane.size.x / 2 - em(1), pane.size.y - em(5)), 1.0F);
+    const glm::vec2 size = glm::max(glm::floor(own * std::min(room.x / own.x, room.y / own.y)), 1.0F);
+    const glm::vec2 middle = glm::floor(pane.corner + (pane.size - glm::vec2(0, size.y)) / 2.0F);
+    picture_ = {glm::floor(middle - glm::vec2(size.x + em(0.3F), 0)), size};
+    layers_.push_back({target_->screen(), {glm::floor(middle + glm::vec2(em(0.3F), 0)), size}});
+    badge("scene", middle + glm::vec2(-size.x / 2, -em(0.3F)), {0.5F, 1});
+    badge("target", middle + glm::vec2(size.x / 2, -em(0.3F)), {0.5F, 1});
+}
+
+glm::vec2 PicturePane::filmAt(glm::vec2 point) const {
+    return (2.0F * (point - picture_.corner) - picture_.size) * glm::vec2(1, -1) / picture_.size.y;
+}
+
+glm::vec2 PicturePane::pointAt(glm::vec2 film) const {
+    return picture_.corner + (film * glm::vec2(1, -1) * picture_.size.y + picture_.size) / 2.0F;
+}
+
+std::optional<Gizmo> PicturePane::gizmoOf(const Desk& desk) const {
+    const std::optional<Eye> eye = desk.eye();
+    if (!eye || !desk.canEdit() || !desk.selection.isEntry() || !desk.selection.isIn(desk.editor()->scene()))
+        return std::nullopt;
+    // The live scene has the animation's numbers, and may be waiting for a compilation.
+    const Scene& scene = desk.mirror().isCurrent() ? desk.mirror().live()->program().scene() : desk.editor()->scene();
+    if (!desk.selection.isIn(scene))
+        return std::nullopt;
+    const float size = 2 * em(kHandleLength) / picture_.size.y;
+    if (desk.selection.isObject())
+        return Gizmo(desk.tool, Transform::of(scene, scene.object(desk.selection.name)), *eye, size);
+    const Record& light = std::ranges::find(scene.lights, desk.selection.name, &Light::name)->record;
+    const Field* position = light.layout->field("position");
+    if (position == nullptr || position->kind != FieldKind::Float || position->words() != 3)
+        return std::nullopt;
+    return Gizmo(Tool::Move, {scene.getFloat3(light, "position")}, *eye, size);
+}
+
+void PicturePane::useMouse(Desk& desk, bool isHovered, bool isActive) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const glm::vec2 film = filmAt(toGlm(io.MousePos));
+    if (isHovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+        const std::optional<Gizmo> gizmo = gizmoOf(desk);
+        if (const std::optional<int> handle = gizmo ? gizmo->handleAt(film) : std::nullopt)
+            drag_ = {*gizmo, *handle, desk.selection.path() + "." + gizmo->field(), film};
+        isClick_ = !drag_;
+    }
+    isClick_ &= !ImGui::IsMouseDragging(ImGuiMouseButton_Left, em(0.25F));
+    if (!io.MouseDown[ImGuiMouseButton_Left]) {
+        if (std::exchange(isClick_, false))
+            desk.pick((toGlm(io.MousePos) - picture_.corner) / picture_.size);
+        drag_.reset();
+    }
+    if (!drag_) {
+        navigate(desk, isHovered, isActive && !isClick_);
+    } else if (toGlm(io.MouseDelta) != glm::vec2(0)) {
+        const glm::vec3 numbers = drag_->gizmo.dragged(drag_->handle, drag_->start, film, io.KeyCtrl);
+        desk.later([&desk, path = drag_->path, numbers] {
+            desk.editor()->drag(path, {numbers.x, numbers.y, numbers.z});
+        });
+    }
+}
+
+void PicturePane::navigate(Desk& desk, bool isHovered, bool isActive) const {
+    const ImGuiIO& io = ImGui::GetIO();
+    const glm::vec2 drag = isActive ? toGlm(io.MouseDelta) * glm::vec2(2, -2) / picture_.size.y : glm::vec2(0);
+    const float notches = isHovered ? io.MouseWheel : 0;
+    std::optional<Eye> eye = desk.eye();
+    if (!eye || (drag == glm::vec2(0) && notches == 0))
+        return;
+    if (io.MouseDown[ImGuiMouseButton_Left] && !io.KeyShift)
+        eye->orbit(drag);
+    else
+        eye->pan(drag);
+    eye->zoom(std::pow(kZoomPerNotch, notches));
+    desk.look.eye = eye;
+}
+
+void PicturePane::drawGizmo(const Gizmo& gizmo, bool isHovered) const {
+    const int pointed = isHovered ? gizmo.handleAt(filmAt(toGlm(ImGui::GetIO().MousePos))).value_or(-1) : -1;
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    for (int handle = 0; handle <= Gizmo::kCenter; ++handle) {
+        std::vector<ImVec2> line;
+        for (const glm::vec2 film : gizmo.outline(handle))
+            line.push_back(toImGui(pointAt(film)));
+        if (line.empty())
+            continue;
+        const bool isLit = handle == (drag_ ? drag_->handle : pointed);
+        const ImU32 color = isLit ? IM_COL32(255, 232, 110, 255) : kHandleColors.at(static_cast<size_t>(handle));
+        const glm::vec2 tip = toGlm(line.back());
+        for (const auto& [ink, width] : {std::pair(kHandleShadow, em(0.32F)), std::pair(color, em(0.18F))}) {
+            canvas.AddPolyline(line.data(), static_cast<int>(line.size()), ink, 0, width);
+            if (handle == Gizmo::kCenter)
+                canvas.AddCircle(line.back(), em(0.55F), ink, 0, width);
+        }
+        if (handle == Gizmo::kCenter || gizmo.tool() == Tool::Rotate)
+            continue;
+        const glm::vec2 ahead = em(0.4F) * glm::normalize(tip - toGlm(line.front()));
+        const glm::vec2 aside(-ahead.y, ahead.x);
+        if (gizmo.tool() == Tool::Scale)
+            canvas.AddRectFilled(toImGui(tip - em(0.35F)), toImGui(tip + em(0.35F)), color, em(0.1F));
+        else
+            canvas.AddTriangleFilled(toImGui(tip - ahead - aside), toImGui(tip + 1.6F * ahead),
+                                     toImGui(tip - ahead + aside), color);
+    }
+}
+
+void PicturePane::drawOverlays(const Desk& desk, const Rectangle& pane, bool isRendering) {
+    if (isRendering && wasRendering_)
+        frameSeconds_ =
+            frameSeconds_ == 0 ? sinceFrame_.seconds() : glm::mix(frameSeconds_, sinceFrame_.seconds(), 0.3);
+    wasRendering_ = isRendering;
+    sinceFrame_.restart();
+
+    const float margin = em(0.7F);
+    const glm::vec2 bottomLeft = pane.corner + glm::vec2(margin, pane.size.y - margin);
+    const FrameStatistics& frame = desk.viewport().statistics();
+    if (desk.hasPicture()) {
+        const std::string pace =
+            isRendering && frameSeconds_ > 0 ? fmt::format("{:.1f} fps", 1 / frameSeconds_) : "idle";
+        const std::string lost = frame.badSamples > 0 ? fmt::format("  ·  {} bad samples", frame.badSamples) : "";
+        badge(fmt::format("{}  ·  {:.1f} ms on the device  ·  {} spp  ·  {}×{}{}", pace, 1000 * frame.deviceSeconds,
+                          frame.samples, frame.size.x, frame.size.y, lost),
+              bottomLeft, {0, 1});
+        drawStripLabels(desk.mirror().labels(), picture_);
+    }
+    const float top = pane.corner.y + margin + (desk.mirror().labels().empty() ? 0 : em(2.2F));
+    if (const std::optional<double> seconds = desk.busySeconds())
+        badge(fmt::format("Compiling...  {:.0f} s", *seconds),
+              desk.hasPicture() ? glm::vec2(pane.corner.x + pane.size.x - margin, top) : pane.corner + pane.size / 2.0F,
+              desk.hasPicture() ? glm::vec2(1, 0) : glm::vec2(0.5F), kSelectionColor);
+    if (const std::string notice = desk.notice(); !notice.empty())
+        badge(notice, {bottomLeft.x, top}, {0, 0}, desk.isNoticeAnError() ? kErrorColor : kGoodColor);
+    if (const std::string problem = desk.problem(); !problem.empty())
+        drawProblem(problem, pane);
+}
+
+} // namespace isograd

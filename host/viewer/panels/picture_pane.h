@@ -1,0 +1,53 @@
+#pragma once
+
+#include "viewer/desk.h"
+#include "viewer/window/layer.h"
+
+namespace isograd {
+
+/// The part of the window that shows the picture: its mouse, its handles and what is written over it.
+class PicturePane {
+public:
+    explicit PicturePane(Context& context) : context_(context) {}
+
+    /// Acts on the mouse, runs the desk's tasks and renders, so that a change shows in the same frame. Draw it after
+    /// all other controls. Returns whether the picture wants another frame.
+    bool draw(Desk& desk, const Rectangle& pane);
+
+    const std::vector<Layer>& layers() const { return layers_; }
+
+private:
+    struct Drag {
+        Gizmo gizmo;
+        int handle;
+        std::string path;
+        glm::vec2 start;
+    };
+
+    /// Splits the pane between the scene and the fit's target.
+    void placeFit(Desk& desk, const Rectangle& pane);
+    glm::vec2 filmAt(glm::vec2 point) const;
+    glm::vec2 pointAt(glm::vec2 film) const;
+    std::optional<Gizmo> gizmoOf(const Desk& desk) const;
+    void useMouse(Desk& desk, bool isHovered, bool isActive);
+    void navigate(Desk& desk, bool isHovered, bool isActive) const;
+    void drawGizmo(const Gizmo& gizmo, bool isHovered) const;
+    void drawOverlays(const Desk& desk, const Rectangle& pane, bool isRendering);
+
+    Context& context_;
+    Rectangle picture_;
+    std::vector<Layer> layers_;
+    std::optional<Drag> drag_;
+    /// The button has not moved far since it went down, and is on no handle.
+    bool isClick_ = false;
+
+    std::optional<Display> target_;
+    std::pair<std::filesystem::path, uint64_t> targetKey_;
+    std::string targetError_;
+
+    Stopwatch sinceFrame_;
+    bool wasRendering_ = false;
+    double frameSeconds_ = 0;
+};
+
+} // namespace isograd

@@ -1,0 +1,144 @@
+#include "viewer/panels/widgets.h"
+
+#include "image/color.h"
+#include "viewer/model/edits.h"
+
+#include <fmt/core.h>
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace isograd {
+namespace {
+
+bool editColor(std::span<float> color, const Interval& range, const char* format) {
+    const float width = ImGui::CalcItemWidth();
+    // The picker shows sRGB, as the eye expects, and what is brighter than white keeps its strength.
+    float strength = std::max({color[0], color[1], color[2], 1.0F});
+    std::array<float, 3> shown{};
+    std::ranges::transform(color, shown.begin(), [&](float linear) { return linearToSrgb(linear / strength); });
+    if (ImGui::ColorButton("swatch", {shown[0], shown[1], shown[2], 1}, ImGuiColorEditFlags_NoTooltip))
+        ImGui::OpenPopup("picker");
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    ImGui::SetNextItemWidth(width - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemInnerSpacing.x);
+    bool hasChanged = ImGui::DragFloat3("##channels", color.data(), (range.high - range.low) / 300, 0, FLT_MAX, format);
+    if (!ImGui::BeginPopup("picker"))
+        return hasChanged;
+    bool isPicked = ImGui::ColorPicker3("##picker", shown.data(),
+                                        ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayHex);
+    if (range.high > 1)
+        isPicked |= ImGui::SliderFloat("##strength", &strength, 1, range.high, "strength %.1f");
+    for (size_t i = 0; isPicked && i < shown.size(); ++i)
+        color[i] = tidy(strength * srgbToLinear(shown[i]), 0.002F * strength);
+    ImGui::EndPopup();
+    return hasChanged || isPicked;
+}
+
+bool editFlags(std::span<float> numbers) {
+    bool hasChanged = false;
+    for (float& number : numbers) {
+        bool isOn = number != 0;
+        ImGui::PushID(static_cast<int>(&number - numbers.data()));
+        if (&number != numbers.data())
+            ImGui::SameLine();
+        hasChanged |= ImGui::Checkbox("##flag", &isOn);
+        ImGui::PopID();
+        number = isOn ? 1 : 0;
+    }
+    return hasChanged;
+}
+
+} // namespace
+
+void beginPane(const char* name, const Rectangle& place, ImGuiWindowFlags flags) {
+    ImGui::SetNextWindowPos(toImGui(place.corner));
+    ImGui::SetNextWindowSize(toImGui(place.size));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    ImGui::Begin(name, nullptr,
+                 flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PopStyleVar();
+}
+
+void heading(const std::string& text) {
+    ImGui::PushFont(headingFont());
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextUnformatted(text.c_str());
+    ImGui::PopFont();
+}
+
+void paragraph(const std::string& text, ImU32 color) {
+    ImGui::PushStyleColor(ImGuiCol_Text, color);
+    ImGui::PushTextWrapPos();
+    ImGui::TextUnformatted(text.c_str());
+    ImGui::PopTextWrapPos();
+    ImGui::PopStyleColor();
+}
+
+void tooltip(const std::string& text) {
+    if (text.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
+        return;
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(em(26));
+    ImGui::TextUnformatted(text.c_str());
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+void labelRow(const std::string& label, const std::string& doc, float reserved) {
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextUnformatted(label.c_str());
+    tooltip(doc);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), em(6)));
+    ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - reserved, em(2)));
+}
+
+bool toggleButton(const char* label, bool isOn, const std::string& tip) {
+    ImGui::PushStyleColor(ImGuiCol_Button, isOn ? kAccentColor : ImGui::GetColorU32(ImGuiCol_Button));
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, isOn ? kAccentColor : ImGui::GetColorU32(ImGuiCol_ButtonHovered));
+    const bool isPressed = ImGui::Button(label);
+    ImGui::PopStyleColor(2);
+    tooltip(tip);
+    return isPressed;
+}
+
+void badge(const std::string& text, glm::vec2 at, glm::vec2 pivot, ImU32 color) {
+    const float widest = ImGui::GetWindowWidth() - em(3);
+    const glm::vec2 padding(em(0.55F), em(0.3F));
+    const glm::vec2 size = toGlm(ImGui::CalcTextSize(text.c_str(), nullptr, false, widest)) + 2.0F * padding;
+    const glm::vec2 corner = glm::floor(at - pivot * size);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(toImGui(corner), toImGui(corner + size), IM_COL32(16, 17, 20, 185), em(0.3F));
+    canvas.AddText(nullptr, 0, toImGui(corner + padding), color, text.c_str(), nullptr, widest);
+}
+
+bool editNumbers(const Value& value, std::span<float> numbers) {
+    if (value.field->kind == FieldKind::Bool)
+        return editFlags(numbers);
+    const bool isWhole = value.field->kind != FieldKind::Float;
+    const Interval range = value.range.value_or(Interval{0, isWhole ? 30.0F : 3.0F});
+    const float width = std::max(range.high - range.low, 1e-6F);
+    const int decimals = isWhole ? 0 : std::clamp(static_cast<int>(2.9F - std::log10(width)), 1, 8);
+    const std::string format = fmt::format("%.{}f", decimals + (numbers.size() == 1 && !isWhole && width > 2 ? 1 : 0));
+
+    bool hasChanged = false;
+    if (value.isColor && numbers.size() == 3)
+        hasChanged = editColor(numbers, value.range.value_or(Interval{0, 1}), format.c_str());
+    else if (value.range && numbers.size() == 1)
+        hasChanged = ImGui::SliderFloat("##number", numbers.data(), range.low, range.high, format.c_str());
+    else
+        hasChanged =
+            ImGui::DragScalarN("##numbers", ImGuiDataType_Float, numbers.data(), static_cast<int>(numbers.size()),
+                               width / 600, nullptr, nullptr, format.c_str());
+    for (float& number : numbers) {
+        number = isWhole ? std::round(number) : number + 0.0F;
+        if (value.limits)
+            number = std::clamp(number, value.limits->low, value.limits->high);
+    }
+    return hasChanged && !(value.isNeverZero && std::ranges::count(numbers, 0.0F) > 0);
+}
+
+} // namespace isograd

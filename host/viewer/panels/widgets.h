@@ -1,0 +1,46 @@
+#pragma once
+
+// Small controls that the panels share.
+
+#include "scene/layout.h"
+#include "viewer/panels/theme.h"
+#include "viewer/window/layer.h"
+
+#include <span>
+#include <string>
+
+namespace isograd {
+
+inline ImVec2 toImGui(glm::vec2 point) {
+    return {point.x, point.y};
+}
+
+inline glm::vec2 toGlm(ImVec2 point) {
+    return {point.x, point.y};
+}
+
+/// A length in heights of the text.
+inline float em(float count) {
+    return count * ImGui::GetFontSize();
+}
+
+/// Begins a bare window that fills a part of the screen. End it with ImGui::End.
+void beginPane(const char* name, const Rectangle& place, ImGuiWindowFlags flags = 0);
+
+void heading(const std::string& text);
+/// Wraps at the window's edge.
+void paragraph(const std::string& text, ImU32 color = ImGui::GetColorU32(ImGuiCol_TextDisabled));
+/// Shows the text while the pointer is over the last control.
+void tooltip(const std::string& text);
+/// Starts a line with a label, and gives the next control the rest of it less `reserved`.
+void labelRow(const std::string& label, const std::string& doc = {}, float reserved = 0);
+/// A button that is lit while it is on.
+bool toggleButton(const char* label, bool isOn, const std::string& tip = {});
+/// Text on a dark patch, over the picture. `pivot` is the point of the patch, from 0 to 1, that lies at `at`.
+void badge(const std::string& text, glm::vec2 at, glm::vec2 pivot, ImU32 color = IM_COL32(235, 237, 240, 255));
+
+/// The control that suits a value's kind, range and use as a colour, for up to four of its numbers. It keeps them
+/// within the limits, and tells whether they have changed.
+bool editNumbers(const Value& value, std::span<float> numbers);
+
+} // namespace isograd

@@ -1,0 +1,76 @@
+#include "viewer/picture/live_scene.h"
+
+namespace isograd {
+namespace {
+
+Scene posed(Scene scene, const Look& look) {
+    scene.setTime(look.time);
+    const std::optional<Eye> own = Eye::of(scene, scene.camera);
+    if (look.eye && own && own->isOrthographic == look.eye->isOrthographic)
+        for (const auto& [field, numbers] : look.eye->fields())
+            scene.set("camera." + field, numbers);
+    return scene;
+}
+
+/// A software driver compiles a kernel when it first runs, which must not count as the time of a frame.
+void warmUp(const LiveScene::Strip& strip) {
+    View view = View::of(*strip.program);
+    view.size = {8, 8};
+    strip.renderer->restart(view, {0, 1});
+    strip.renderer->addSamples(1);
+    if (strip.guides)
+        strip.guides->render(view);
+    if (strip.denoiser)
+        strip.denoiser->run(*strip.renderer);
+    if (strip.slice)
+        strip.slice->render(view, {}, std::nullopt);
+}
+
+} // namespace
+
+LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras) : extras_(extras) {
+    for (Scene& scene : scenes) {
+        Strip& strip = strips_.emplace_back();
+        strip.program = std::make_unique<Program>(context, scene);
+        strip.scene = std::move(scene);
+        strip.renderer = std::make_unique<Renderer>(*strip.program);
+        if (has(kGuides))
+            strip.guides = std::make_unique<Guides>(*strip.program);
+        if (has(kDenoiser))
+            strip.denoiser = std::make_unique<Denoiser>(*strip.program);
+        if (has(kSlice))
+            strip.slice = std::make_unique<DistanceSlice>(*strip.program);
+        if (has(kGround) && strips_.size() == 1)
+            strip.ground = std::make_unique<GroundProbe>(*strip.program);
+    }
+    for (const Strip& strip : strips_)
+        warmUp(strip);
+}
+
+bool LiveScene::adopt(std::vector<Scene> scenes, const Look& look) {
+    if (scenes.size() != strips_.size())
+        return false;
+    for (size_t i = 0; i < scenes.size(); ++i) {
+        Strip& strip = strips_[i];
+        if (scenes[i].render.integrator != strip.scene.render.integrator ||
+            !strip.program->adopt(posed(scenes[i], look)))
+            return false;
+        strip.scene = std::move(scenes[i]);
+    }
+    return true;
+}
+
+void LiveScene::pose(const Look& look) {
+    for (const Strip& strip : strips_) {
+        strip.program->edit() = posed(strip.scene, look);
+        strip.program->refresh();
+    }
+}
+
+std::optional<size_t> LiveScene::objectIndex(const std::string& name) const {
+    const std::vector<Object>& objects = program().scene().objects;
+    const auto found = std::ranges::find(objects, name, &Object::name);
+    return found != objects.end() ? std::optional<size_t>(found - objects.begin()) : std::nullopt;
+}
+
+} // namespace isograd

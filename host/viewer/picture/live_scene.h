@@ -1,0 +1,46 @@
+#pragma once
+
+#include "render/denoiser.h"
+#include "render/guides.h"
+#include "render/renderer.h"
+#include "viewer/picture/probes.h"
+
+namespace isograd {
+
+/// The kernels beside the integrator's, as bits. Each is compiled only when it is wanted.
+enum Extra : uint32_t { kGuides = 1, kDenoiser = 2, kSlice = 4, kGround = 8 };
+
+/// A scene on the device with all that the window needs of it: one strip, or one for each value of a comparison.
+class LiveScene {
+public:
+    struct Strip {
+        /// The scene before it was posed.
+        Scene scene;
+        std::unique_ptr<Program> program;
+        std::unique_ptr<Renderer> renderer;
+        std::unique_ptr<Guides> guides;
+        std::unique_ptr<Denoiser> denoiser;
+        std::unique_ptr<DistanceSlice> slice;
+        std::unique_ptr<GroundProbe> ground;
+    };
+
+    /// Compiles, and so belongs on a thread of its own. Nothing else here compiles.
+    LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras);
+
+    /// Takes these scenes in place of its own if they differ only in numbers, and tells whether it did.
+    bool adopt(std::vector<Scene> scenes, const Look& look);
+    /// Applies the look's time and eye.
+    void pose(const Look& look);
+
+    bool has(uint32_t extras) const { return (extras_ & extras) == extras; }
+    const std::vector<Strip>& strips() const { return strips_; }
+    /// The first strip's.
+    const Program& program() const { return *strips_.front().program; }
+    std::optional<size_t> objectIndex(const std::string& name) const;
+
+private:
+    std::vector<Strip> strips_;
+    uint32_t extras_;
+};
+
+} // namespace isograd

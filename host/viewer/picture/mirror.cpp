@@ -1,0 +1,113 @@
+#include "viewer/picture/mirror.h"
+
+#include "base/error.h"
+
+#include <utility>
+
+namespace isograd {
+namespace {
+
+bool isSamePose(const Look& a, const Look& b) {
+    return a.time == b.time && a.eye == b.eye;
+}
+
+} // namespace
+
+std::vector<Scene> Mirror::cook(const Editor& editor, const Recipe& recipe) {
+    std::vector<Scene> scenes;
+    scenes.reserve(recipe.comparedValues.size());
+    for (const std::string& value : recipe.comparedValues)
+        scenes.push_back(editor.variant({recipe.comparedPath, value, "[compare]"}));
+    if (scenes.empty())
+        scenes.push_back(editor.scene());
+    for (Scene& scene : scenes) {
+        // A scene's number of samples is for its own integrator.
+        if (recipe.integrator && *recipe.integrator != scene.render.integrator &&
+            recipe.comparedPath != "render.integrator") {
+            scene.render.integrator = *recipe.integrator;
+            scene.render.samples = 1;
+        }
+        for (const auto& [path, number] : recipe.overlay)
+            scene.set(path, {number});
+    }
+    return scenes;
+}
+
+void Mirror::update(const Editor& editor, uint64_t assetGeneration, const Look& look, uint32_t extras,
+                    const Overlay& overlay) {
+    const Comparison comparison = look.comparison.value_or(editor.scene().compare.value_or(Comparison{}));
+    const Recipe recipe{editor.revision(), assetGeneration,   look.integrator,
+                        comparison.path,   comparison.values, overlay};
+    if (job_ && building_.recipe.assetGeneration != assetGeneration)
+        job_.reset();
+    try {
+        if (job_ && job_->isDone())
+            finishBuild();
+        if (followed_ != recipe) {
+            follow(editor, recipe, look);
+        } else if (live_ && !isSamePose(look, posed_)) {
+            posed_ = look;
+            ++version_;
+            live_->pose(look);
+        }
+
+        // The first picture does not wait for the guides, which serve only the mouse.
+        if (!isCurrent_ && (look.channel == Channel::Color || look.channel == Channel::Slice))
+            extras &= ~kGuides;
+        const bool isComplete = isCurrent_ && live_->has(extras);
+        if (isComplete)
+            error_.clear();
+        else if (!job_ && failed_ != Build{recipe, extras})
+            startBuild(editor, extras);
+    } catch (const InputError& error) {
+        error_ = error.what();
+        failed_ = building_;
+    }
+}
+
+void Mirror::finishBuild() {
+    Job<std::unique_ptr<LiveScene>> job = std::move(*job_);
+    job_.reset();
+    try {
+        std::unique_ptr<LiveScene> old = std::exchange(live_, job.take());
+        if (!addsOnlyExtras_)
+            previous_ = std::move(old);
+    } catch (const SystemError& error) {
+        // A scene that is too much for the device must not cost the edits that led to it.
+        throw InputError(error.what());
+    }
+    liveAssetGeneration_ = building_.recipe.assetGeneration;
+    labels_ = building_.recipe.comparedValues;
+    error_.clear();
+    followed_.reset();
+}
+
+void Mirror::follow(const Editor& editor, const Recipe& recipe, const Look& look) {
+    followed_ = recipe;
+    posed_ = look;
+    isCurrent_ = false;
+    if (job_ && buildSeconds() > kSuspiciousSeconds && building_.recipe.revision != recipe.revision)
+        job_.reset();
+    if (!live_)
+        return;
+    ++version_;
+    isCurrent_ = liveAssetGeneration_ == recipe.assetGeneration && live_->adopt(cook(editor, recipe), look);
+    if (!isCurrent_) {
+        live_->pose(look);
+        return;
+    }
+    labels_ = recipe.comparedValues;
+    if (!addsOnlyExtras_) // What was being built has been undone.
+        job_.reset();
+}
+
+void Mirror::startBuild(const Editor& editor, uint32_t extras) {
+    building_ = {*followed_, extras};
+    addsOnlyExtras_ = isCurrent_;
+    sinceStart_.restart();
+    job_.emplace([&context = context_, scenes = cook(editor, *followed_), extras]() mutable {
+        return std::make_unique<LiveScene>(context, std::move(scenes), extras);
+    });
+}
+
+} // namespace isograd

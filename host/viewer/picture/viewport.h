@@ -1,0 +1,79 @@
+#pragma once
+
+#include "base/stopwatch.h"
+#include "render/shader_runner.h"
+#include "viewer/picture/display.h"
+#include "viewer/picture/live_scene.h"
+
+namespace isograd {
+
+/// What one frame is to show.
+struct Frame {
+    /// In the window's pixels.
+    glm::uvec2 size{1, 1};
+    /// Another number means that the scene has changed.
+    uint64_t version = 0;
+    std::optional<size_t> selectedObject;
+    /// One of the fit's views, in place of the scene's camera.
+    std::optional<size_t> fitView;
+    /// Accumulation ends here, to leave the device to other work.
+    uint32_t mostSamples = 1U << 16;
+    bool isDragging = false;
+};
+
+struct FrameStatistics {
+    glm::uvec2 size{};
+    uint32_t samples = 0;
+    /// Of the last frame that rendered.
+    uint32_t newSamples = 0;
+    double deviceSeconds = 0;
+    uint64_t badSamples = 0;
+};
+
+/// Renders a little for each frame of the window. A change starts the picture afresh, with as few pixels as keep the
+/// controls responsive; once nothing moves, it gets all its pixels and then more and more samples.
+class Viewport {
+public:
+    explicit Viewport(Context& context) : device_(context.device()), display_(context) {}
+
+    /// Both return whether the screen has changed.
+    bool draw(const LiveScene& live, const Look& look, const Frame& frame);
+    bool draw(ShaderRunner& shader, const Look& look, const Frame& frame);
+
+    /// The object that is seen at a point of the last frame, counted from its top left corner to (1, 1). The scene must
+    /// be the one that was drawn, and have guides.
+    std::optional<size_t> objectAt(const LiveScene& live, glm::vec2 point);
+
+    const Display& display() const { return display_; }
+    const FrameStatistics& statistics() const { return statistics_; }
+    /// Whether the picture has all its pixels.
+    bool isSharp() const { return divisor_ == 1; }
+
+private:
+    /// Chooses the size to render at, and tells whether the picture starts afresh.
+    bool restarts(const Frame& frame);
+    void recordCost(double seconds, uint32_t samples);
+    double addSamples(const LiveScene& live, const Look& look, const Frame& frame, uint32_t wanted);
+    double renderGuides(const LiveScene& live);
+    /// Tells whether any of the settings that only the display depends on has changed.
+    bool restyles(const Look& look, const Frame& frame);
+
+    Device& device_;
+    Display display_;
+    FrameStatistics statistics_;
+
+    Frame frame_;
+    Look look_;
+    View view_;
+    Stopwatch sinceChange_;
+    /// The window has this many pixels along each side for one that is rendered.
+    float divisor_ = 1;
+    /// Wall-clock seconds for one sample of one pixel. The first guess is a slow device's.
+    double sampleSeconds_ = 1e-6;
+    bool hasGuides_ = false;
+    bool hasSlice_ = false;
+    uint32_t denoisedSamples_ = 0;
+    Buffer shaderPixels_;
+};
+
+} // namespace isograd

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gpu/storage_image.h"
+
+#include <glm/vec2.hpp>
+
+namespace isograd {
+
+/// A part of the window, in its own units from the top left corner.
+struct Rectangle {
+    glm::vec2 corner{0};
+    glm::vec2 size{0};
+};
+
+/// A picture of sRGB codes that is stretched over a part of the window, under the controls.
+struct Layer {
+    StorageImage image;
+    Rectangle place;
+};
+
+} // namespace isograd
