@@ -16,13 +16,11 @@ isograd_layer(api      ABOVE fit PUBLIC isograd_public_headers)
 # none of its own dependencies, and finds its data from its own place.
 add_library(isograd_public_headers INTERFACE)
 target_include_directories(isograd_public_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
-add_library(isograd_library SHARED base/installation.cpp)
+add_library(isograd_library SHARED $<TARGET_OBJECTS:isograd_api>)
 add_library(isograd::isograd ALIAS isograd_library)
-get_target_property(api_type isograd_api TYPE)
-if(api_type STREQUAL "STATIC_LIBRARY")
-    target_sources(isograd_library PRIVATE $<TARGET_OBJECTS:isograd_api>)
-endif()
 target_link_libraries(isograd_library PRIVATE isograd_api)
+# The layers below the public headers are no part of the promise, so their symbols stay inside.
+target_link_options(isograd_library PRIVATE LINKER:--exclude-libs,ALL)
 target_include_directories(isograd_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(isograd_library INTERFACE cxx_std_20)
 set_target_properties(isograd_library PROPERTIES OUTPUT_NAME isograd EXPORT_NAME isograd

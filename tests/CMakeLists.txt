@@ -44,7 +44,9 @@ endif()
 # The slow tests, which `./dev test --full` adds. The sanitizer build comes last, and finds its kernels in the cache.
 if(ISOGRAD_INSTALL AND ISOGRAD_BUILD_PROGRAM)
     add_test(NAME package CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR})
-    set_tests_properties(package PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
+    add_test(NAME fetch_content CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/fetch_content
+        ${PROJECT_SOURCE_DIR} ${ISOGRAD_SLANG_LIBRARY})
+    set_tests_properties(package fetch_content PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 endif()
 if(ISOGRAD_BUILD_PROGRAM)
     # An outside library judges the meshes, in a Python environment of its own.

@@ -48,6 +48,12 @@ void Renderer::finish(const Progress& progress) {
     }
 }
 
+void Renderer::hold(const View& view, SampleRange samples, const Image& pixels) {
+    restart(view, samples);
+    picture_.upload(pixels.pixels());
+    done_ = samples;
+}
+
 void Renderer::render(const Progress& progress) {
     restart(View::of(program_), {0, program_.scene().render.samples});
     finish(progress);
@@ -55,6 +61,16 @@ void Renderer::render(const Progress& progress) {
 
 Image Renderer::download() const {
     return downloadImage(picture_, view_.size);
+}
+
+std::vector<std::string> renderWarnings(const RenderStatistics& statistics) {
+    const std::string dropped = "dropped " + std::to_string(statistics.badSamples) + " samples";
+    if (statistics.hitLoopLimit)
+        return {dropped + ", as one ray needed more loop turns than this driver allows. Use a GPU, or lavapipe from "
+                          "Mesa 26 or later."};
+    if (statistics.badSamples > 0)
+        return {dropped + " that were not finite. `isograd check` finds shapes that cause this."};
+    return {};
 }
 
 Image downloadImage(const Buffer& pixels, glm::uvec2 size) {

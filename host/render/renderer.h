@@ -28,6 +28,9 @@ public:
     /// Adds the samples that are still missing.
     void finish(const Progress& progress = {});
 
+    /// Holds these pixels, laid out as in `picture`, as if it had rendered them. Restart before adding samples.
+    void hold(const View& view, SampleRange samples, const Image& pixels);
+
     /// Starts afresh with the scene's own view and samples, and finishes.
     void render(const Progress& progress = {});
 
@@ -54,6 +57,9 @@ private:
     /// Threads idle at the end of a round, so rounds are as long as a progress bar and Ctrl-C can bear.
     Pacer pixelSamplesPerRound_{1, 0.5};
 };
+
+/// Sentences about the samples that were dropped.
+std::vector<std::string> renderWarnings(const RenderStatistics& statistics);
 
 /// Reads a buffer of float4 pixels, and sets their alpha to 1.
 Image downloadImage(const Buffer& pixels, glm::uvec2 size);
