@@ -60,6 +60,8 @@ if(ISOGRAD_BUILD_PROGRAM)
     set_tests_properties(mesh_read_back PROPERTIES FIXTURES_REQUIRED python TIMEOUT 1800
         ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 endif()
+add_test(NAME mpi CONFIGURATIONS Full COMMAND test_farm [mpi])
+set_tests_properties(mpi PROPERTIES TIMEOUT 900)
 add_test(NAME oidn CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shading/with_oidn ${PROJECT_BINARY_DIR}/oidn
     $<TARGET_FILE:test_shading> [oidn])
 add_test(NAME examples CONFIGURATIONS Full COMMAND test_shading [examples])

@@ -16,7 +16,8 @@ void DeviceArgument::declare(Options& options) {
 }
 
 std::unique_ptr<Context> DeviceArgument::open(DeviceOptions options) const {
-    options.selector = selector_;
+    if (!selector_.empty())
+        options.selector = selector_;
     auto context = std::make_unique<Context>(options);
     if (const DeviceInfo& device = context->device().info(); device.isSoftware && selector_.empty())
         printMessage(fmt::format("note: found no GPU, so using the slower software driver, {}", device.name));

@@ -13,7 +13,7 @@ class DeviceArgument {
 public:
     void declare(Options& options);
 
-    /// Opens the chosen device, and gives notice if that is the software driver for want of a GPU.
+    /// Opens the chosen device, or else that of `options`. Gives notice if it is the software driver for want of a GPU.
     std::unique_ptr<Context> open(DeviceOptions options = {}) const;
 
 private:

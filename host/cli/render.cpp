@@ -1,13 +1,12 @@
 #include "base/error.h"
 #include "base/files.h"
+#include "cli/checkpoint.h"
 #include "cli/common.h"
 #include "cli/frames.h"
 #include "cli/progress.h"
 #include "cli/sampling_arguments.h"
 #include "cli/scene_argument.h"
-#include "image/image_file.h"
 #include "program/load.h"
-#include "render/shot.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -36,39 +35,81 @@ public:
         options.add("--time-limit", "SECONDS", &timeLimit_, "Write each picture as it is after this long")
             .range(0, 1e9);
         options.add("--repeat", "N", &repeat_, "Render N times, and report the median time").range(1, 100000);
+        options.add("--samples-from", "N", &samplesFrom_, "Start at sample N, and write an EXR for `isograd merge`")
+            .range(0, kMaxSamples - 1);
+        options.add("--checkpoint", "SECONDS", &checkpointSeconds_, "Save the samples so far this often (default: 60)")
+            .range(0, 1e9);
+        options.flag("--resume", &resumes_, "Go on from the checkpoint, and skip the frames that are finished");
+        options.flag("--no-mpi", &ignoresMpi_, "Work alone, even if an MPI launcher started this process");
         device_.declare(options);
         declareJson(options, &json_);
     }
 
     int run() override {
-        if (time_ && frames_)
-            throw InputError("give --time for one moment or --frames for a sequence, not both");
-        if (aov_ && denoise_)
-            throw InputError("an --aov has no noise; leave --denoise out");
         const SceneSource source = sampling_.applyTo(scene_.source());
         if (output_.empty())
-            output_ = source.file.stem().string() + ".png";
-        imageFormatFor(output_);
-        requireWritable(output_);
+            output_ = source.file.stem().string() + (samplesFrom_ ? fmt::format(".{}.exr", *samplesFrom_) : ".png");
+        const Team team = ignoresMpi_ ? Team() : Team::ofLauncher();
+        checkOptions(team);
+        if (team.leads() || frames_)
+            requireWritable(output_);
 
-        const auto context = device_.open();
+        const auto context = device_.open({.selector = team.chooseDevice()});
         Scene scene = loadScene(*context, source);
         const FrameRange frames = frames_ ? parseFrames(*frames_, scene) : FrameRange{};
         Shot shot(*context, std::move(scene), shotOptions());
+        checkSplitting(shot);
 
+        // Ranks take turns at the frames of a sequence, and share the samples of a single picture.
+        const bool sharesSamples = frames.end - frames.first == 1;
+        const Team alone;
         const InterruptFlag interrupt;
-        for (uint32_t frame = frames.first; frame < frames.end && !interrupt.isSet(); ++frame) {
-            if (const auto& animation = shot.scene().animation)
-                shot.setTime(frames_ ? static_cast<float>(frame) / animation->fps
-                                     : static_cast<float>(time_.value_or(0)));
-            renderFile(shot, frames_ ? numberedPath(output_, frame) : output_, interrupt);
+        if (sharesSamples) {
+            renderFrame({shot, team, interrupt}, frames.first);
+        } else {
+            for (uint32_t frame = frames.first + team.rank(); frame < frames.end && !interrupt.isSet();
+                 frame += team.size())
+                renderFrame({shot, alone, interrupt}, frame);
         }
-        if (json_)
-            printJson(summary(*context, shot));
+        printSummary(*context, shot, team);
         return 0;
     }
 
 private:
+    /// What one picture is made with.
+    struct Job {
+        Shot& shot;
+        const Team& team;
+        const InterruptFlag& interrupt;
+    };
+
+    void checkOptions(const Team& team) const {
+        const bool isExr = imageFormatFor(output_) == ImageFormat::Exr;
+        if (time_ && frames_)
+            throw InputError("give --time for one moment or --frames for a sequence, not both");
+        if (aov_ && denoise_)
+            throw InputError("an --aov has no noise; leave --denoise out");
+        if (samplesFrom_ && !isExr)
+            throw InputError(fmt::format("{}: only an .exr file can say which samples it holds", output_.string()));
+        if (samplesFrom_ && denoise_)
+            throw InputError("denoised parts cannot be merged; leave --denoise out");
+        if (repeat_ > 1 && (resumes_ || team.size() > 1))
+            throw InputError("--repeat times whole renders on one device, so it goes with neither --resume nor MPI");
+    }
+
+    void checkSplitting(const Shot& shot) const {
+        const std::string obstacle = shot.whyNotSplittable();
+        if (!obstacle.empty() && (samplesFrom_ || (resumes_ && !frames_)))
+            throw InputError(
+                fmt::format("{} cannot work here: {}", samplesFrom_ ? "--samples-from" : "--resume", obstacle));
+        if (const uint32_t end = wantedSamples(shot).end(); end > kMaxSamples)
+            throw InputError(fmt::format("--samples-from: the last sample is {}, not {}", kMaxSamples - 1, end - 1));
+    }
+
+    SampleRange wantedSamples(const Shot& shot) const {
+        return {static_cast<uint32_t>(samplesFrom_.value_or(0)), aov_ ? 1 : shot.scene().render.samples};
+    }
+
     ShotOptions shotOptions() const {
         const std::map<std::string, Aov> aovs{
             {"normal", Aov::Normal}, {"depth", Aov::Depth}, {"albedo", Aov::Albedo}, {"object", Aov::Object}};
@@ -83,59 +124,127 @@ private:
         return options;
     }
 
-    Picture takeWithProgress(Shot& shot, const std::string& label, const InterruptFlag& interrupt) const {
-        ProgressBar bar(label);
-        const Stopwatch stopwatch;
-        const auto strips = static_cast<double>(shot.stripCount());
-        const double total = shot.scene().render.samples;
-        return shot.take([&](size_t strip, uint32_t samples) {
-            const double byTime = timeLimit_ ? stopwatch.seconds() / std::max(*timeLimit_, 1e-9) : 0;
-            const double bySamples = (static_cast<double>(strip) + std::min(samples / total, 1.0)) / strips;
-            bar.update(std::min(std::max(byTime, bySamples), 1.0), fmt::format("{} of {} samples", samples, total));
-            return !interrupt.isSet() && byTime < static_cast<double>(strip + 1) / strips;
-        });
+    void renderFrame(const Job& job, uint32_t frame) {
+        const std::filesystem::path path = frames_ ? numberedPath(output_, frame) : output_;
+        if (std::error_code ignored; resumes_ && frames_) {
+            const bool isFinished = std::filesystem::exists(path, ignored) && !Checkpoint(path).exists();
+            if (job.team.exchange(isFinished ? "finished" : "").front() == "finished")
+                return;
+        }
+        if (const auto& animation = job.shot.scene().animation)
+            job.shot.setTime(frames_ ? static_cast<float>(frame) / animation->fps
+                                     : static_cast<float>(time_.value_or(0)));
+
+        if (const std::string obstacle = job.shot.whyNotSplittable(); obstacle.empty()) {
+            renderInLegs(job, path);
+        } else if (job.team.leads()) {
+            if (job.team.size() > 1)
+                printMessage("note: only one rank is at work, as " + obstacle);
+            renderAtOnce(job, path);
+        }
     }
 
-    void renderFile(Shot& shot, const std::filesystem::path& path, const InterruptFlag& interrupt) {
+    /// Shows the progress of one run, and says whether to go on.
+    Shot::Progress watch(const Job& job, ProgressBar& bar) const {
+        const auto strips = static_cast<double>(job.shot.stripCount());
+        const double total = job.shot.scene().render.samples;
+        return [this, &job, &bar, strips, total, stopwatch = Stopwatch()](size_t strip, uint32_t samples) {
+            const double byTime = timeLimit_ ? stopwatch.seconds() / std::max(*timeLimit_, 1e-9) : 0;
+            const double bySamples = (static_cast<double>(strip) + std::min(samples / total, 1.0)) / strips;
+            if (job.team.leads())
+                bar.update(std::min(std::max(byTime, bySamples), 1.0), fmt::format("{} of {} samples", samples, total));
+            return !job.interrupt.isSet() && byTime < static_cast<double>(strip + 1) / strips;
+        };
+    }
+
+    void renderAtOnce(const Job& job, const std::filesystem::path& path) {
         Picture picture;
-        for (int run = 0; run == 0 || (run < repeat_ && !interrupt.isSet()); ++run) {
-            picture = takeWithProgress(shot, path.filename().string(), interrupt);
+        for (int run = 0; run == 0 || (run < repeat_ && !job.interrupt.isSet()); ++run) {
+            ProgressBar bar(path.filename().string());
+            picture = job.shot.take(watch(job, bar));
             deviceSeconds_.push_back(picture.statistics.deviceSeconds);
         }
-        shot.write(path, std::move(picture.image));
+        write(job, path, std::move(picture));
+    }
+
+    void renderInLegs(const Job& job, const std::filesystem::path& path) {
+        Checkpoint checkpoint(path);
+        std::optional<LongRender> render;
+        Picture picture;
+        for (int run = 0; run == 0 || (run < repeat_ && !job.interrupt.isSet()); ++run) {
+            render.emplace(job.shot, job.team, wantedSamples(job.shot));
+            if (job.team.leads() && resumes_)
+                checkpoint.resume(*render);
+            else if (job.team.leads() && run == 0)
+                checkpoint.startAfresh();
+            runLegs(job, *render, checkpoint, path.filename().string());
+            if (!job.team.leads())
+                return;
+            const SampleSet& samples = render->result().samples;
+            picture = job.shot.develop(render->result().pixels, {samples.span().first, samples.count()});
+            accumulate(picture.statistics, render->statistics());
+            deviceSeconds_.push_back(picture.statistics.deviceSeconds);
+        }
+        write(job, path, std::move(picture), denoise_ ? ImageMetadata() : render->result().attributes());
+        checkpoint.settle(*render);
+    }
+
+    void runLegs(const Job& job, LongRender& render, Checkpoint& checkpoint, const std::string& label) const {
+        ProgressBar bar(label);
+        const Shot::Progress progress = watch(job, bar);
+        while (true) {
+            render.runLeg(checkpointSeconds_, [&](uint32_t samples) { return progress(0, samples); });
+            if (render.isDone())
+                return;
+            if (job.team.leads())
+                checkpoint.save(render);
+        }
+    }
+
+    void write(const Job& job, const std::filesystem::path& path, Picture picture, const ImageMetadata& metadata = {}) {
+        const uint32_t wanted = wantedSamples(job.shot).count;
+        // In a sequence it would pass for a finished frame.
+        if (frames_ && job.interrupt.isSet() && picture.samples < wanted)
+            return;
+        job.shot.write(path, std::move(picture.image), metadata);
         written_.push_back(path.string());
         samplesTaken_ = picture.samples;
         badSamples_ += picture.statistics.badSamples;
-        report(path, picture, aov_ ? 1 : shot.scene().render.samples);
-    }
 
-    static void report(const std::filesystem::path& path, const Picture& picture, uint32_t wanted) {
         const std::string samples = picture.samples < wanted
                                         ? fmt::format("stopped at {} of {} samples", picture.samples, wanted)
                                         : fmt::format("{} sample{}", picture.samples, picture.samples == 1 ? "" : "s");
         printMessage(fmt::format("Wrote {} ({}, {:.3g} s on the device)", path.string(), samples,
                                  picture.statistics.deviceSeconds));
-        if (picture.statistics.hitLoopLimit) {
-            printMessage(fmt::format("warning: dropped {} samples, as one ray needed more loop turns than this driver "
-                                     "allows. Use a GPU, or lavapipe from Mesa 26 or later.",
-                                     picture.statistics.badSamples));
-        } else if (picture.statistics.badSamples > 0) {
-            printMessage(fmt::format("warning: dropped {} samples that were not finite. `isograd check` finds shapes "
-                                     "that cause this.",
-                                     picture.statistics.badSamples));
-        }
+        for (const std::string& warning : renderWarnings(picture.statistics))
+            printMessage("warning: " + warning);
     }
 
-    nlohmann::json summary(Context& context, const Shot& shot) const {
-        return {{"device", context.device().info().name},
-                {"driver", context.device().info().driver},
-                {"compile_seconds", context.compileSeconds()},
-                {"compilations", context.compiler().compilations()},
-                {"gpu_seconds", deviceSeconds_.empty() ? 0 : median(deviceSeconds_)},
-                {"bad_samples", badSamples_},
-                {"samples", samplesTaken_},
-                {"size", {shot.scene().render.width, shot.scene().render.height}},
-                {"files", written_}};
+    /// The leader speaks for all ranks.
+    void printSummary(Context& context, const Shot& shot, const Team& team) const {
+        std::string mine;
+        nlohmann::json::to_cbor(nlohmann::json::array({context.device().info().name, written_, badSamples_}), mine);
+        std::vector<std::string> devices;
+        std::vector<std::string> files;
+        uint64_t badSamples = 0;
+        for (const std::string& message : team.exchange(mine)) {
+            const nlohmann::json theirs = nlohmann::json::from_cbor(message);
+            devices.push_back(theirs[0]);
+            files.insert(files.end(), theirs[1].begin(), theirs[1].end());
+            badSamples += theirs[2].get<uint64_t>();
+        }
+        std::ranges::sort(files);
+        if (json_ && team.leads())
+            printJson({{"device", devices.front()},
+                       {"devices", devices},
+                       {"driver", context.device().info().driver},
+                       {"compile_seconds", context.compileSeconds()},
+                       {"compilations", context.compiler().compilations()},
+                       {"gpu_seconds", deviceSeconds_.empty() ? 0 : median(deviceSeconds_)},
+                       {"bad_samples", badSamples},
+                       {"samples", samplesTaken_},
+                       {"size", {shot.scene().render.width, shot.scene().render.height}},
+                       {"files", files}});
     }
 
     SceneArgument scene_;
@@ -148,7 +257,11 @@ private:
     std::optional<std::string> frames_;
     std::optional<double> time_;
     std::optional<double> timeLimit_;
+    std::optional<int> samplesFrom_;
+    double checkpointSeconds_ = 60;
     int repeat_ = 1;
+    bool resumes_ = false;
+    bool ignoresMpi_ = false;
     bool ignoresCompare_ = false;
     bool json_ = false;
 

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "image/figures.h"
-#include "image/image_file.h"
 #include "program/load.h"
 #include "render/tone.h"
 
@@ -21,6 +20,12 @@ std::optional<Comparison> chooseComparison(const Scene& scene, const ShotOptions
 }
 
 } // namespace
+
+void accumulate(RenderStatistics& sum, const RenderStatistics& more) {
+    sum.deviceSeconds += more.deviceSeconds;
+    sum.badSamples += more.badSamples;
+    sum.hitLoopLimit |= more.hitLoopLimit;
+}
 
 Shot::Shot(Context& context, Scene scene, const ShotOptions& options) : options_(options) {
     const std::optional<Comparison> comparison = chooseComparison(scene, options);
@@ -67,6 +72,10 @@ Picture Shot::takeStrip(size_t index, const Progress& progress) {
         return {strip.guides->download(*options_.aov), 1, {seconds}};
     }
     strip.renderer->render([&](uint32_t samples) { return !progress || progress(index, samples); });
+    return finishStrip(strip);
+}
+
+Picture Shot::finishStrip(Strip& strip) {
     RenderStatistics statistics = strip.renderer->statistics();
     if (strip.denoiser)
         statistics.deviceSeconds += strip.denoiser->run(*strip.renderer);
@@ -82,12 +91,35 @@ Picture Shot::take(const Progress& progress) {
         Picture part = takeStrip(index, progress);
         images.push_back(std::move(part.image));
         whole.samples = std::min(whole.samples, part.samples);
-        whole.statistics.deviceSeconds += part.statistics.deviceSeconds;
-        whole.statistics.badSamples += part.statistics.badSamples;
-        whole.statistics.hitLoopLimit |= part.statistics.hitLoopLimit;
+        accumulate(whole.statistics, part.statistics);
     }
     whole.image = images.size() == 1 ? std::move(images.front()) : joinStrips(images);
     return whole;
+}
+
+std::string Shot::whyNotSplittable() const {
+    if (options_.aov)
+        return "an --aov has only one sample";
+    if (!labels_.empty())
+        return "a comparison is several scenes; give --no-compare";
+    if (scene().render.integrator != Integrator::Path)
+        return "the preview's samples depend on their count; give --set render.integrator=path";
+    return {};
+}
+
+Picture Shot::takeSamples(SampleRange samples, const Renderer::Progress& progress) {
+    Renderer& renderer = *strips_.front().renderer;
+    renderer.restart(View::of(*strips_.front().program), samples);
+    renderer.finish(progress);
+    Image pixels(static_cast<int>(renderer.view().size.x), static_cast<int>(renderer.view().size.y));
+    renderer.picture().downloadBytes(std::as_writable_bytes(pixels.pixels()));
+    return {std::move(pixels), renderer.samples().count, renderer.statistics()};
+}
+
+Picture Shot::develop(const Image& pixels, SampleRange samples) {
+    Strip& strip = strips_.front();
+    strip.renderer->hold(View::of(*strip.program), samples, pixels);
+    return finishStrip(strip);
 }
 
 /// The exposure or the curve may be the very thing that is compared.
@@ -99,8 +131,8 @@ Image Shot::toneMappedStrips(const Image& image) const {
     return joinStrips(images);
 }
 
-void Shot::write(const std::filesystem::path& path, Image image) const {
-    ImageWriteOptions how;
+void Shot::write(const std::filesystem::path& path, Image image, const ImageMetadata& metadata) const {
+    ImageWriteOptions how{.metadata = metadata};
     if (isDisplayFormat(imageFormatFor(path))) {
         image = options_.aov ? aovCodes(std::move(image), *options_.aov) : toneMappedStrips(image);
         how.transfer = options_.aov ? Transfer::Linear : Transfer::Srgb;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/image_file.h"
 #include "render/denoiser.h"
 #include "render/guides.h"
 #include "render/renderer.h"
@@ -27,6 +28,8 @@ struct Picture {
     RenderStatistics statistics;
 };
 
+void accumulate(RenderStatistics& sum, const RenderStatistics& more);
+
 /// Everything between a scene and its picture file: one renderer, or one for each strip of a comparison.
 class Shot {
 public:
@@ -44,8 +47,15 @@ public:
 
     Picture take(const Progress& progress = {});
 
+    /// Why runs of samples cannot be taken apart and averaged; empty if they can.
+    std::string whyNotSplittable() const;
+    /// Only these samples, with no denoising. Alpha is the number of samples that a pixel has kept.
+    Picture takeSamples(SampleRange samples, const Renderer::Progress& progress);
+    /// Turns such pixels into what `take` gives.
+    Picture develop(const Image& pixels, SampleRange samples);
+
     /// Files of floats get the values as they are. 8-bit files get the exposure, the tone curve and the labels.
-    void write(const std::filesystem::path& path, Image image) const;
+    void write(const std::filesystem::path& path, Image image, const ImageMetadata& metadata = {}) const;
 
 private:
     struct Strip {
@@ -57,6 +67,7 @@ private:
 
     void addStrip(Context& context, Scene scene);
     Picture takeStrip(size_t index, const Progress& progress);
+    static Picture finishStrip(Strip& strip);
     Image toneMappedStrips(const Image& image) const;
 
     ShotOptions options_;

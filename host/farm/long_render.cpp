@@ -1,0 +1,136 @@
+#include "farm/long_render.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/installation.h"
+#include "base/stopwatch.h"
+#include "compiler/catalog.h"
+#include "render/tone.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <set>
+#include <utility>
+
+namespace isograd {
+namespace {
+
+/// What a rank tells the others of a leg.
+struct LegReport {
+    std::string samples;
+    double deviceSeconds = 0;
+    uint64_t badSamples = 0;
+    bool hitLoopLimit = false;
+    bool wantsToStop = false;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LegReport, samples, deviceSeconds, badSamples, hitLoopLimit, wantsToStop)
+
+/// The library's own files are left out, so that a render can go on after an upgrade.
+std::set<std::string> hashUsersModules(const Catalog& catalog) {
+    const std::string library = (slangFolder() / "").string();
+    std::set<std::string> hashes;
+    for (const std::filesystem::path& file : catalog.files) {
+        if (!file.string().starts_with(library))
+            hashes.insert(hashHex(readTextFile(file)));
+    }
+    return hashes;
+}
+
+} // namespace
+
+std::string hashScene(const Scene& scene) {
+    const RenderSettings& render = scene.render;
+    std::string text = fmt::format("{}x{} {} {} {} {} {} {} {}\n", render.width, render.height, render.bounces,
+                                   render.seed, static_cast<int>(render.normals), static_cast<int>(render.filtering),
+                                   static_cast<int>(render.intersection), render.fog, scene.hasEnvironment);
+    text += fmt::format("{} {}\n", scene.hash(scene.camera), scene.hash(scene.environment));
+    for (const Object& object : scene.objects)
+        text += fmt::format("object {} {} {} {}\n", scene.hash(object.placement), scene.hash(object.shape),
+                            scene.hash(object.material), object.emission ? scene.hash(*object.emission) : 0);
+    for (const Light& light : scene.lights)
+        text += fmt::format("light {}\n", scene.hash(light.record));
+    for (const ImageUse& image : scene.images)
+        text += fmt::format("image {} {}\n", hashHex(readFile(image.file)), image.linear);
+    return hashHex(fmt::format("{}{}", text, fmt::join(hashUsersModules(*scene.catalog), " ")));
+}
+
+LongRender::LongRender(Shot& shot, const Team& team, SampleRange wanted)
+    : shot_(shot), team_(team),
+      wanted_(wanted), result_{.sceneHash = hashScene(shot.scene()), .tone = toneMappingOf(shot.scene().render)} {
+    const std::vector<std::string> jobs = team.exchange(result_.sceneHash + wanted_.text());
+    if (const auto odd = std::ranges::adjacent_find(jobs, std::not_equal_to()); odd != jobs.end())
+        throw InputError(fmt::format("ranks 0 and {} have different scenes or samples. Give all the same files and "
+                                     "options, or give --no-mpi to let each render its own picture",
+                                     odd - jobs.begin() + 1));
+}
+
+bool LongRender::canResume(const PartialRender& part) const {
+    const RenderSettings& render = shot_.scene().render;
+    return part.sceneHash == result_.sceneHash && part.samples.without(wanted_).empty() &&
+           glm::uvec2(part.pixels.width(), part.pixels.height()) == glm::uvec2(render.width, render.height);
+}
+
+void LongRender::resume(const std::filesystem::path& file) {
+    PartialRender part = readPartialRender(file);
+    if (!canResume(part)) {
+        const std::string reason =
+            part.sceneHash == result_.sceneHash && !part.samples.without(wanted_).empty()
+                ? fmt::format("holds samples {}, and only {} are wanted", part.samples.text(), wanted_.text())
+                : "is of a different scene";
+        throw InputError(fmt::format("{}: {}. Repeat the options that made it, or leave --resume out to start afresh",
+                                     file.string(), reason));
+    }
+    result_.add(part.samples, std::move(part.pixels));
+}
+
+void LongRender::runLeg(double seconds, const Progress& progress) {
+    // Only the leader knows what was resumed.
+    result_.samples = SampleSet::parse(team_.exchange(result_.samples.text()).front()).value();
+    const SampleSet share = wanted_.without(result_.samples).piece(team_.rank(), team_.size());
+
+    const Stopwatch stopwatch;
+    PartialRender own;
+    RenderStatistics statistics;
+    bool wantsToStop = false;
+    for (const SampleRange& range : share.ranges()) {
+        const auto goesOn = [&] { return !wantsToStop && stopwatch.seconds() < seconds; };
+        Picture picture = shot_.takeSamples(range, [&](uint32_t samples) {
+            wantsToStop =
+                progress && !progress(result_.samples.count() + (own.samples.count() + samples) * team_.size());
+            return goesOn();
+        });
+        own.add(SampleSet({range.first, picture.samples}), std::move(picture.image));
+        accumulate(statistics, picture.statistics);
+        if (!goesOn())
+            break;
+    }
+    collect(std::move(own), statistics, wantsToStop);
+}
+
+void LongRender::collect(PartialRender own, const RenderStatistics& statistics, bool wantsToStop) {
+    const nlohmann::json mine = LegReport{own.samples.text(), statistics.deviceSeconds, statistics.badSamples,
+                                          statistics.hitLoopLimit, wantsToStop};
+    const std::vector<std::string> reports = team_.exchange(mine.dump());
+    if (const auto bytes = std::as_bytes(own.pixels.pixels()); !team_.leads() && !bytes.empty())
+        team_.send(0, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+
+    for (uint32_t rank = 0; rank < team_.size(); ++rank) {
+        const auto report = nlohmann::json::parse(reports[rank]).get<LegReport>();
+        const SampleSet samples = SampleSet::parse(report.samples).value();
+        accumulate(statistics_, {report.deviceSeconds, report.badSamples, report.hitLoopLimit});
+        isStopped_ |= report.wantsToStop;
+        if (!team_.leads() || samples.empty()) {
+            result_.samples = result_.samples.with(samples);
+        } else if (rank == 0) {
+            result_.add(samples, std::exchange(own.pixels, {}));
+        } else {
+            Image pixels(result_.pixels.width(), result_.pixels.height());
+            team_.receive(rank).copy(reinterpret_cast<char*>(pixels.pixels().data()), pixels.pixels().size_bytes());
+            result_.add(samples, std::move(pixels));
+        }
+    }
+}
+
+} // namespace isograd

@@ -1,0 +1,176 @@
+#include "farm/team.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "gpu/device.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <variant>
+
+namespace isograd {
+namespace {
+
+bool exceedsOne(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && std::strtol(value, nullptr, 10) > 1;
+}
+
+/// The libraries that may suit whatever started this process; none if it is not one of several ranks.
+std::vector<std::string> librariesForLauncher() {
+    if (exceedsOne("OMPI_COMM_WORLD_SIZE"))
+        return {"libmpi.so.40"};
+    if (exceedsOne("PMI_SIZE"))
+        return {"libmpi.so.12", "libmpich.so.12"};
+    if (std::getenv("PMIX_RANK") != nullptr && exceedsOne("SLURM_STEP_NUM_TASKS"))
+        return {"libmpi.so.40", "libmpi.so.12", "libmpich.so.12"};
+    return {};
+}
+
+/// It is never closed, since MPI leaves threads and exit handlers behind.
+void* openAny(const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+        // MPI's own plug-ins look its symbols up globally.
+        if (void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_GLOBAL))
+            return library;
+    }
+    throw SystemError(fmt::format("an MPI launcher started isograd, which cannot load {} ({}); put MPI's lib folder in "
+                                  "LD_LIBRARY_PATH, or give --no-mpi",
+                                  join(names, " or "), dlerror()));
+}
+
+} // namespace
+
+/// The few calls that a team needs. They are found at run time, so that one binary serves a cluster's own MPI, and a
+/// machine with none. MPI ends the whole job itself if one of them fails.
+class Team::Mpi {
+public:
+    explicit Mpi(void* library) : library_(library) {
+        if (void* world = dlsym(library_, "ompi_mpi_comm_world"))
+            handles_ = Handles<void*>{world, find("ompi_mpi_byte")};
+        // Drivers have threads, but only this one calls MPI.
+        constexpr int kThreadFunneled = 1;
+        int provided = 0;
+        call("MPI_Init_thread", nullptr, nullptr, kThreadFunneled, &provided);
+    }
+    Mpi(const Mpi&) = delete;
+    Mpi& operator=(const Mpi&) = delete;
+
+    /// After an error the others may be waiting for this rank. Leaving without a farewell makes the launcher end them.
+    ~Mpi() {
+        if (std::uncaught_exceptions() == 0)
+            finalize_();
+    }
+
+    uint32_t ask(const char* function) const {
+        int answer = 0;
+        std::visit([&](auto handles) { call(function, handles.world, &answer); }, handles_);
+        return static_cast<uint32_t>(answer);
+    }
+
+    void send(int rank, const void* data, int size) const {
+        std::visit([&](auto handles) { call("MPI_Send", data, size, handles.byte, rank, 0, handles.world); }, handles_);
+    }
+
+    void receive(int rank, void* data, int size) const {
+        std::array<uint64_t, 16> status{}; // Larger than any MPI_Status.
+        std::visit([&](auto handles) { call("MPI_Recv", data, size, handles.byte, rank, 0, handles.world, &status); },
+                   handles_);
+    }
+
+private:
+    /// MPI_COMM_WORLD and MPI_BYTE: addresses in Open MPI, and fixed integers in MPICH and those that share its ABI.
+    template <typename Handle>
+    struct Handles {
+        Handle world;
+        Handle byte;
+    };
+
+    void* find(const char* name) const {
+        void* symbol = dlsym(library_, name);
+        if (symbol == nullptr)
+            throw SystemError(fmt::format("cannot use MPI: {}", dlerror()));
+        return symbol;
+    }
+
+    template <typename... Arguments>
+    void call(const char* function, Arguments... arguments) const {
+        if (const int code = reinterpret_cast<int (*)(Arguments...)>(find(function))(arguments...); code != 0)
+            throw SystemError(fmt::format("{} failed with code {}", function, code));
+    }
+
+    void* library_;
+    int (*finalize_)() = reinterpret_cast<int (*)()>(find("MPI_Finalize"));
+    std::variant<Handles<int>, Handles<void*>> handles_ = Handles<int>{0x44000000, 0x4c00010d};
+};
+
+Team::Team() = default;
+Team::Team(Team&&) noexcept = default;
+Team::~Team() = default;
+
+Team Team::ofLauncher() {
+    Team team;
+    if (const std::vector<std::string> libraries = librariesForLauncher(); !libraries.empty()) {
+        team.mpi_ = std::make_unique<Mpi>(openAny(libraries));
+        team.rank_ = team.mpi_->ask("MPI_Comm_rank");
+        team.size_ = team.mpi_->ask("MPI_Comm_size");
+    }
+    return team;
+}
+
+void Team::send(uint32_t rank, std::string_view bytes) const {
+    const auto size = static_cast<int>(bytes.size());
+    mpi_->send(static_cast<int>(rank), &size, sizeof size);
+    mpi_->send(static_cast<int>(rank), bytes.data(), size);
+}
+
+std::string Team::receive(uint32_t rank) const {
+    int size = 0;
+    mpi_->receive(static_cast<int>(rank), &size, sizeof size);
+    std::string bytes(static_cast<size_t>(size), '\0');
+    mpi_->receive(static_cast<int>(rank), bytes.data(), size);
+    return bytes;
+}
+
+std::vector<std::string> Team::exchange(const std::string& mine) const {
+    std::vector<std::string> all(size_, mine);
+    if (!leads()) {
+        send(0, mine);
+        std::ranges::generate(all, [&] { return receive(0); });
+        return all;
+    }
+    for (uint32_t other = 1; other < size_; ++other)
+        all[other] = receive(other);
+    for (uint32_t other = 1; other < size_; ++other) {
+        for (const std::string& message : all)
+            send(other, message);
+    }
+    return all;
+}
+
+std::string Team::chooseDevice() const {
+    if (size_ == 1)
+        return {};
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    const std::vector<std::string> hosts = exchange(host.data());
+    const auto turn = std::count(hosts.begin(), hosts.begin() + rank_, hosts[rank_]);
+    return deviceForTurn(listDevices(), static_cast<size_t>(turn));
+}
+
+std::string deviceForTurn(const std::vector<DeviceInfo>& devices, size_t turn) {
+    const DeviceInfo& best = chooseDevice(devices, "");
+    std::vector<int> peers;
+    for (const DeviceInfo& device : devices) {
+        if (device.whyUnusable.empty() && device.kind == best.kind)
+            peers.push_back(device.index);
+    }
+    return std::to_string(peers[turn % peers.size()]);
+}
+
+} // namespace isograd
