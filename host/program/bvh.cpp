@@ -19,6 +19,11 @@ struct TreeNode {
     std::array<size_t, 2> children{};
 };
 
+BvhNode nodeFor(const Aabb& box, uint32_t octant, uint32_t skip, int32_t object) {
+    const glm::bvec3 isBackwards(octant & 1U, octant & 2U, octant & 4U);
+    return {glm::mix(box.low, box.high, isBackwards), skip, glm::mix(box.high, box.low, isBackwards), object};
+}
+
 /// Splits by the surface area heuristic over bins of centres (Wald, 2007).
 class TreeBuilder {
 public:
@@ -49,7 +54,7 @@ public:
         const bool isKept = node.object != kNoObject || node.box.area() < 0.5F * enclosing;
         const size_t place = out.size();
         if (isKept)
-            out.push_back({node.box.low, 0, node.box.high, node.object});
+            out.push_back(nodeFor(node.box, octant, 0, node.object));
         if (node.object == kNoObject) {
             const uint32_t nearer = (octant >> node.axis) & 1U;
             for (const uint32_t child : {nearer, 1 - nearer})
@@ -131,8 +136,8 @@ std::vector<BvhNode> buildBvh(std::span<const Aabb> boxes) {
     std::vector<BvhNode> nodes;
     for (uint32_t octant = 0; octant < kOctants; ++octant) {
         for (const int32_t object : endless) {
-            const Aabb& box = boxes[static_cast<size_t>(object)];
-            nodes.push_back({box.low, static_cast<uint32_t>(nodes.size() + 1), box.high, object});
+            const auto next = static_cast<uint32_t>(nodes.size() + 1);
+            nodes.push_back(nodeFor(boxes[static_cast<size_t>(object)], octant, next, object));
         }
         // Rays that come from an endless object often miss everything else, so the root is then worth its test.
         if (!bounded.empty())

@@ -47,9 +47,9 @@ struct ObjectEntry {
 };
 
 struct BvhNode {
-    glm::vec3 low{};
+    glm::vec3 front{};
     uint32_t skip = 0;
-    glm::vec3 high{};
+    glm::vec3 back{};
     int32_t object = kNoObject;
 };
 

@@ -55,12 +55,18 @@ struct Object
 /// the next, and needs no stack. There is a copy for each octant of directions, with the nearer child first.
 struct Node
 {
-    float3 low;
+    /// The corner that rays of this octant pass first.
+    float3 front;
     /// Where a ray that misses the box goes on.
     uint skip;
-    float3 high;
+    float3 back;
     /// `kNoObject` unless it is a leaf.
     int object;
+
+    Bounds box()
+    {
+        return { min(front, back), max(front, back) };
+    }
 }
 
 /// A light, the sky or a lamp (an object that glows), with its column of an alias table for choosing among them.

@@ -31,6 +31,8 @@ struct Intersect : IShapeQuery<MarchResult>
         let closedForm = shape.intersect(ray);
         if (closedForm.hasValue && !kAlwaysMarch)
             return { closedForm.value, 0 };
+        if (span.near > span.far * 1.000001)
+            return { kInfinity, 0 };
         return march(shape, ray, span, settings);
     }
 }
@@ -56,13 +58,9 @@ MarchResult intersectObject(int object, DRay ray, float far, float spread)
 {
     let local = LocalRay.of(object, ray);
     let span = shapeBounds(object).clip(local.ray, Span(0, min(far * local.stretch, kInfinity)));
-    var result = MarchResult(kInfinity, 0);
-    if (span.near <= span.far * 1.000001)
-    {
-        let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale);
-        result = withShape<MarchResult>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
+    let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale);
+    var result = withShape<MarchResult>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
                                         Intersect(local.ray, span, settings));
-    }
     result.t = result.t < kInfinity ? result.t / local.stretch : kInfinity;
     return result;
 }
@@ -71,7 +69,7 @@ MarchResult intersectObject(int object, DRay ray, float far, float spread)
 /// length for both. `spread` loosens the march for a ray that stands for a cone.
 Hit trace(DRay ray, float far = kInfinity, float enough = 0, float spread = 0)
 {
-    var line = Line(ray.origin, reciprocal(ray.direction), far);
+    var line = Line.along(ray, far);
     var walk = Walk.along(ray.direction);
     var hit = Hit(kNoObject, far, 0);
     while (true)

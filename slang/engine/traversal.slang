@@ -6,7 +6,7 @@ import engine.tables;
 /// Something that travels along a ray and can tell which boxes it touches.
 interface IProbe
 {
-    bool touches(Bounds box);
+    bool touches(Node node);
 }
 
 /// Hands out the objects whose boxes a probe touches, roughly nearest first.
@@ -17,7 +17,9 @@ struct Walk
 
     static Walk along(float3 direction)
     {
-        let octant = (direction.x < 0 ? 1u : 0u) | (direction.y < 0 ? 2u : 0u) | (direction.z < 0 ? 4u : 0u);
+        // As in `reciprocal`, a component that is all but zero counts as positive.
+        let bits = select(direction <= -1e-20, uint3(1, 2, 4), uint3(0));
+        let octant = bits.x | bits.y | bits.z;
         let count = sceneHeader[0].nodeCount;
         return { octant * count, (octant + 1) * count };
     }
@@ -31,7 +33,7 @@ struct Walk
         while (object == kNoObject && node < end)
         {
             let box = nodes[node];
-            let isTouched = probe.touches(Bounds(box.low, box.high));
+            let isTouched = probe.touches(box);
             node = isTouched ? node + 1 : box.skip;
             object = isTouched ? box.object : kNoObject;
         }
@@ -42,15 +44,23 @@ struct Walk
 /// A ray without thickness, up to `far`.
 struct Line : IProbe
 {
-    float3 origin;
     float3 perDirection;
+    /// The t at which it crosses the planes through the world's origin.
+    float3 atZero;
     float far;
 
-    bool touches(Bounds box)
+    static Line along(DRay ray, float far)
     {
-        let span = box.clip(origin, perDirection, Span(0, far));
+        let perDirection = reciprocal(ray.direction);
+        return { perDirection, -ray.origin * perDirection, far };
+    }
+
+    bool touches(Node node)
+    {
+        let entry = max(largest(node.front * perDirection + atZero), 0);
+        let exit = min(smallest(node.back * perDirection + atZero), far);
         // Rounding must not lose a thin box that is seen from afar.
-        return span.near <= span.far * 1.000001;
+        return entry <= exit * 1.000001;
     }
 }
 
@@ -79,8 +89,8 @@ struct Beam : IProbe
         return { max(reach.near, largest(from)), min(reach.far, smallest(to)) };
     }
 
-    bool touches(Bounds box)
+    bool touches(Node node)
     {
-        return !clip(box).isEmpty();
+        return !clip(node.box()).isEmpty();
     }
 }

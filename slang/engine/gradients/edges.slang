@@ -142,7 +142,7 @@ struct Approach
 /// One of the approaches of a ray before `far`, by chance. Boxes must have a margin of `width`.
 Approach findApproach(DRay ray, float far, float width, uint seed)
 {
-    let line = Line(ray.origin, reciprocal(ray.direction), far);
+    let line = Line.along(ray, far);
     var walk = Walk.along(ray.direction);
     var chosen = kNoObject;
     var stretch = Span(1, 0);
