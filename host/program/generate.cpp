@@ -1,6 +1,7 @@
 #include "program/generate.h"
 
 #include "compiler/catalog.h"
+#include "program/features.h"
 #include "program/loaders.h"
 
 #include <fmt/core.h>
@@ -52,6 +53,10 @@ std::vector<const Layout*> partTypesOf(const Scene& scene) {
     for (const auto& [name, type] : byName)
         types.push_back(type);
     return types;
+}
+
+std::map<std::string, std::string> generateModules(const Scene& scene) {
+    return {{"scene_types", generateSceneTypes(scene)}, {"scene_features", generateSceneFeatures(scene)}};
 }
 
 std::string generateSceneTypes(const Scene& scene) {

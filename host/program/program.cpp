@@ -2,7 +2,6 @@
 
 #include "program/bvh.h"
 #include "program/emitter_table.h"
-#include "program/features.h"
 #include "program/generate.h"
 #include "program/part_grids.h"
 #include "program/stage.h"
@@ -23,10 +22,6 @@ constexpr uint32_t kPaddingQuads = 2;
 
 uint32_t quadsOf(const Scene& scene) {
     return static_cast<uint32_t>(scene.parameters.size() / kWordsPerQuad);
-}
-
-std::map<std::string, std::string> generateModules(const Scene& scene) {
-    return {{"scene_types", generateSceneTypes(scene)}, {"scene_features", generateSceneFeatures(scene)}};
 }
 
 size_t emitterCount(const Scene& scene) {
