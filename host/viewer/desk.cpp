@@ -10,6 +10,8 @@
 namespace isograd {
 namespace {
 
+/// A compilation that has run this long may never end.
+constexpr double kSuspiciousSeconds = 45;
 constexpr double kNoticeSeconds = 4;
 constexpr double kErrorNoticeSeconds = 12;
 /// Enough to judge a fit by, which needs the device more.
@@ -74,7 +76,8 @@ std::string Desk::problem() const {
     if (busySeconds() > kSuspiciousSeconds)
         return workspace_->file().string() + ": the Slang compiler is taking very long, and some mistakes make it run "
                                              "for ever. Saving a module starts it afresh. Your edits can be saved.";
-    return workspace_->error().empty() ? mirror_->error() : workspace_->error();
+    // Until a reading has ended, the mirror works with types that may be out of date.
+    return workspace_->error().empty() && !workspace_->isReading() ? mirror_->error() : workspace_->error();
 }
 
 void Desk::tell(const std::string& message, bool isError) {
@@ -110,7 +113,11 @@ bool Desk::poll() {
     const bool hasNews = workspace_->poll();
     if (workspace_->hasConflict() && !hadConflict)
         report_(workspace_->file().string() + " has changed under unsaved edits");
-    return fitting.poll() || hasNews || mirror_->hasFinishedBuild();
+    const bool hadVerdict = fitting.state().verdict.has_value();
+    const bool hasFitNews = fitting.poll();
+    if (fitting.state().verdict && !hadVerdict)
+        tell(fmt::format("the fit has ended after {} steps", fitting.state().losses.size() - 1));
+    return hasFitNews || hasNews || mirror_->hasFinishedBuild();
 }
 
 void Desk::advanceTime() {
@@ -176,6 +183,9 @@ bool Desk::drawScene(Frame frame) {
         frame.selectedObject = selected;
     if (fitting.isWorking())
         frame.mostSamples = kSamplesWhileFitting;
+    // A software device and the compiler share the processor.
+    if (busySeconds() && !mirror_->isCurrent() && context_.device().info().isSoftware)
+        frame.mostSamples = 1;
     const bool hasChanged = viewport_.draw(*live, shown, frame);
 
     if (pickedPoint_ && live->has(kGuides)) {
@@ -262,6 +272,14 @@ void Desk::keepView() {
     }
     editor()->commit();
     look.eye.reset();
+}
+
+void Desk::startOrPauseFit() {
+    showsFit = showsPanel = true;
+    if (FitRun* run = fitting.run())
+        run->setPaused(!run->state().isPaused);
+    else
+        fitting.start(editor()->scene());
 }
 
 void Desk::leave(Task task) {

@@ -3,6 +3,7 @@
 #include "viewer/model/edits.h"
 #include "viewer/model/fitting.h"
 #include "viewer/model/gizmo.h"
+#include "viewer/model/workspace.h"
 #include "viewer/picture/mirror.h"
 #include "viewer/picture/viewport.h"
 #include "viewer/viewer.h"
@@ -83,6 +84,7 @@ public:
     void duplicateSelection();
     /// Makes the scene's camera the one that the user is looking through.
     void keepView();
+    void startOrPauseFit();
 
     /// Asks about unsaved edits first.
     void leave(Task task);

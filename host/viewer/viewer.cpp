@@ -20,13 +20,13 @@ constexpr int kSettlingFrames = 3;
 
 void drawSidePanel(Desk& desk) {
     const bool hasFit = desk.editor()->scene().fit.has_value();
-    if (hasFit && ImGui::BeginTabBar("tabs")) {
-        if (ImGui::BeginTabItem("  Scene  "))
-            ImGui::EndTabItem();
-        desk.showsFit = ImGui::BeginTabItem("  Fit  ");
-        if (desk.showsFit)
-            ImGui::EndTabItem();
-        ImGui::EndTabBar();
+    if (hasFit) {
+        if (toggleButton("   Scene   ", !desk.showsFit))
+            desk.showsFit = false;
+        ImGui::SameLine(0, em(0.15F));
+        if (toggleButton("   Fit   ", desk.showsFit, "The scene beside the pictures that it is to match"))
+            desk.showsFit = true;
+        ImGui::Separator();
     }
     if (hasFit && desk.showsFit) {
         drawFitPanel(desk);

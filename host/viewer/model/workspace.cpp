@@ -64,7 +64,7 @@ bool Workspace::poll() {
 
     const bool hasSceneChanged = sceneWatcher_.poll() && (hasFileChanged() || !error_.empty() || job_);
     const bool haveAssetsChanged = assetWatcher_.poll();
-    haveAssetsChanged_ |= haveAssetsChanged;
+    assetGeneration_ += haveAssetsChanged ? 1 : 0;
     if (hasSceneChanged && hasUnsavedEdits())
         hasConflict_ = hasFileChanged();
     if (!haveAssetsChanged && (!hasSceneChanged || hasConflict_))
@@ -86,7 +86,7 @@ void Workspace::startReading(From from) {
     readAt_ = fs::file_time_type::clock::now();
     sinceChange_.restart();
     const SceneSource source = from == From::Editor ? SceneSource{source_.file, editor_->text()} : source_;
-    job_.emplace([&context = context_, source, entryPoint = entryPoint_, canBeShader = !editor_] {
+    job_.emplace([&context = context_, source, entryPoint = entryPoint_, canBeShader = !editor_](const auto&) {
         Reading reading;
         if (canBeShader && isShader(source.file)) {
             reading.shader = std::make_unique<ShaderRunner>(context, source.file, entryPoint);
@@ -107,7 +107,6 @@ void Workspace::finishReading() {
         error_.clear();
         accept(job_->take());
         ++generation_;
-        assetGeneration_ += std::exchange(haveAssetsChanged_, false) ? 1 : 0;
     } catch (const std::exception& error) {
         error_ = error.what();
     }

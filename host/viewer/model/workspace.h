@@ -9,9 +9,6 @@
 
 namespace isograd {
 
-/// A compilation that has run this long may never end.
-constexpr double kSuspiciousSeconds = 45;
-
 /// The scene or the shader that is open, kept in step with its files. Reading happens in the background; until it has
 /// succeeded, the last good state stays.
 class Workspace {
@@ -27,7 +24,8 @@ public:
     ShaderRunner* shader() { return shader_.get(); }
     /// Rises each time that files have been read with success.
     uint64_t generation() const { return generation_; }
-    /// The same for the readings after which kernels and images must be made anew.
+    /// Rises when kernels and images must be made anew. It does not wait for the reading: most saves of a module leave
+    /// its fields as they were, and the kernels can then be compiled meanwhile.
     uint64_t assetGeneration() const { return assetGeneration_; }
 
     bool isReading() const { return job_.has_value(); }
@@ -84,7 +82,6 @@ private:
 
     Watcher sceneWatcher_;
     Watcher assetWatcher_;
-    bool haveAssetsChanged_ = false;
     uint64_t watchedRevision_ = 0;
     std::filesystem::file_time_type readAt_;
     Stopwatch sinceChange_;

@@ -38,6 +38,7 @@ Actions fileActions(Desk& desk) {
 Actions editActions(Desk& desk) {
     const bool canEdit = desk.canEdit();
     const bool hasEntry = canEdit && desk.selection.isEntry();
+    const bool hasFit = desk.editor() != nullptr && desk.editor()->scene().fit;
     const auto redo = [&] { desk.editor()->redo(); };
     const auto removeSelection = [&] {
         remove(*desk.editor(), desk.selection);
@@ -56,7 +57,8 @@ Actions editActions(Desk& desk) {
             {"Edit", "Select nothing", "Escape", [&] { desk.select({}); }, !desk.selection.table.empty()},
             grouped(choosing("Move", "W", Tool::Move)),
             choosing("Rotate", "E", Tool::Rotate),
-            choosing("Scale", "R", Tool::Scale)};
+            choosing("Scale", "R", Tool::Scale),
+            grouped({"Edit", "Start or pause the fit", "Ctrl+F", [&] { desk.startOrPauseFit(); }, hasFit})};
 }
 
 Action comparing(Desk& desk, const char* label, const char* shortcut, const Comparison& comparison) {

@@ -49,6 +49,10 @@ void separateGroups() {
     ImGui::SameLine(0, em(0.9F));
 }
 
+float lastSliderWidth() {
+    return std::clamp(ImGui::GetContentRegionAvail().x, em(4), em(10));
+}
+
 void drawTools(Desk& desk) {
     const auto tool = [&](const char* label, Tool which, const char* key) {
         if (toggleButton(label, desk.tool == which, fmt::format("Drag a handle; Ctrl snaps ({})", key)))
@@ -101,7 +105,7 @@ void drawSlice(Slice& slice) {
             slice.axis = axis;
         joinButtons();
     }
-    ImGui::SetNextItemWidth(em(10));
+    ImGui::SetNextItemWidth(lastSliderWidth());
     ImGui::SliderFloat("##offset", &slice.offset, -1, 1, "offset %+.2f");
     tooltip("Moves the slice through the selected object, or through the scene");
 }
@@ -141,9 +145,9 @@ void drawToolbar(Desk& desk) {
         drawSlice(look.slice);
         return;
     }
-    ImGui::SetNextItemWidth(em(10));
-    ImGui::SliderFloat("##exposure", &look.exposure, -6, 6, "exposure %+.1f", ImGuiSliderFlags_AlwaysClamp);
-    tooltip("In stops, for this window only");
+    ImGui::SetNextItemWidth(lastSliderWidth());
+    ImGui::SliderFloat("##exposure", &look.exposure, -6, 6, "%+.1f stops", ImGuiSliderFlags_AlwaysClamp);
+    tooltip("Exposure, for this window only");
 }
 
 void drawTimeline(Desk& desk) {

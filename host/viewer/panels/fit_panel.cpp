@@ -86,8 +86,8 @@ void drawFitPanel(Desk& desk) {
         drawViews(desk, *scene.fit);
     FitRun* run = desk.fitting.run();
     if (run == nullptr) {
-        if (toggleButton("Start fitting", true))
-            desk.later([&desk] { desk.fitting.start(desk.editor()->scene()); });
+        if (toggleButton("Start fitting", true, "Ctrl+F"))
+            desk.later([&desk] { desk.startOrPauseFit(); });
         paragraph("These move until the scene looks like the targets:");
         for (const Value& value : scene.fit->parameters)
             ImGui::BulletText("%s", value.path.c_str());

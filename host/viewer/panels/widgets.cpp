@@ -36,6 +36,15 @@ bool editColor(std::span<float> color, const Interval& range, const char* format
     return hasChanged || isPicked;
 }
 
+/// Enough for a few hundred steps across the range, and for a small number not to read as zero.
+int decimalsFor(std::span<const float> numbers, float rangeWidth) {
+    int decimals = std::clamp(static_cast<int>(3.1F - std::log10(rangeWidth)), 1, 8);
+    for (const float number : numbers)
+        if (std::abs(number) > 1e-5F)
+            decimals = std::max(decimals, static_cast<int>(std::ceil(-std::log10(std::abs(number)) - 1e-3F)));
+    return decimals;
+}
+
 bool editFlags(std::span<float> numbers) {
     bool hasChanged = false;
     for (float& number : numbers) {
@@ -121,8 +130,7 @@ bool editNumbers(const Value& value, std::span<float> numbers) {
     const bool isWhole = value.field->kind != FieldKind::Float;
     const Interval range = value.range.value_or(Interval{0, isWhole ? 30.0F : 3.0F});
     const float width = std::max(range.high - range.low, 1e-6F);
-    const int decimals = isWhole ? 0 : std::clamp(static_cast<int>(2.9F - std::log10(width)), 1, 8);
-    const std::string format = fmt::format("%.{}f", decimals + (numbers.size() == 1 && !isWhole && width > 2 ? 1 : 0));
+    const std::string format = fmt::format("%.{}f", isWhole ? 0 : decimalsFor(numbers, width));
 
     bool hasChanged = false;
     if (value.isColor && numbers.size() == 3)

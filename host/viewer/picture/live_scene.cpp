@@ -1,5 +1,9 @@
 #include "viewer/picture/live_scene.h"
 
+#include "program/generate.h"
+
+#include <future>
+
 namespace isograd {
 namespace {
 
@@ -26,12 +30,26 @@ void warmUp(const LiveScene::Strip& strip) {
         strip.slice->render(view, {}, std::nullopt);
 }
 
+/// Compiles what a Renderer of the scene will ask for, so that it finds the code in the cache and shares the pipeline.
+std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, const std::stop_token& token) {
+    CompileRequest request{.module = scene.render.integrator == Integrator::Path ? "kernels.path" : "kernels.preview",
+                           .userModules = scene.modules,
+                           .generated = generateModules(scene)};
+    return std::async(std::launch::async, [&context, request = std::move(request), token] {
+        Compiler::stopThisThreadOn(token);
+        return Kernel(context, request);
+    });
+}
+
 } // namespace
 
-LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras) : extras_(extras) {
+LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras, const std::stop_token& token)
+    : extras_(extras) {
     for (Scene& scene : scenes) {
         Strip& strip = strips_.emplace_back();
+        std::future<Kernel> integrator = prepareIntegrator(context, scene, token);
         strip.program = std::make_unique<Program>(context, scene);
+        const Kernel prepared = integrator.get();
         strip.scene = std::move(scene);
         strip.renderer = std::make_unique<Renderer>(*strip.program);
         if (has(kGuides))

@@ -25,7 +25,7 @@ public:
     };
 
     /// Compiles, and so belongs on a thread of its own. Nothing else here compiles.
-    LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras);
+    LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras, const std::stop_token& token);
 
     /// Takes these scenes in place of its own if they differ only in numbers, and tells whether it did.
     bool adopt(std::vector<Scene> scenes, const Look& look);

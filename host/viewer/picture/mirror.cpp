@@ -1,6 +1,7 @@
 #include "viewer/picture/mirror.h"
 
 #include "base/error.h"
+#include "program/generate.h"
 
 #include <utility>
 
@@ -86,27 +87,32 @@ void Mirror::follow(const Editor& editor, const Recipe& recipe, const Look& look
     followed_ = recipe;
     posed_ = look;
     isCurrent_ = false;
-    if (job_ && buildSeconds() > kSuspiciousSeconds && building_.recipe.revision != recipe.revision)
+    if (job_ && (building_.recipe.integrator != recipe.integrator || buildingCode_ != generateModules(editor.scene())))
         job_.reset();
     if (!live_)
         return;
     ++version_;
-    isCurrent_ = liveAssetGeneration_ == recipe.assetGeneration && live_->adopt(cook(editor, recipe), look);
-    if (!isCurrent_) {
+    // Kernels that are out of date still show new numbers.
+    if (!live_->adopt(cook(editor, recipe), look)) {
         live_->pose(look);
         return;
     }
+    isCurrent_ = liveAssetGeneration_ == recipe.assetGeneration;
     labels_ = recipe.comparedValues;
-    if (!addsOnlyExtras_) // What was being built has been undone.
+    if (isCurrent_ && !addsOnlyExtras_) // What was being built has been undone.
         job_.reset();
 }
 
 void Mirror::startBuild(const Editor& editor, uint32_t extras) {
+    std::map<std::string, std::string> code = generateModules(editor.scene());
+    if (code != buildingCode_ || followed_->assetGeneration != building_.recipe.assetGeneration)
+        error_.clear();
     building_ = {*followed_, extras};
+    buildingCode_ = std::move(code);
     addsOnlyExtras_ = isCurrent_;
     sinceStart_.restart();
-    job_.emplace([&context = context_, scenes = cook(editor, *followed_), extras]() mutable {
-        return std::make_unique<LiveScene>(context, std::move(scenes), extras);
+    job_.emplace([&context = context_, scenes = cook(editor, *followed_), extras](const auto& token) mutable {
+        return std::make_unique<LiveScene>(context, std::move(scenes), extras, token);
     });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "viewer/model/workspace.h"
+#include "base/stopwatch.h"
+#include "viewer/model/editor.h"
+#include "viewer/model/job.h"
 #include "viewer/picture/live_scene.h"
 
 namespace isograd {
@@ -70,6 +72,8 @@ private:
     /// A build that has failed is not tried again until something is different.
     std::optional<Build> failed_;
     Build building_;
+    /// A build is given up when the scene comes to need other code.
+    std::map<std::string, std::string> buildingCode_;
     bool addsOnlyExtras_ = false;
     Stopwatch sinceStart_;
     std::optional<Job<std::unique_ptr<LiveScene>>> job_;
