@@ -33,6 +33,7 @@ target_link_libraries(reverse_cost PRIVATE isograd_fit)
 if(TARGET test_cli)
     add_subdirectory(cli/failing_layer)
     add_dependencies(test_cli isograd_cli failing_layer)
+    add_dependencies(test_viewer isograd_cli)
 endif()
 
 if(ISOGRAD_BUILD_PROGRAM)

@@ -1,0 +1,305 @@
+// All that lies behind the controls, on a device and with no window: the viewer's kernels, reloading and fitting.
+
+#include "base/files.h"
+#include "image/image_file.h"
+#include "pebble.h"
+#include "program/load.h"
+#include "viewer/desk.h"
+
+#include <catch2/catch.hpp>
+
+#include <thread>
+
+using namespace isograd;
+using namespace isograd::test;
+using Catch::Contains;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr glm::uvec2 kSize{96, 64};
+
+/// The pebble's scene with a built-in ball, whose kernels stay in the cache from one run to the next.
+std::string ballScene() {
+    return replaceAll(replaceAll(kPebbleScene, "modules = [\"pebble.slang\"]\n", ""), "\"Pebble\"",
+                      "\"Sphere\", radius = 0.5");
+}
+
+/// Runs a desk's frames as the window does.
+struct Bench {
+    void open(const std::string& name, const std::string& text) {
+        file = folder.write(name, text);
+        desk.emplace(context(), SceneSource{file}, "", [&](const std::string& line) { log += line + "\n"; });
+        settle();
+    }
+
+    bool frame() {
+        desk->poll();
+        desk->runTasks();
+        return desk->draw({.size = size, .mostSamples = 16});
+    }
+
+    void runUntil(const std::function<bool()>& holds) {
+        for (const Stopwatch waited; !holds();) {
+            if (waited.seconds() > kPatienceSeconds)
+                FAIL("waited in vain; the viewer said:\n" << log);
+            if (!frame())
+                std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+    }
+
+    /// Until nothing is being compiled or rendered.
+    void settle() {
+        runUntil([&] { return !frame() && !desk->busySeconds(); });
+    }
+
+    void saveAndReload(const std::string& name, const std::string& text) {
+        const uint64_t before = desk->workspace().generation();
+        folder.write(name, text);
+        runUntil([&] { return desk->workspace().generation() != before; });
+        settle();
+    }
+
+    void saveAndFail(const std::string& name, const std::string& text, const std::string& message) {
+        folder.write(name, text);
+        runUntil([&] { return desk->problem().find(message) != std::string::npos; });
+    }
+
+    void set(const std::string& path, const std::vector<float>& numbers) {
+        desk->editor()->drag(path, numbers);
+        desk->editor()->commit();
+    }
+
+    float number(const std::string& path) const { return desk->editor()->scene().get(path)[0]; }
+    Image screen() const { return desk->viewport().display().download(); }
+    Patch stone() const { return Patch::of(screen(), isMagenta); }
+
+    glm::vec3 middleOf(Channel channel) {
+        desk->look.channel = channel;
+        settle();
+        return screen().at(kSize.x / 2, kSize.y / 2);
+    }
+
+    TempFolder folder;
+    fs::path file;
+    glm::uvec2 size = kSize;
+    std::string log;
+    std::optional<Desk> desk;
+};
+
+} // namespace
+
+TEST_CASE_METHOD(Bench, "the window's picture is the one that render writes", "[kernels]") {
+    const std::string tone = GENERATE("none", "filmic", "reinhard");
+    open("scene.toml", ballScene() + "[render]\nsize = [96, 64]\nexposure = -0.5\ntone = '" + tone + "'\n");
+    REQUIRE(runIsograd({"render", file, "-o", folder / "picture.png"}).status == 0);
+    CHECK(stone().area > 300);
+    CHECK(rmse(screen(), readImage(folder / "picture.png", Transfer::Linear).image) < 1.0 / 255);
+}
+
+TEST_CASE_METHOD(Bench, "the debug views show normals, depth, steps and a slice", "[kernels]") {
+    open("scene.toml", ballScene() + "[render]\nintersection = 'march'\n");
+    CHECK(glm::distance(middleOf(Channel::Normals), {0.5F, 0.5F, 1}) < 0.05F);
+    CHECK(middleOf(Channel::Depth).r == Approx(1 / (1 + 3.5 * 3.5 / 16)).margin(0.005));
+    CHECK(middleOf(Channel::Steps) != glm::vec3(screen().at(0, 0)));
+
+    const auto distanceInTheMiddle = [&] {
+        const Buffer& distances = desk->mirror().live()->strips().front().slice->distances();
+        return distances.download<float>().at(kSize.y / 2 * kSize.x + kSize.x / 2);
+    };
+    const glm::vec3 inside = middleOf(Channel::Slice);
+    CHECK(inside.b > inside.r);
+    CHECK(distanceInTheMiddle() == Approx(-0.468).margin(0.005));
+    desk->look.slice.offset = 0.5F;
+    settle();
+    CHECK(distanceInTheMiddle() == Approx(-0.2).margin(0.02));
+}
+
+TEST_CASE_METHOD(Bench, "an object is picked, outlined, framed and dropped", "[kernels]") {
+    open("scene.toml", ballScene() + "[objects.floor]\nshape.type = 'Plane'\nposition.y = -1.25\n");
+    desk->pick({0.5F, 0.5F});
+    settle();
+    CHECK(desk->selection == Item{"objects", "stone"});
+    CHECK(Patch::of(screen(), isOutline).area > 60);
+    CHECK(glm::distance(Patch::of(screen(), isOutline).center, glm::vec2(kSize) / 2.0F) < 1);
+
+    set("objects.stone.scale", {1, 0.5F, 1});
+    set("objects.stone.rotation", {0, 0, 45});
+    desk->dropSelection();
+    settle();
+    CHECK(number("objects.stone.position.y") == Approx(-1.25 + std::sqrt((0.25 + 0.0625) / 2)).margin(0.002));
+
+    desk->frameSelection();
+    settle();
+    CHECK(glm::distance(stone().center, glm::vec2(kSize) / 2.0F) < 3);
+    desk->pick({0.02F, 0.02F});
+    settle();
+    CHECK_FALSE(desk->selection.isEntry());
+}
+
+TEST_CASE_METHOD(Bench, "numbers show in the next frame, with no compile") {
+    open("scene.toml", ballScene());
+    const int compilations = context().compiler().compilations();
+    desk->editor()->drag("objects.stone.position.x", {1});
+    frame();
+    CHECK(stone().center.x / static_cast<float>(screen().width()) > 0.65F);
+    CHECK_FALSE(desk->busySeconds());
+    CHECK(context().compiler().compilations() == compilations);
+}
+
+TEST_CASE_METHOD(Bench, "the path tracer accumulates, restarts on a change, and is denoised") {
+    open("scene.toml", ballScene() + "[objects.floor]\nshape.type = 'Plane'\nposition.y = -0.5\n");
+    desk->look.integrator = Integrator::Path;
+    settle();
+    CHECK(desk->viewport().statistics().samples == 16);
+    const Image noisy = screen();
+
+    desk->look.denoises = true;
+    settle();
+    const auto roughness = [](const Image& image) {
+        float sum = 0;
+        for (int y = 46; y < image.height(); ++y)
+            for (int x = 1; x < image.width(); ++x)
+                sum += std::abs(image.at(x, y).g - image.at(x - 1, y).g);
+        return sum;
+    };
+    CHECK(roughness(screen()) < 0.7F * roughness(noisy));
+
+    set("objects.stone.position.x", {1});
+    frame();
+    CHECK(desk->viewport().statistics().samples == 1);
+}
+
+TEST_CASE_METHOD(Bench, "a comparison has a strip for each value, and an animation follows the time") {
+    open("scene.toml", ballScene() + R"(
+        [[animation.tracks]]
+        path = "objects.stone.position.y"
+        keys = { times = [0, 2], values = [0, 1] })");
+    CHECK(desk->duration() == 2);
+    desk->look.time = 1;
+    settle();
+    CHECK(stone().center.y == Approx(21).margin(1));
+
+    desk->look.comparison = Comparison{"environment.color", {"0", "1"}};
+    settle();
+    CHECK(desk->mirror().labels().size() == 2);
+    CHECK(screen().at(47, 60).g == 0);
+    CHECK(screen().at(48, 60).g > 0.99F);
+    CHECK_FALSE(desk->workspace().hasUnsavedEdits());
+}
+
+TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, its errors and a crash of the compiler") {
+    const std::string module = "import size;\n" + pebbleModule("norm(p) - no_diff factor() * radius");
+    folder.write("size.slang", "float factor() { return 1; }");
+    folder.write("pebble.slang", module);
+    open("scene.toml", kPebbleScene);
+    set("objects.stone.shape.radius", {0.3F});
+    desk->look.eye = desk->eye();
+    desk->look.eye->pan({0.5F, 0});
+    settle();
+    const Patch before = stone();
+
+    saveAndFail("size.slang", "\nfloat factor() { return one; }", "size.slang:2");
+    saveAndFail("size.slang", R"(
+        [Differentiable] float cube(float x) { return x * x * x; }
+        [Differentiable] float slope(float x) { var pair = diffPair(x); bwd_diff(cube)(pair, 1); return pair.d; }
+        float factor() { var pair = diffPair(1.0); bwd_diff(slope)(pair, 1); return pair.d; })",
+                "the Slang compiler crashed");
+    CHECK(stone().area == before.area);
+
+    saveAndReload("size.slang", "float factor() { return 2; }");
+    CHECK(desk->problem().empty());
+    CHECK(stone().area == Approx(4 * before.area).epsilon(0.1));
+    CHECK(glm::distance(stone().center, before.center) < 1);
+    CHECK(number("objects.stone.shape.radius") == 0.3F);
+    CHECK(desk->workspace().hasUnsavedEdits());
+}
+
+TEST_CASE_METHOD(Bench, "a scene that opens with a mistake appears once it is mended") {
+    open("scene.toml", replaceAll(ballScene(), "radius", "raduis"));
+    CHECK_THAT(desk->problem(), Contains("scene.toml:13") && Contains("did you mean 'radius'"));
+    CHECK_FALSE(desk->hasPicture());
+    saveAndReload("scene.toml", ballScene());
+    CHECK(desk->problem().empty());
+    CHECK(stone().area > 300);
+}
+
+TEST_CASE_METHOD(Bench, "a file that changes under unsaved edits raises a question") {
+    open("scene.toml", ballScene());
+    saveAndReload("scene.toml", replaceAll(ballScene(), "0.5", "0.6"));
+    CHECK(number("objects.stone.shape.radius") == 0.6F);
+
+    set("objects.stone.shape.radius", {0.2F});
+    const std::string theirs = replaceAll(ballScene(), "0.5", "0.7");
+    folder.write("scene.toml", theirs);
+    Workspace& workspace = desk->workspace();
+    if (GENERATE(false, true))
+        desk->save(false); // Before the change has been noticed.
+    runUntil([&] { return workspace.hasConflict(); });
+    CHECK(number("objects.stone.shape.radius") == 0.2F);
+    CHECK(readFile(file) == theirs);
+
+    SECTION("keeping the edits") {
+        workspace.keepEdits();
+        desk->save(false);
+        CHECK(readFile(file) == replaceAll(ballScene(), "0.5", "0.2"));
+    }
+    SECTION("loading the file") {
+        workspace.takeFile();
+        settle();
+        CHECK(number("objects.stone.shape.radius") == 0.7F);
+        desk->editor()->undo();
+        CHECK(number("objects.stone.shape.radius") == 0.2F);
+    }
+}
+
+TEST_CASE_METHOD(Bench, "unsaved edits hold up leaving, and a preset is never saved over") {
+    open("scene.toml", ballScene());
+    desk->open(file, true);
+    settle();
+    set("objects.stone.shape.radius", {0.2F});
+    bool hasLeft = false;
+    desk->leave([&] { hasLeft = true; });
+    desk->save(false, desk->afterUnsavedEdits);
+    CHECK_FALSE(hasLeft);
+
+    REQUIRE(desk->fileQuestion);
+    desk->fileQuestion->answer(folder / "mine.toml");
+    CHECK(hasLeft);
+    CHECK(readFile(file) == ballScene());
+    CHECK(readFile(folder / "mine.toml") == replaceAll(ballScene(), "0.5", "0.2"));
+}
+
+TEST_CASE_METHOD(Bench, "a fit is watched, steered, kept and undone") {
+    const std::string settings = "[render]\nsize = [32, 32]\nintegrator = 'path'\nbounces = 1\n";
+    REQUIRE(runIsograd({"render", folder.write("truth.toml", ballScene() + settings), "-o", folder / "target.exr"})
+                .status == 0);
+    const std::string start = replaceAll(ballScene(), "[0.8, 0, 0.8]", "[0.4, 0.3, 0.4]") + settings + R"(
+        [fit]
+        parameters = ["objects.stone.material.color"]
+        views = [{ image = "target.exr" }])";
+    open("scene.toml", start);
+    Fitting& fitting = desk->fitting;
+    fitting.start(desk->editor()->scene());
+    fitting.run()->setPaused(true);
+    CHECK_FALSE(desk->canEdit());
+    runUntil([&] { return !fitting.state().values.empty() || !fitting.state().error.empty(); });
+    REQUIRE(fitting.state().values == std::vector{0.4F, 0.3F, 0.4F});
+
+    fitting.run()->setLocked(1, true);
+    fitting.run()->setValue(1, 0.02F);
+    fitting.run()->setPaused(false);
+    runUntil([&] { return fitting.state().verdict || !fitting.state().error.empty(); });
+    REQUIRE(fitting.state().error.empty());
+    CHECK(fitting.state().losses.back() < fitting.state().losses.front() / 4);
+    settle();
+    CHECK(stone().area > 300);
+    CHECK(desk->editor()->text() == start);
+
+    fitting.keep(*desk->editor());
+    CHECK(number("objects.stone.material.color.r") == Approx(0.8).margin(0.03));
+    CHECK(number("objects.stone.material.color.g") == 0.02F);
+    desk->editor()->undo();
+    CHECK(desk->editor()->text() == start);
+}
