@@ -46,7 +46,7 @@ constexpr uint32_t kSegmentsPerEdge = 4;
 
 /// The least holds one path of the most bounces, with an edge in every slot. A GPU needs the most to keep busy.
 constexpr uint32_t kLeastSegments = 1U << 17;
-constexpr uint32_t kMostSegments = 1U << 21;
+constexpr uint32_t kMostSegments = 1U << 22;
 
 /// A batch is planned to fill this share of the tape, as the next may have longer paths.
 constexpr double kPlannedShare = 0.8;

@@ -76,7 +76,7 @@ float opennessOf(OpennessQuery cone)
         if (object == kNoObject)
             break;
         // A leaf is the node before the walk's next one.
-        let span = beam.clip(nodes[walk.node - 1].box());
+        let span = beam.clip(nodes[walk.node - 1]);
         let space = ObjectSpace.of(object);
         let leastScale = objects[object].leastScale;
         let worldPerField = object == cone.object ? 1 / cone.steepness : leastScale * objects[object].stepScale;

@@ -9,6 +9,12 @@ interface IProbe
     bool touches(Node node);
 }
 
+/// As in `reciprocal`, a component that is all but zero counts as positive.
+bool3 isBackwards(float3 direction)
+{
+    return direction <= -1e-20;
+}
+
 /// Hands out the objects whose boxes a probe touches, roughly nearest first.
 struct Walk
 {
@@ -17,8 +23,7 @@ struct Walk
 
     static Walk along(float3 direction)
     {
-        // As in `reciprocal`, a component that is all but zero counts as positive.
-        let bits = select(direction <= -1e-20, uint3(1, 2, 4), uint3(0));
+        let bits = select(isBackwards(direction), uint3(1, 2, 4), uint3(0));
         let octant = bits.x | bits.y | bits.z;
         let count = sceneHeader[0].nodeCount;
         return { octant * count, (octant + 1) * count };
@@ -64,33 +69,51 @@ struct Line : IProbe
     }
 }
 
-/// A ray with a margin that grows by `spread` for each unit of length.
+/// The t at which something that moves along a line crosses planes across each axis.
+struct Crossings
+{
+    float3 perUnit;
+    float3 atZero;
+
+    /// Along the axes that are not `isUsed`, it is always `otherwise`.
+    static Crossings of(float3 origin, float3 perDirection, bool3 isUsed, float otherwise)
+    {
+        return { select(isUsed, perDirection, float3(0)), select(isUsed, -origin * perDirection, float3(otherwise)) };
+    }
+
+    float3 at(float3 planes)
+    {
+        return planes * perUnit + atZero;
+    }
+}
+
+/// A ray with a margin that grows by `spread` for each unit of length. Along each axis, the cone's leading side reaches
+/// a box's front. Its trailing side leaves the back behind or, if it moves backwards, reaches a box that lies behind.
 struct Beam : IProbe
 {
-    float3 origin;
-    /// The reciprocal slopes of the cone's lower and upper side along each axis.
-    float3 perLower;
-    float3 perUpper;
+    Crossings leading;
+    Crossings trailing;
+    Crossings backwards;
     Span reach;
 
     static Beam around(DRay ray, float spread, Span reach)
     {
-        return { ray.origin, reciprocal(ray.direction - spread), reciprocal(ray.direction + spread), reach };
+        let lead = select(isBackwards(ray.direction), float3(-spread), float3(spread));
+        let perTrailing = reciprocal(ray.direction - lead);
+        let follows = perTrailing * lead > 0;
+        return { Crossings.of(ray.origin, 1 / (ray.direction + lead), bool3(true), 0),
+                 Crossings.of(ray.origin, perTrailing, follows, kInfinity),
+                 Crossings.of(ray.origin, perTrailing, !follows, 0), reach };
     }
 
-    /// Where its lower side is under the box's top, and its upper side is over the box's bottom.
-    Span clip(Bounds box)
+    Span clip(Node node)
     {
-        let underTop = (box.high - origin) * perLower;
-        let overBottom = (box.low - origin) * perUpper;
-        let from = max(select(perLower < 0, underTop, float3(0)), select(perUpper > 0, overBottom, float3(0)));
-        let to = min(select(perLower > 0, underTop, float3(kInfinity)),
-                     select(perUpper < 0, overBottom, float3(kInfinity)));
-        return { max(reach.near, largest(from)), min(reach.far, smallest(to)) };
+        return { max(reach.near, largest(max(leading.at(node.front), backwards.at(node.back)))),
+                 min(reach.far, smallest(trailing.at(node.back))) };
     }
 
     bool touches(Node node)
     {
-        return !clip(node.box()).isEmpty();
+        return !clip(node).isEmpty();
     }
 }

@@ -26,7 +26,7 @@ void finishSearch(Batch batch, FoundEdge found)
 }
 
 [shader("compute")]
-[numthreads(128, 1, 1)]
+[numthreads(256, 1, 1)]
 void silhouettes(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uint count)
 {
     if (thread.x >= count)
@@ -39,7 +39,7 @@ void silhouettes(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform
 }
 
 [shader("compute")]
-[numthreads(128, 1, 1)]
+[numthreads(256, 1, 1)]
 void creases(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uint count)
 {
     if (thread.x >= count)
@@ -79,7 +79,7 @@ float3 aimedGain(PathSegment segment, Search search, Edge edge)
 }
 
 [shader("compute")]
-[numthreads(128, 1, 1)]
+[numthreads(256, 1, 1)]
 void lookAcross(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uint count)
 {
     if (thread.x >= count)

@@ -48,7 +48,7 @@ Nearest nearestObject(Query query, float3 p)
         while (object == kNoObject && index < query.nodeCount)
         {
             let node = chosenNodes[index];
-            let toBox = largest(max(node.low - p, p - node.high));
+            let toBox = largest(max(node.box().low - p, p - node.box().high));
             let isNear = toBox <= query.reach;
             if (!isNear && toBox < nearest.distance)
                 nearest = { toBox, kNoObject };

@@ -9,7 +9,7 @@ import engine.view;
 
 /// With one sample in all, `footprint` is 1 and the ray goes through the centres of the pixel and the lens.
 [shader("compute")]
-[numthreads(8, 8, 1)]
+[numthreads(8, 32, 1)] // Neighbours run the same cases of the switches, and share the instruction cache.
 void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sample, uniform uint isFirst,
           uniform float footprint)
 {
