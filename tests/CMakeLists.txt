@@ -27,6 +27,8 @@ foreach(folder IN LISTS folders)
     set_tests_properties(${folder} PROPERTIES TIMEOUT 1800)
 endforeach()
 
+target_link_libraries(test_export PRIVATE isograd_mesh)
+
 add_executable(reverse_cost benchmark/reverse_cost.cpp)
 target_link_libraries(reverse_cost PRIVATE isograd_fit)
 

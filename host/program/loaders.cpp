@@ -9,14 +9,6 @@
 namespace isograd {
 namespace {
 
-std::string numericType(const Field& field) {
-    const char* scalar = field.kind == FieldKind::Float  ? "float"
-                         : field.kind == FieldKind::Int  ? "int"
-                         : field.kind == FieldKind::Bool ? "bool"
-                                                         : "uint";
-    return field.components == 1 ? scalar : fmt::format("{}{}", scalar, field.components);
-}
-
 std::string readWord(uint32_t word, bool differentiable) {
     return fmt::format(fmt::runtime(differentiable ? "source.read({})" : "(no_diff source.read({}))"), word);
 }
@@ -168,6 +160,14 @@ std::string Loaders::structWithoutConst(const Layout& type) {
     text_ += fmt::format("struct {}<Source_ : IParameters>\n{{\n{}}}\n\n", name, fields);
     structs_.emplace(&type, name);
     return name;
+}
+
+std::string numericType(const Field& field) {
+    const char* scalar = field.kind == FieldKind::Float  ? "float"
+                         : field.kind == FieldKind::Int  ? "int"
+                         : field.kind == FieldKind::Bool ? "bool"
+                                                         : "uint";
+    return field.components == 1 ? scalar : fmt::format("{}{}", scalar, field.components);
 }
 
 std::string returnOneOf(const std::vector<std::string>& expressions, std::string_view indent) {

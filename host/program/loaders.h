@@ -39,6 +39,9 @@ private:
     std::string text_;
 };
 
+/// Such as "float3", for a field of numbers.
+std::string numericType(const Field& field);
+
 /// Returns one of the expressions, chosen by the variable `type`.
 std::string returnOneOf(const std::vector<std::string>& expressions, std::string_view indent);
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compiler/compiler.h"
+#include "scene/scene.h"
+
+namespace isograd {
+
+/// Objects and parts together. Each is code of its own, and beyond this shader compilers give up.
+constexpr size_t kMaxExportedShapes = 4096;
+
+/// A request for slang/exporting/functions.slang, with the numbers of these objects as literals. A table would be
+/// shorter, but some drivers need minutes to compile reads from one. Throws an InputError if the shapes are too many,
+/// or if one reads an image.
+CompileRequest bakeObjects(const Scene& scene, const std::vector<const Object*>& objects);
+
+} // namespace isograd
