@@ -52,15 +52,17 @@ if(ISOGRAD_INSTALL AND ISOGRAD_BUILD_PROGRAM)
     set_tests_properties(package fetch_content PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 endif()
 if(ISOGRAD_BUILD_PROGRAM)
-    # An outside library judges the meshes, in a Python environment of its own.
+    # An outside library judges the meshes, and SlangPy runs its example, in a Python environment of their own.
     set(environment ${PROJECT_BINARY_DIR}/test-venv)
     add_test(NAME python_environment CONFIGURATIONS Full COMMAND sh -c
         [[python3 -m venv "$0" && "$0/bin/pip" install --quiet --requirement "$1"]]
         ${environment} ${PROJECT_SOURCE_DIR}/third_party/test-requirements.txt)
     add_test(NAME mesh_read_back CONFIGURATIONS Full COMMAND ${environment}/bin/python
         ${CMAKE_CURRENT_SOURCE_DIR}/mesh/read_back.py $<TARGET_FILE:isograd_cli> ${PROJECT_SOURCE_DIR}/examples)
+    add_test(NAME slangpy CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/export/with_new_lavapipe
+        ${PROJECT_BINARY_DIR}/lavapipe ${environment}/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/export/slangpy_example.py)
     set_tests_properties(python_environment PROPERTIES FIXTURES_SETUP python)
-    set_tests_properties(mesh_read_back PROPERTIES FIXTURES_REQUIRED python TIMEOUT 1800
+    set_tests_properties(mesh_read_back slangpy PROPERTIES FIXTURES_REQUIRED python TIMEOUT 1800
         ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 endif()
 add_test(NAME mpi CONFIGURATIONS Full COMMAND test_farm [mpi])

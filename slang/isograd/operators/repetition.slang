@@ -21,7 +21,7 @@ struct Repeat<T : ISDF> : ISDF
     [Differentiable]
     float dist(float3 p)
     {
-        let copies : GridNeighbors<T> = { shape, spacing, no_diff cellBelow(p), select(count == 1, int3(0), int3(1)) };
+        let copies : GridNeighbors<T> = { shape, spacing, no_diff cellBelow(p), int3(count != 1) };
         return joinParts(copies, p, 0, Joint.Sharp, Combination.Union);
     }
 

@@ -1,5 +1,6 @@
 // A Vulkan layer that makes a working device fail, so that tests can see what users would. FAILING_LAYER_CALL names
-// the call that fails: vkQueueSubmit, which loses the device, or vkAllocateMemory. It serves one instance and device.
+// the call that fails: vkQueueSubmit, which loses the device, or vkAllocateMemory. FAILING_LAYER_AFTER is how many such
+// calls work first. It serves one instance and device.
 
 #include <vulkan/vk_layer.h>
 
@@ -10,6 +11,7 @@ namespace {
 
 PFN_vkGetInstanceProcAddr nextInstanceFunction = nullptr;
 PFN_vkGetDeviceProcAddr nextDeviceFunction = nullptr;
+PFN_vkVoidFunction workingCall = nullptr;
 
 /// Takes this layer's link off the chain that the loader passes down.
 template <typename Info>
@@ -39,12 +41,21 @@ VkResult createDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
     return next(physical, info, allocator, device);
 }
 
-VkResult loseDevice(VkQueue, uint32_t, const VkSubmitInfo*, VkFence) {
-    return VK_ERROR_DEVICE_LOST;
+bool stillWorks() {
+    static long calls = 0;
+    const char* limit = std::getenv("FAILING_LAYER_AFTER");
+    return limit != nullptr && calls++ < std::strtol(limit, nullptr, 10);
 }
 
-VkResult lackMemory(VkDevice, const VkMemoryAllocateInfo*, const VkAllocationCallbacks*, VkDeviceMemory*) {
-    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+VkResult loseDevice(VkQueue queue, uint32_t count, const VkSubmitInfo* submits, VkFence fence) {
+    return stillWorks() ? reinterpret_cast<PFN_vkQueueSubmit>(workingCall)(queue, count, submits, fence)
+                        : VK_ERROR_DEVICE_LOST;
+}
+
+VkResult lackMemory(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
+                    VkDeviceMemory* memory) {
+    return stillWorks() ? reinterpret_cast<PFN_vkAllocateMemory>(workingCall)(device, info, allocator, memory)
+                        : VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
 PFN_vkVoidFunction erased(auto* function) {
@@ -53,8 +64,10 @@ PFN_vkVoidFunction erased(auto* function) {
 
 PFN_vkVoidFunction deviceFunction(VkDevice device, const char* name) {
     const std::string_view wanted = name;
-    if (const char* failing = std::getenv("FAILING_LAYER_CALL"); failing != nullptr && wanted == failing)
+    if (const char* failing = std::getenv("FAILING_LAYER_CALL"); failing != nullptr && wanted == failing) {
+        workingCall = nextDeviceFunction(device, name);
         return wanted == "vkQueueSubmit" ? erased(loseDevice) : erased(lackMemory);
+    }
     return wanted == "vkGetDeviceProcAddr" ? erased(deviceFunction) : nextDeviceFunction(device, name);
 }
 
