@@ -23,6 +23,10 @@ install(EXPORT isograd NAMESPACE isograd:: FILE isograd-config.cmake DESTINATION
 write_basic_package_version_file(isograd-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/isograd-config-version.cmake DESTINATION ${config_folder})
 
+# A project that includes isograd makes its own packages.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_VENDOR "The isograd authors")
 set(CPACK_PACKAGE_CONTACT "The isograd authors")
