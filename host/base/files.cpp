@@ -101,7 +101,7 @@ std::string readTextFile(const fs::path& path) {
         throw InputError(fmt::format("{}: is saved as UTF-16; save it as UTF-8", path.string()));
     if (text.starts_with("\xEF\xBB\xBF"))
         text.erase(0, 3);
-    return replaceAll(text, "\r\n", "\n");
+    return replaceAll(replaceAll(text, "\r\n", "\n"), "\r", "\n");
 }
 
 void writeFile(const fs::path& path, std::string_view bytes) {

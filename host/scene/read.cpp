@@ -22,6 +22,10 @@ std::string readSceneText(const std::filesystem::path& file) {
     if (const uintmax_t size = std::filesystem::file_size(file, error); !error && size > kMaxSceneBytes)
         throw InputError(fmt::format("{}: a scene file may have at most {} MiB", file.string(), kMaxSceneBytes >> 20));
     std::string text = readFile(file);
+    // It is valid TOML, but more likely what a failed save has left than a wish for a black picture.
+    if (text.empty())
+        throw InputError(
+            fmt::format("{}: the file is empty; `isograd new` writes a scene to start from", file.string()));
     // The bytes are kept as they are, for saving; this is for its message about UTF-16.
     if (text.find('\0') != std::string::npos)
         readTextFile(file);

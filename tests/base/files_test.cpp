@@ -20,6 +20,7 @@ auto countFiles(const fs::path& folder) {
 TEST_CASE("text reads the same however it was saved") {
     const test::TempFolder folder;
     CHECK(readTextFile(folder.write("a é.txt", "\xEF\xBB\xBFone\r\ntwo\r\n")) == "one\ntwo\n");
+    CHECK(readTextFile(folder.write("mac.txt", "one\r\rtwo\r")) == "one\n\ntwo\n");
     CHECK_THROWS_WITH(readTextFile(folder.write("wide.txt", "\xFF\xFEo")), Contains("UTF-16"));
     CHECK_THROWS_WITH(readFile(folder / "absent"), Contains("absent: cannot be read"));
     CHECK_THROWS_AS(readFile(folder.path()), InputError);

@@ -118,6 +118,7 @@ TEST_CASE("files that are no scenes get a message") {
     const auto load = [](const std::filesystem::path& file) { sceneFrom(SceneSource{file}); };
     CHECK_THROWS_WITH(load(folder / "gone.toml"), Contains("gone.toml"));
     CHECK_THROWS_AS(load(folder.path()), InputError);
+    CHECK_THROWS_WITH(load(folder.write("empty.toml", "")), Contains("empty.toml: the file is empty"));
     CHECK_THROWS_WITH(load(folder.write("wide.toml", std::string("\xFF\xFE"
                                                                  "a\0=\0"
                                                                  "1\0",
