@@ -89,12 +89,17 @@ private:
         for (const Value& value : fitted.fit->parameters)
             values[value.path] = std::vector(fitted.get(value).begin(), fitted.get(value).end());
         std::vector<double> losses;
-        for (const FitStep& step : fitter.history())
+        nlohmann::json courses = nlohmann::json::object();
+        for (const FitStep& step : fitter.history()) {
             losses.push_back(step.loss);
+            for (size_t i = 0; i < step.numbers.size(); ++i)
+                courses[fitter.numbers()[i].value.path].push_back(step.numbers[i]);
+        }
         return {{"device", context.device().info().name},
                 {"compile_seconds", context.compileSeconds()},
                 {"fit_seconds", seconds},
                 {"losses", losses},
+                {"courses", courses},
                 {"parameters", values},
                 {"matches", verdict.matches},
                 {"typical_error", verdict.typicalError},

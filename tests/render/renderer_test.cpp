@@ -1,0 +1,101 @@
+#include "image/image_file.h"
+#include "render/shot.h"
+#include "support/pictures.h"
+
+#include <fmt/format.h>
+
+#include <random>
+
+namespace isograd::test {
+namespace {
+
+SceneSource ballOnFloor(const std::vector<Override>& overrides) {
+    return {"ball.toml", R"(
+        render = { size = [24, 16], integrator = "path", samples = 8 }
+        environment.color = [0.5, 0.6, 0.7]
+        objects.floor.shape.type = "Plane"
+        objects.ball = { shape = { type = "Sphere" }, position = [0, 0.5, 0] })",
+            overrides};
+}
+
+} // namespace
+
+TEST_CASE("pictures of odd sizes are written whole") {
+    const std::string integrator = GENERATE("preview", "path");
+    const TempFolder folder;
+    for (const glm::ivec2 size : {glm::ivec2(1, 1), glm::ivec2(7, 5), glm::ivec2(65, 33)}) {
+        const SceneSource source = ballOnFloor({{"render.integrator", integrator},
+                                                {"render.size", fmt::format("[{}, {}]", size.x, size.y)},
+                                                {"render.samples", "32"}});
+        Shot shot(context(), loadScene(context(), source));
+        const Image picture = shot.take().image;
+        for (const char* name : {"a.png", "a.EXR", "a.pfm"}) {
+            shot.write(folder / name, picture);
+            const Image read = readImage(folder / name).image;
+            REQUIRE(glm::ivec2(read.width(), read.height()) == size);
+            CHECK(rmse(read, picture) < 0.005);
+            CHECK(std::ranges::all_of(read.pixels(), [](glm::vec4 pixel) { return pixel.b > 0; }));
+        }
+    }
+}
+
+TEST_CASE("a sample depends on the seed, the pixel and its number, and on nothing else") {
+    const Program program(context(), loadScene(context(), ballOnFloor({})));
+    const Image whole = render(program);
+    CHECK(render(program) == whole);
+    CHECK(rmse(render(ballOnFloor({{"render.seed", "1"}})), whole) > 1e-3);
+
+    Renderer renderer(program);
+    renderer.restart(View::of(program), {0, 1000});
+    renderer.addSamples(3);
+    const Image first = renderer.download();
+    renderer.addSamples(5);
+    CHECK(renderer.download() == whole);
+
+    renderer.restart(View::of(program), {3, 5});
+    renderer.finish();
+    Image joined = renderer.download();
+    for (size_t i = 0; i < joined.pixels().size(); ++i)
+        joined.pixels()[i] = (3.0F * first.pixels()[i] + 5.0F * joined.pixels()[i]) / 8.0F;
+    CHECK(rmse(joined, whole) < 1e-6);
+}
+
+TEST_CASE("a changed number never recompiles, and a changed module always does") {
+    const TempFolder folder;
+    // The comment makes the module new to the cache, however often the tests have run.
+    const auto renderWith = [&, run = std::random_device()()](const char* margin, const char* radius) {
+        folder.write("ball.slang", fmt::format(R"(import isograd; // {}
+            struct Ball : ISDF {{
+                float radius;
+                [Differentiable] float dist(float3 p) {{ return norm(p) - radius - {}; }}
+            }})",
+                                               run, margin));
+        return render({folder / "ball.toml",
+                       R"(
+            modules = ["ball.slang"]
+            render.size = [24, 16]
+            objects.ball.shape.type = "Ball")",
+                       {{"objects.ball.shape.radius", radius}, {"camera.fov", radius[0] == '1' ? "45" : "45.001"}}});
+    };
+    const Image small = renderWith("0", "0.5");
+    const int compilations = context().compiler().compilations();
+    const Image large = renderWith("0", "1");
+    CHECK(context().compiler().compilations() == compilations);
+    CHECK(rmse(small, large) > 0.01);
+
+    CHECK(rmse(renderWith("0.5", "0.5"), large) < 0.001);
+    CHECK(context().compiler().compilations() > compilations);
+}
+
+TEST_CASE("each strip of a comparison shows its own value") {
+    Shot shot(
+        context(),
+        loadScene(context(), ballOnFloor({{"objects.floor.position", "[0, -1e4, 0]"}, {"camera.target", "[0, 9, 0]"}})),
+        {.compare = parseComparison("environment.color=0.25,0.5,[1,2,3]")});
+    const Image picture = shot.take().image;
+    CHECK(picture.at(7, 0).b == 0.25F);
+    CHECK(picture.at(8, 0).b == 0.5F);
+    CHECK(picture.at(16, 0).b == 3);
+}
+
+} // namespace isograd::test
