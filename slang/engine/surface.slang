@@ -39,8 +39,15 @@ struct SampleField : IShapeQuery<FieldSample>
 
     FieldSample ask<T : ISDF>(T shape)
     {
-        return { shape.dist(p), gradientOf(shape, p, kNormalMethod, differenceStep),
-                 kAlwaysMarch || !shape.intersect(DRay(p, float3(0, 1, 0))).hasValue };
+        // Choosing here, not in `gradientOf`, spares Slang the other two methods for every shape.
+        float3 gradient;
+        if (kNormalMethod == NormalMethod.Autodiff)
+            gradient = reverseGradient(shape, p);
+        else if (kNormalMethod == NormalMethod.Forward)
+            gradient = forwardGradient(shape, p);
+        else
+            gradient = differenceGradient(shape, p, differenceStep);
+        return { shape.dist(p), gradient, kAlwaysMarch || !shape.intersect(DRay(p, float3(0, 1, 0))).hasValue };
     }
 }
 
