@@ -166,6 +166,7 @@ bool Desk::draw(Frame frame) {
 bool Desk::drawScene(Frame frame) {
     Look shown = look;
     shown.integrator = integrator();
+    shown.aspect = showsFit ? 0 : aspect_;
     if (showsFit) {
         shown.eye.reset();
         shown.comparison = Comparison{};

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace isograd {
 namespace {
 
@@ -15,6 +17,8 @@ namespace {
 constexpr double kPollSeconds = 0.03;
 /// How often it redraws a clock or a notice.
 constexpr double kTickSeconds = 1;
+/// For this long after input, more is expected.
+constexpr double kBusySeconds = 0.4;
 /// Dear ImGui takes this many frames to settle after input.
 constexpr int kSettlingFrames = 3;
 
@@ -81,12 +85,17 @@ void loop(Window& window, Presenter& presenter, Desk& desk) {
     PicturePane picture(desk.context());
     Dialogs dialogs;
     Stopwatch sinceFrame;
+    Stopwatch sinceInput;
+    bool isUserBusy = false;
     bool isTicking = false;
     for (int framesOwed = 1; !desk.isQuitting;) {
         const bool hasInput = window.wait(framesOwed > 0 ? 0 : kPollSeconds);
         if (desk.poll() || hasInput)
             framesOwed = kSettlingFrames;
-        if (framesOwed == 0 && !(isTicking && sinceFrame.seconds() > kTickSeconds))
+        if (hasInput)
+            sinceInput.restart();
+        const bool wasUserBusy = std::exchange(isUserBusy, sinceInput.seconds() < kBusySeconds);
+        if (framesOwed == 0 && isUserBusy == wasUserBusy && !(isTicking && sinceFrame.seconds() > kTickSeconds))
             continue;
 
         sinceFrame.restart();
@@ -96,7 +105,7 @@ void loop(Window& window, Presenter& presenter, Desk& desk) {
         runShortcuts(desk, actions);
         const Rectangle pane = drawFrame(desk, actions);
         dialogs.draw(desk, actions);
-        const bool isRendering = picture.draw(desk, pane);
+        const bool isRendering = picture.draw(desk, pane, isUserBusy);
         window.setTitle(fmt::format("{}{} - isograd", desk.workspace().hasUnsavedEdits() ? "*" : "",
                                     desk.workspace().file().filename().string()));
         // A key that is held repeats in a text field.

@@ -92,14 +92,14 @@ struct Bench {
 
 TEST_CASE_METHOD(Bench, "the window's picture is the one that render writes", "[kernels]") {
     const std::string tone = GENERATE("none", "filmic", "reinhard");
-    open("scene.toml", ballScene() + "[render]\nsize = [96, 64]\nexposure = -0.5\ntone = '" + tone + "'\n");
-    REQUIRE(runIsograd({"render", file, "-o", folder / "picture.png"}).status == 0);
+    open("scene.toml", ballScene() + "exposure = -0.5\ntone = '" + tone + "'\n");
+    REQUIRE(runIsograd({"render", file, "--size", "96x64", "-o", folder / "picture.png"}).status == 0);
     CHECK(stone().area > 300);
     CHECK(rmse(screen(), readImage(folder / "picture.png", Transfer::Linear).image) < 1.0 / 255);
 }
 
 TEST_CASE_METHOD(Bench, "the debug views show normals, depth, steps and a slice", "[kernels]") {
-    open("scene.toml", ballScene() + "[render]\nintersection = 'march'\n");
+    open("scene.toml", ballScene() + "intersection = 'march'\n");
     CHECK(glm::distance(middleOf(Channel::Normals), {0.5F, 0.5F, 1}) < 0.05F);
     CHECK(middleOf(Channel::Depth).r == Approx(1 / (1 + 3.5 * 3.5 / 16)).margin(0.005));
     CHECK(middleOf(Channel::Steps) != glm::vec3(screen().at(0, 0)));
@@ -148,6 +148,24 @@ TEST_CASE_METHOD(Bench, "numbers show in the next frame, with no compile") {
     CHECK(context().compiler().compilations() == compilations);
 }
 
+TEST_CASE_METHOD(Bench, "a large picture starts coarse and then sharpens") {
+    open("scene.toml", ballScene());
+    Viewport viewport(context());
+    const Frame large{.size = {640, 480}, .version = 1, .isDragging = true};
+    viewport.draw(*desk->mirror().live(), {}, large);
+    CHECK(viewport.statistics().size.x < large.size.x);
+    runUntil([&] { return viewport.draw(*desk->mirror().live(), {}, large) && viewport.isSharp(); });
+    CHECK(viewport.statistics().size == large.size);
+}
+
+TEST_CASE_METHOD(Bench, "a narrow window shows the whole width of the scene's picture") {
+    open("scene.toml", ballScene());
+    const int area = stone().area;
+    saveAndReload("scene.toml", replaceAll(ballScene(), "[48, 64]", "[192, 64]"));
+    CHECK(stone().area == Approx(area / 4.0).epsilon(0.1));
+    CHECK(number("camera.fov") == 40);
+}
+
 TEST_CASE_METHOD(Bench, "the path tracer accumulates, restarts on a change, and is denoised") {
     open("scene.toml", ballScene() + "[objects.floor]\nshape.type = 'Plane'\nposition.y = -0.5\n");
     desk->look.integrator = Integrator::Path;
@@ -189,7 +207,7 @@ TEST_CASE_METHOD(Bench, "a comparison has a strip for each value, and an animati
     CHECK_FALSE(desk->workspace().hasUnsavedEdits());
 }
 
-TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, its errors and a crash of the compiler") {
+TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, and a compiler that crashes or hangs") {
     const std::string module = "import size;\n" + pebbleModule("norm(p) - no_diff factor() * radius");
     folder.write("size.slang", "float factor() { return 1; }");
     folder.write("pebble.slang", module);
@@ -208,12 +226,41 @@ TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, its er
                 "the Slang compiler crashed");
     CHECK(stone().area == before.area);
 
+    // Slang would have to write out a billion sines. Only the next save ends that.
+    const uint64_t generation = desk->workspace().generation();
+    folder.write("size.slang", R"(float factor() {
+        var x = 1.0;
+        [ForceUnroll] for (int i = 0; i < 1000; ++i)
+            [ForceUnroll] for (int j = 0; j < 1000; ++j)
+                [ForceUnroll] for (int k = 0; k < 1000; ++k)
+                    x = sin(x);
+        return x;
+    })");
+    runUntil([&] { return desk->workspace().generation() != generation; });
+    set("objects.stone.position.y", {0.5F});
+    runUntil([&] { return stone().center.y < before.center.y - 5; });
+    desk->editor()->undo();
+    CHECK(desk->mirror().isBuilding());
+
     saveAndReload("size.slang", "float factor() { return 2; }");
     CHECK(desk->problem().empty());
     CHECK(stone().area == Approx(4 * before.area).epsilon(0.1));
     CHECK(glm::distance(stone().center, before.center) < 1);
     CHECK(number("objects.stone.shape.radius") == 0.3F);
     CHECK(desk->workspace().hasUnsavedEdits());
+}
+
+TEST_CASE_METHOD(Bench, "a module on the default stage reloads under the same camera, and is saved as a scene") {
+    open("pebble.slang", pebbleModule());
+    const std::optional<Eye> eye = desk->eye();
+    saveAndReload("pebble.slang", replaceAll(pebbleModule(), "0.5", "0.25"));
+    CHECK(number("objects.subject.shape.radius") == 0.25F);
+    CHECK(desk->eye() == eye);
+
+    desk->save(false);
+    REQUIRE(desk->fileQuestion);
+    desk->fileQuestion->answer(desk->fileQuestion->suggestion);
+    CHECK(loadScene(context(), {folder / "pebble.toml"}).object("subject").shape.layout->sceneName == "Pebble");
 }
 
 TEST_CASE_METHOD(Bench, "a scene that opens with a mistake appears once it is mended") {
@@ -272,8 +319,8 @@ TEST_CASE_METHOD(Bench, "unsaved edits hold up leaving, and a preset is never sa
 }
 
 TEST_CASE_METHOD(Bench, "a fit is watched, steered, kept and undone") {
-    const std::string settings = "[render]\nsize = [32, 32]\nintegrator = 'path'\nbounces = 1\n";
-    REQUIRE(runIsograd({"render", folder.write("truth.toml", ballScene() + settings), "-o", folder / "target.exr"})
+    const std::string settings = "integrator = 'path'\nbounces = 1\n";
+    REQUIRE(runIsograd({"render", folder.write("truth.toml", ballScene() + settings), "--size", "32x32", "-o", folder / "target.exr"})
                 .status == 0);
     const std::string start = replaceAll(ballScene(), "[0.8, 0, 0.8]", "[0.4, 0.3, 0.4]") + settings + R"(
         [fit]

@@ -13,6 +13,7 @@
 
 namespace isograd::test {
 
+/// Keys that are appended go into its `[render]`.
 constexpr const char* kPebbleScene = R"(# A pebble under a white sky.
 format = 1
 modules = ["pebble.slang"]
@@ -28,6 +29,9 @@ color = 1
 [objects.stone]
 shape = { type = "Pebble" } # keep me
 material = { color = [0.8, 0, 0.8] }
+
+[render]
+size = [48, 64]
 )";
 
 /// A module whose distance is this expression, on line 7.
@@ -85,6 +89,6 @@ inline bool isOutline(glm::vec3 codes) {
 }
 
 /// No wait should come near this. It only ends a test that would otherwise hang.
-constexpr double kPatienceSeconds = 300;
+constexpr double kPatienceSeconds = 60;
 
 } // namespace isograd::test

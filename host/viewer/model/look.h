@@ -37,6 +37,10 @@ struct Look {
     /// A shader's values are already sRGB.
     bool isEncoded = false;
 
+    /// The picture's width over its height. If that is less than the scene's, the camera's `fov` widens until all that
+    /// `render` would show is in view. 0 leaves it as it is.
+    float aspect = 0;
+
     float time = 0;
     bool isPlaying = false;
 };

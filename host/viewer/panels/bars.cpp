@@ -145,8 +145,9 @@ void drawToolbar(Desk& desk) {
         drawSlice(look.slice);
         return;
     }
+    const char* format = lastSliderWidth() > em(7) ? "exposure %+.1f" : "%+.1f";
     ImGui::SetNextItemWidth(lastSliderWidth());
-    ImGui::SliderFloat("##exposure", &look.exposure, -6, 6, "%+.1f stops", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SliderFloat("##exposure", &look.exposure, -6, 6, format, ImGuiSliderFlags_AlwaysClamp);
     tooltip("Exposure, for this window only");
 }
 

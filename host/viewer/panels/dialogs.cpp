@@ -131,6 +131,9 @@ void Dialogs::draw(Desk& desk, const std::vector<Action>& actions) {
     drawConflict(desk, hasConflict);
     drawUnsavedEdits(desk, !hasConflict && desk.afterUnsavedEdits);
     drawFileQuestion(desk, !hasConflict && !desk.afterUnsavedEdits && desk.fileQuestion);
+    // Losing the focus closes menus and pickers.
+    if (isPressed(ImGuiKey_Escape) && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+        ImGui::SetWindowFocus(nullptr);
 }
 
 void Dialogs::drawAddMenu(Desk& desk) {

@@ -1,6 +1,8 @@
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 
+#include <utility>
+
 namespace isograd {
 namespace {
 
@@ -22,13 +24,28 @@ void drawRow(Desk& desk, const Item& item, const std::string& name, const std::s
     ImGui::PopID();
 }
 
+/// Brings an object's row into view when it has just been selected, as by a click in the picture.
+void revealSelection(const Desk& desk, size_t rowsAbove) {
+    const std::vector<Object>& objects = desk.editor()->scene().objects;
+    const auto found = desk.selection.isObject() ? std::ranges::find(objects, desk.selection.name, &Object::name) : objects.end();
+    const auto row = static_cast<int>(rowsAbove + (found - objects.begin()));
+    int& revealed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed"));
+    if (std::exchange(revealed, row) == row || found == objects.end())
+        return;
+    const float top = static_cast<float>(row) * ImGui::GetTextLineHeightWithSpacing();
+    if (top < ImGui::GetScrollY() || top + em(1) > ImGui::GetScrollY() + ImGui::GetWindowHeight())
+        ImGui::SetScrollY(std::max(top - ImGui::GetWindowHeight() / 2, 0.0F));
+}
+
 } // namespace
 
 void drawOutliner(Desk& desk) {
     const Scene& scene = desk.editor()->scene();
-    const auto rows = static_cast<float>(3 + scene.lights.size() + scene.objects.size());
+    const size_t rowsAboveObjects = 3 + scene.lights.size();
+    const auto rows = static_cast<float>(rowsAboveObjects + scene.objects.size());
     const float height = std::min(rows * ImGui::GetTextLineHeightWithSpacing(), 0.3F * ImGui::GetWindowHeight());
     ImGui::BeginChild("items", {0, height});
+    revealSelection(desk, rowsAboveObjects);
     drawRow(desk, {"render"}, "Render settings", "");
     drawRow(desk, {"camera"}, "Camera", scene.camera.layout->sceneName);
     drawRow(desk, {"environment"}, "Sky", scene.hasEnvironment ? scene.environment.layout->sceneName : "none");

@@ -48,9 +48,21 @@ void drawStripLabels(const std::vector<std::string>& labels, const Rectangle& pi
     }
 }
 
+/// How to read the colours of a debug view.
+std::string legendOf(const Desk& desk) {
+    const LiveScene* live = desk.mirror().live();
+    if (live == nullptr || desk.showsFit)
+        return {};
+    if (desk.look.channel == Channel::Steps)
+        return "Steps of the march: blue 1, red 15, yellow 100, white 255";
+    if (desk.look.channel == Channel::Slice && live->has(kSlice))
+        return fmt::format("Blue is inside, with a contour every {:g}", live->strips().front().slice->contourSpacing());
+    return {};
+}
+
 } // namespace
 
-bool PicturePane::draw(Desk& desk, const Rectangle& pane) {
+bool PicturePane::draw(Desk& desk, const Rectangle& pane, bool isUserBusy) {
     layers_.clear();
     picture_ = pane;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -74,7 +86,8 @@ bool PicturePane::draw(Desk& desk, const Rectangle& pane) {
     const glm::vec2 pixels = picture_.size * toGlm(ImGui::GetIO().DisplayFramebufferScale);
     const bool isRendering = desk.draw({.size = glm::max(glm::round(pixels), 1.0F),
                                         .fitView = desk.showsFit ? std::optional(desk.shownView) : std::nullopt,
-                                        .isDragging = ImGui::IsAnyMouseDown()});
+                                        .isDragging = ImGui::IsAnyMouseDown(),
+                                        .isUserBusy = isUserBusy});
     if (desk.hasPicture())
         layers_.push_back({desk.viewport().display().screen(), picture_});
     if (const std::optional<Gizmo> gizmo = gizmoOf(desk))
@@ -228,10 +241,12 @@ void PicturePane::drawOverlays(const Desk& desk, const Rectangle& pane, bool isR
                           frame.samples, frame.size.x, frame.size.y, lost),
               bottomLeft, {0, 1});
         drawStripLabels(desk.mirror().labels(), picture_);
+        if (const std::string legend = legendOf(desk); !legend.empty())
+            badge(legend, bottomLeft - glm::vec2(0, em(1.9F)), {0, 1});
     }
     const float top = pane.corner.y + margin + (desk.mirror().labels().empty() ? 0 : em(2.2F));
     if (const std::optional<double> seconds = desk.busySeconds())
-        badge(fmt::format("Compiling...  {:.0f} s", *seconds),
+        badge(fmt::format("Compiling{}...  {:.0f} s", desk.mirror().isCurrent() && !desk.workspace().isReading() ? " tools" : "", *seconds),
               desk.hasPicture() ? glm::vec2(pane.corner.x + pane.size.x - margin, top) : pane.corner + pane.size / 2.0F,
               desk.hasPicture() ? glm::vec2(1, 0) : glm::vec2(0.5F), kSelectionColor);
     if (const std::string notice = desk.notice(); !notice.empty())

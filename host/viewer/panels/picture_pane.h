@@ -12,7 +12,7 @@ public:
 
     /// Acts on the mouse, runs the desk's tasks and renders, so that a change shows in the same frame. Draw it after
     /// all other controls. Returns whether the picture wants another frame.
-    bool draw(Desk& desk, const Rectangle& pane);
+    bool draw(Desk& desk, const Rectangle& pane, bool isUserBusy);
 
     const std::vector<Layer>& layers() const { return layers_; }
 

@@ -120,7 +120,7 @@ void badge(const std::string& text, glm::vec2 at, glm::vec2 pivot, ImU32 color) 
     const glm::vec2 size = toGlm(ImGui::CalcTextSize(text.c_str(), nullptr, false, widest)) + 2.0F * padding;
     const glm::vec2 corner = glm::floor(at - pivot * size);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddRectFilled(toImGui(corner), toImGui(corner + size), IM_COL32(16, 17, 20, 185), em(0.3F));
+    canvas.AddRectFilled(toImGui(corner), toImGui(corner + size), IM_COL32(16, 17, 20, 215), em(0.3F));
     canvas.AddText(nullptr, 0, toImGui(corner + padding), color, text.c_str(), nullptr, widest);
 }
 

@@ -2,6 +2,9 @@
 
 #include "program/generate.h"
 
+#include <glm/trigonometric.hpp>
+
+#include <cmath>
 #include <future>
 
 namespace isograd {
@@ -13,6 +16,12 @@ Scene posed(Scene scene, const Look& look) {
     if (look.eye && own && own->isOrthographic == look.eye->isOrthographic)
         for (const auto& [field, numbers] : look.eye->fields())
             scene.set("camera." + field, numbers);
+    const float excess = static_cast<float>(scene.render.width) / static_cast<float>(scene.render.height) / look.aspect;
+    if (own && look.aspect > 0 && excess > 1 && scene.camera.layout->field("fov") != nullptr) {
+        const Value fov = scene.find("camera.fov");
+        const float wider = glm::degrees(2 * std::atan(excess * std::tan(glm::radians(scene.get(fov)[0]) / 2)));
+        scene.set(fov, {std::min(wider, fov.limits ? fov.limits->high : wider)});
+    }
     return scene;
 }
 
@@ -63,6 +72,14 @@ LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extra
     }
     for (const Strip& strip : strips_)
         warmUp(strip);
+}
+
+bool LiveScene::holds(const std::vector<Scene>& scenes) const {
+    return std::ranges::equal(scenes, strips_, [](const Scene& scene, const Strip& strip) {
+        const Scene& own = strip.scene;
+        return scene.text == own.text && scene.parameters == own.parameters &&
+               scene.render.integrator == own.render.integrator && generateModules(scene) == generateModules(own);
+    });
 }
 
 bool LiveScene::adopt(std::vector<Scene> scenes, const Look& look) {

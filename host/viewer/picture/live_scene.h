@@ -27,9 +27,11 @@ public:
     /// Compiles, and so belongs on a thread of its own. Nothing else here compiles.
     LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras, const std::stop_token& token);
 
+    /// Whether these are the scenes that it has.
+    bool holds(const std::vector<Scene>& scenes) const;
     /// Takes these scenes in place of its own if they differ only in numbers, and tells whether it did.
     bool adopt(std::vector<Scene> scenes, const Look& look);
-    /// Applies the look's time and eye.
+    /// Applies the look's time, eye and aspect.
     void pose(const Look& look);
 
     bool has(uint32_t extras) const { return (extras_ & extras) == extras; }

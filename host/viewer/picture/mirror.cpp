@@ -6,13 +6,6 @@
 #include <utility>
 
 namespace isograd {
-namespace {
-
-bool isSamePose(const Look& a, const Look& b) {
-    return a.time == b.time && a.eye == b.eye;
-}
-
-} // namespace
 
 std::vector<Scene> Mirror::cook(const Editor& editor, const Recipe& recipe) {
     std::vector<Scene> scenes;
@@ -44,10 +37,10 @@ void Mirror::update(const Editor& editor, uint64_t assetGeneration, const Look& 
     try {
         if (job_ && job_->isDone())
             finishBuild();
-        if (followed_ != recipe) {
+        if (followed_ != recipe)
             follow(editor, recipe, look);
-        } else if (live_ && !isSamePose(look, posed_)) {
-            posed_ = look;
+        if (live_ && posed_ != poseOf(look)) {
+            posed_ = poseOf(look);
             ++version_;
             live_->pose(look);
         }
@@ -81,21 +74,23 @@ void Mirror::finishBuild() {
     labels_ = building_.recipe.comparedValues;
     error_.clear();
     followed_.reset();
+    posed_.reset();
 }
 
 void Mirror::follow(const Editor& editor, const Recipe& recipe, const Look& look) {
     followed_ = recipe;
-    posed_ = look;
     isCurrent_ = false;
     if (job_ && (building_.recipe.integrator != recipe.integrator || buildingCode_ != generateModules(editor.scene())))
         job_.reset();
     if (!live_)
         return;
-    ++version_;
-    // Kernels that are out of date still show new numbers.
-    if (!live_->adopt(cook(editor, recipe), look)) {
-        live_->pose(look);
-        return;
+    // A picture that would come out the same is not rendered again, which leaves the processor to the compiler.
+    if (std::vector<Scene> scenes = cook(editor, recipe); !live_->holds(scenes) || labels_ != recipe.comparedValues) {
+        // Kernels that are out of date still show new numbers.
+        if (!live_->adopt(std::move(scenes), look))
+            return;
+        posed_ = poseOf(look);
+        ++version_;
     }
     isCurrent_ = liveAssetGeneration_ == recipe.assetGeneration;
     labels_ = recipe.comparedValues;

@@ -52,6 +52,10 @@ private:
         bool operator==(const Build&) const = default;
     };
 
+    /// What a live scene takes from a look.
+    using Pose = std::tuple<float, std::optional<Eye>, float>;
+
+    static Pose poseOf(const Look& look) { return {look.time, look.eye, look.aspect}; }
     static std::vector<Scene> cook(const Editor& editor, const Recipe& recipe);
     void finishBuild();
     void follow(const Editor& editor, const Recipe& recipe, const Look& look);
@@ -66,7 +70,7 @@ private:
     uint64_t version_ = 0;
     bool isCurrent_ = false;
     std::optional<Recipe> followed_;
-    Look posed_;
+    std::optional<Pose> posed_;
 
     std::string error_;
     /// A build that has failed is not tried again until something is different.

@@ -70,8 +70,8 @@ void Viewport::recordCost(double seconds, uint32_t samples) {
 }
 
 double Viewport::addSamples(const LiveScene& live, const Look& look, const Frame& frame, uint32_t wanted) {
-    const double affordable =
-        (frame.isDragging ? kMovingSeconds : kStillSeconds) / (sampleSeconds_ * static_cast<double>(view_.pixels()));
+    const double affordable = (frame.isDragging || frame.isUserBusy ? kMovingSeconds : kStillSeconds) /
+                              (sampleSeconds_ * static_cast<double>(view_.pixels()));
     const double most = std::min(look.samplesPerFrame, wanted - statistics_.samples);
     statistics_.newSamples = static_cast<uint32_t>(std::clamp(affordable, 1.0, most));
     statistics_.samples += statistics_.newSamples;
@@ -114,7 +114,8 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
 
     const bool isReady = live.has(showsGuides(look.channel) ? kGuides : look.channel == Channel::Slice ? kSlice : 0U);
     const Channel channel = isReady ? look.channel : Channel::Color;
-    const bool samples = !showsGuides(channel) && statistics_.samples < (isSharp() ? wanted : 1);
+    const bool yields = frame.isUserBusy && sampleSeconds_ * static_cast<double>(view_.pixels()) > 2 * kMovingSeconds;
+    const bool samples = !showsGuides(channel) && statistics_.samples < (isSharp() && !yields ? wanted : 1);
     if (!samples && !isFresh && !isRestyled)
         return false;
 

@@ -19,6 +19,8 @@ struct Frame {
     /// Accumulation ends here, to leave the device to other work.
     uint32_t mostSamples = 1U << 16;
     bool isDragging = false;
+    /// There has just been input. Samples that would hold up the controls wait until there is none.
+    bool isUserBusy = false;
 };
 
 struct FrameStatistics {
