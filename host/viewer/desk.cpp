@@ -107,7 +107,7 @@ void Desk::runTasks() {
 
 bool Desk::poll() {
     // The default stage aims its camera anew at a shape that has changed, and the user's view is to stay.
-    if (workspace_->isReading() && !workspace_->hasOwnFile() && !look.eye)
+    if (workspace_->isReading() && workspace_->isStage() && !look.eye)
         look.eye = eye();
     const bool hadConflict = workspace_->hasConflict();
     const bool hasNews = workspace_->poll();
@@ -166,7 +166,7 @@ bool Desk::draw(Frame frame) {
 bool Desk::drawScene(Frame frame) {
     Look shown = look;
     shown.integrator = integrator();
-    shown.aspect = showsFit ? 0 : aspect_;
+    shown.aspect = showsFit || workspace_->isStage() ? 0 : aspect_;
     if (showsFit) {
         shown.eye.reset();
         shown.comparison = Comparison{};

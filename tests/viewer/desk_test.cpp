@@ -320,7 +320,8 @@ TEST_CASE_METHOD(Bench, "unsaved edits hold up leaving, and a preset is never sa
 
 TEST_CASE_METHOD(Bench, "a fit is watched, steered, kept and undone") {
     const std::string settings = "integrator = 'path'\nbounces = 1\n";
-    REQUIRE(runIsograd({"render", folder.write("truth.toml", ballScene() + settings), "--size", "32x32", "-o", folder / "target.exr"})
+    REQUIRE(runIsograd({"render", folder.write("truth.toml", ballScene() + settings), "--size", "32x32", "-o",
+                        folder / "target.exr"})
                 .status == 0);
     const std::string start = replaceAll(ballScene(), "[0.8, 0, 0.8]", "[0.4, 0.3, 0.4]") + settings + R"(
         [fit]

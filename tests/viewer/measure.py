@@ -15,7 +15,7 @@ from pathlib import Path
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 PATIENCE_SECONDS = 120
-# Where the starter's shape is in a window of the default size.
+#Where the starter's shape is in a window of the default size.
 SHAPE_X, SHAPE_Y = 467, 410
 
 

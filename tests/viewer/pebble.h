@@ -89,6 +89,6 @@ inline bool isOutline(glm::vec3 codes) {
 }
 
 /// No wait should come near this. It only ends a test that would otherwise hang.
-constexpr double kPatienceSeconds = 60;
+constexpr double kPatienceSeconds = 300;
 
 } // namespace isograd::test

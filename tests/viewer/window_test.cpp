@@ -239,7 +239,9 @@ TEST_CASE_METHOD(Desktop, "a scene is edited in the window while its module is b
     waitForMessage("saved scene.toml");
     waitUntil("the star has gone", [&] { return !isMarkedUnsaved(); });
     CHECK(saved("objects.stone.position.x") == Approx(-0.77).margin(0.05));
-    CHECK_THAT(readFile(file), Catch::StartsWith(kPebbleScene) && !Contains("objects.pebble"));
+    std::string text = readFile(file);
+    const size_t added = text.find("position = [-");
+    CHECK(text.erase(added, text.find('\n', added) + 1 - added) == kPebbleScene);
 
     // Panning moves the picture, and is no edit.
     drag(middle + glm::vec2(0, -150), {120, 0}, "3");

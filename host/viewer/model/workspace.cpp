@@ -44,8 +44,8 @@ Workspace::Workspace(Context& context, SceneSource source, bool isPreset, std::s
     watchFiles();
 }
 
-bool Workspace::hasOwnFile() const {
-    return !isPreset_ && !isForStage(source_);
+bool Workspace::isStage() const {
+    return isForStage(source_);
 }
 
 bool Workspace::poll() {

@@ -36,8 +36,10 @@ public:
 
     const std::filesystem::path& file() const { return source_.file; }
     bool isPreset() const { return isPreset_; }
+    /// The scene is the default stage around a module or a type.
+    bool isStage() const;
     /// Whether `file()` is a place to save to, which it is not for a preset or the default stage.
-    bool hasOwnFile() const;
+    bool hasOwnFile() const { return !isPreset_ && !isStage(); }
     bool hasUnsavedEdits() const { return editor_ && editor_->hasUnsavedEdits(); }
     /// Saves, unless that would overwrite changes that others have made to the scene's file. Those raise a conflict.
     bool save(const std::filesystem::path& file);

@@ -27,7 +27,8 @@ void drawRow(Desk& desk, const Item& item, const std::string& name, const std::s
 /// Brings an object's row into view when it has just been selected, as by a click in the picture.
 void revealSelection(const Desk& desk, size_t rowsAbove) {
     const std::vector<Object>& objects = desk.editor()->scene().objects;
-    const auto found = desk.selection.isObject() ? std::ranges::find(objects, desk.selection.name, &Object::name) : objects.end();
+    const auto found =
+        desk.selection.isObject() ? std::ranges::find(objects, desk.selection.name, &Object::name) : objects.end();
     const auto row = static_cast<int>(rowsAbove + (found - objects.begin()));
     int& revealed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed"));
     if (std::exchange(revealed, row) == row || found == objects.end())

@@ -246,7 +246,8 @@ void PicturePane::drawOverlays(const Desk& desk, const Rectangle& pane, bool isR
     }
     const float top = pane.corner.y + margin + (desk.mirror().labels().empty() ? 0 : em(2.2F));
     if (const std::optional<double> seconds = desk.busySeconds())
-        badge(fmt::format("Compiling{}...  {:.0f} s", desk.mirror().isCurrent() && !desk.workspace().isReading() ? " tools" : "", *seconds),
+        badge(fmt::format("Compiling{}...  {:.0f} s",
+                          desk.mirror().isCurrent() && !desk.workspace().isReading() ? " tools" : "", *seconds),
               desk.hasPicture() ? glm::vec2(pane.corner.x + pane.size.x - margin, top) : pane.corner + pane.size / 2.0F,
               desk.hasPicture() ? glm::vec2(1, 0) : glm::vec2(0.5F), kSelectionColor);
     if (const std::string notice = desk.notice(); !notice.empty())
