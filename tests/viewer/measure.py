@@ -15,7 +15,7 @@ from pathlib import Path
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 PATIENCE_SECONDS = 120
-#Where the starter's shape is in a window of the default size.
+# Where the starter's shape is in a window of the default size.
 SHAPE_X, SHAPE_Y = 467, 410
 
 
@@ -82,8 +82,10 @@ def measure(viewer: Viewer, minutes: float) -> None:
         viewer.edit()
         own, compilers = resident_megabytes(viewer.process.pid), sum(viewer.compiler_megabytes())
         reloads.append(viewer.reload())
-        print(f"{minute:6.1f}  {reloads[-1]:8.2f}  {own:9.0f}  {compilers:12.0f}  {os.getloadavg()[0]:4.1f}", flush=True)
-    print(f"{len(reloads)} reloads: median {statistics.median(reloads):.2f} s, {min(reloads):.2f} to {max(reloads):.2f}")
+        load = os.getloadavg()[0]
+        print(f"{minute:6.1f}  {reloads[-1]:8.2f}  {own:9.0f}  {compilers:12.0f}  {load:4.1f}", flush=True)
+    median = statistics.median(reloads)
+    print(f"{len(reloads)} reloads: median {median:.2f} s, from {min(reloads):.2f} to {max(reloads):.2f}")
 
 
 def main() -> None:

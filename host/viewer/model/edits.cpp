@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 namespace isograd {
 namespace {
@@ -38,9 +37,8 @@ std::string nameFor(const std::string& value) {
 
 /// Removes the elements of an array whose path, found at `key` within each, lies under the item.
 void removeReferences(Document& document, const std::string& array, const std::string& key, const Item& item) {
-    const std::vector<std::string> indices = document.keys(array);
-    for (const std::string& index : std::views::reverse(indices)) {
-        const std::string element = joinPath(array, index);
+    for (size_t count = document.keys(array).size(); count > 0; --count) {
+        const std::string element = joinPath(array, std::to_string(count - 1));
         const std::vector<std::string> keys = splitPath(parseValue(*document.get(element + key))->text);
         if (keys.size() >= 2 && Item{keys[0], keys[1]} == item)
             document.remove(element);
