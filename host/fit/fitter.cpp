@@ -181,7 +181,7 @@ private:
     bool descend(const Stage& stage) {
         const std::vector<float> start = read();
         const Residuals before = objective.residuals(*renders_, stage.level);
-        const StepLimits limits = stepLimits(program, numbers, *model);
+        const StepLimits limits = stepLimits(program, numbers, *model, before.loss());
         // Fitting n numbers to noise alone gains about this; blur makes neighbours share it.
         const double chanceGain =
             8 * before.noise() * static_cast<double>(numbers.size()) / static_cast<double>(before.halves[0].size());

@@ -55,7 +55,8 @@ std::optional<Vector> dampedStep(const QuadraticModel& model, double damping, co
     const size_t n = model.gradient.size();
     const auto entry = [&](size_t i, size_t j) {
         const double own = i == j ? model.curvature[i][i] + model.noise[i][i] : 0;
-        return model.curvature[i][j] + (kNoiseShare + damping) * model.noise[i][j] + damping * own;
+        return model.curvature[i][j] + (kNoiseShare + damping) * model.noise[i][j] + damping * own +
+               (i == j ? limits.stiffness[i] : 0);
     };
     Vector step(n);
     std::vector<size_t> free;

@@ -31,6 +31,8 @@ struct QuadraticModel {
 struct StepLimits {
     Vector down; ///< Not positive.
     Vector up;   ///< Not negative.
+    /// What a step of 1 is taken to cost, beyond the model.
+    Vector stiffness;
 };
 
 /// The Levenberg-Marquardt step. The damping is relative to each number's own curvature, so units do not matter.

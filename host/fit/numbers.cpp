@@ -73,7 +73,8 @@ std::vector<bool> findInfluential(const QuadraticModel& model, const Vector& siz
     return isInfluential;
 }
 
-StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numbers, const QuadraticModel& model) {
+StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numbers, const QuadraticModel& model,
+                      double loss) {
     const Vector sizes = naturalSizes(program, numbers);
     const std::vector<bool> isInfluential = findInfluential(model, sizes);
     StepLimits limits;
@@ -86,6 +87,7 @@ StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numb
         const double reach = numbers[i].isLocked || !isInfluential[i] ? 0 : sizes[i];
         limits.down.push_back(-std::clamp(kApproach * (now - valid.low), 0.0, reach));
         limits.up.push_back(std::clamp(kApproach * (valid.high - now), 0.0, reach));
+        limits.stiffness.push_back(std::max(loss, 0.0) / (sizes[i] * sizes[i]));
     }
     return limits;
 }

@@ -15,6 +15,9 @@ Vector naturalSizes(const Program& program, const std::vector<FitNumber>& number
 std::vector<bool> findInfluential(const QuadraticModel& model, const Vector& sizes);
 
 /// A step keeps inside each number's [Limits] and natural size. Locked numbers and those without influence stay.
-StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numbers, const QuadraticModel& model);
+/// A step of that size counts as costing the whole `loss`, so a detail waits until larger errors are gone, and is not
+/// dragged about to make up for them.
+StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numbers, const QuadraticModel& model,
+                      double loss);
 
 } // namespace isograd

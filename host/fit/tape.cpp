@@ -11,6 +11,7 @@ struct Tape::Batch {
     View view;
     uint32_t maxBounces = 0;
     float edgeWidth = 0;
+    float sharpness = 1;
     uint32_t terms = 0;
     uint32_t isOutline = 0;
     uint32_t firstPixel = 0;
@@ -55,6 +56,12 @@ constexpr double kPlannedShare = 0.8;
 /// has less noise and more bias.
 constexpr float kEdgePixels = 0.5F;
 constexpr float kMostEdgeShare = 0.01F;
+
+/// More samples can bear more noise, so the band narrows with them where a pixel shows its bias.
+float sharpnessFor(SampleRange samples) {
+    constexpr float kFewSamples = 16;
+    return std::clamp(std::pow(kFewSamples / static_cast<float>(samples.count), 0.25F), 0.125F, 1.0F);
+}
 
 float pixelSizeAtTarget(const Scene& scene, const View& view) {
     const Record camera{scene.camera.layout, view.cameraQuad};
@@ -174,6 +181,7 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
     Batch batch{.view = request.view,
                 .maxBounces = program_.scene().render.bounces,
                 .edgeWidth = edgeWidth(request.view),
+                .sharpness = sharpnessFor(request.samples),
                 .terms = player ? request.terms : 0,
                 .isOutline = request.isOutline ? 1U : 0U,
                 .firstSample = request.samples.first,

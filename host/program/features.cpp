@@ -6,6 +6,15 @@
 #include <array>
 
 namespace isograd {
+namespace {
+
+bool hasTextures(const Scene& scene) {
+    const auto varies = [](const Layout* texture) { return !texture->isConstantTexture(); };
+    const auto isTextured = [&](const Layout* material) { return std::ranges::any_of(material->arguments, varies); };
+    return std::ranges::any_of(scene.materialTypes, isTextured) || std::ranges::any_of(scene.emissionTypes, varies);
+}
+
+} // namespace
 
 std::string generateSceneFeatures(const Scene& scene) {
     constexpr std::array kNormalNames{"Autodiff", "Forward", "Differences"};
@@ -18,10 +27,12 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const bool kAlwaysMarch = {};\n"
                        "static const bool kHasLights = {};\n"
                        "static const bool kHasLamps = {};\n"
+                       "static const bool kHasTextures = {};\n"
                        "static const bool kHasImageTextures = {};\n",
                        kNormalNames.at(static_cast<size_t>(render.normals)),
                        kFilteringNames.at(static_cast<size_t>(render.filtering)),
                        render.intersection == Intersection::March, !scene.lights.empty(), !scene.emissionTypes.empty(),
+                       hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));
 }
 

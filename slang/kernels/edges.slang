@@ -2,6 +2,7 @@
 // costly rest is left to `lookAcross`, which has a thread for each find.
 
 import isograd;
+import engine.gradients.camera_sample;
 import engine.gradients.edges;
 import engine.gradients.recorder;
 import engine.gradients.tape;
@@ -32,7 +33,7 @@ void silhouettes(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform
     if (thread.x >= count)
         return;
     let search = searches[thread.x];
-    let approach = findApproach(search.ray(), search.t, batch.edgeWidth, search.seed);
+    let approach = findApproach(search.ray(), search.t, search.width, search.seed());
     // Until `lookAcross` has made it an edge, its weight is only the number of approaches that it stands for.
     let edge = Edge(float3(0), 0, approach.object, approach.count, 0);
     finishSearch(batch, FoundEdge(Crossing(edge, DRay()), float3(0), thread.x, approach.stretch));
@@ -47,7 +48,7 @@ void creases(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uin
     let place = batch.searchRoom - 1 - thread.x;
     let search = searches[place];
     let surface = surfaceNear(search.object, search.ray().at(search.t), search.direction);
-    var crossing = findCrease(search.ray(), Hit(search.object, search.t, 0), surface, batch.edgeWidth, search.seed);
+    var crossing = findCrease(search.ray(), Hit(search.object, search.t, 0), surface, search.width, search.seed());
     // A lamp's light changes only at a seam with something else, and only the rays on the lamp's side look for that.
     if ((search.slot & kAimedSlot) != 0)
         crossing.edge = crossing.edge.object == search.object ? Edge() : crossing.edge.scaled(2);
@@ -57,7 +58,7 @@ void creases(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uin
 /// The same random numbers on both sides of an edge keep the noise of their difference low.
 float3 radianceAcross(Batch batch, PathSegment segment, DRay ray)
 {
-    let sampler = Sampler.create(batch.view.seed, batch.pixel(segment.thread), segment.sample);
+    let sampler = CameraSample.draw(batch, segment.path).sampler;
     var path = Path.along(ray);
     path.pdf = segment.pdf;
     path.bounce = segment.bounce;
@@ -90,8 +91,8 @@ void lookAcross(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform 
     if ((search.slot & kCreaseSlot) == 0)
     {
         weight *= found.crossing.edge.fieldWeight;
-        found.crossing = grazingEdge(found.crossing.edge.object, search.ray(), found.stretch, batch.edgeWidth,
-                                     (hash(~search.seed) >> 8) / 16777216.0);
+        found.crossing = grazingEdge(found.crossing.edge.object, search.ray(), found.stretch, search.width,
+                                     (hash(~search.seed()) >> 8) / 16777216.0);
     }
     found.crossing.edge = found.crossing.edge.scaled(weight);
     if (found.crossing.edge.exists())

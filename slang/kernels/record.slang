@@ -42,7 +42,7 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch)
             break;
         if (!isUnderWay)
         {
-            recorder = Recorder.start(batch, thread, batch.firstSample + finished);
+            recorder = Recorder.start(batch, thread + finished * batch.pixelCount);
             radiance = float3(0);
             startBefore = start;
             start = place;

@@ -1,6 +1,6 @@
 #include "fit/differences.h"
-#include "still_life.h"
 #include "support/pictures.h"
+#include "support/still_life.h"
 
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
@@ -31,11 +31,11 @@ double blockError(const Image& image, const Image& truth) {
 /// One parameter's derivative by differences, to hold autodiff against.
 class Trial {
 public:
-    Trial(const SceneSource& source, const std::string& path, uint32_t samples)
+    Trial(const SceneSource& source, const std::string& path, uint32_t samples, std::optional<float> step = {})
         : program_(context(), loadScene(context(), source)),
           value_(program_.scene().find(path)), request_{View::of(program_), {0, samples}},
-          truth_(
-              differenceImage(program_, value_, differenceStepFor(program_, value_), request_.view, request_.samples)),
+          truth_(differenceImage(program_, value_, step.value_or(differenceStepFor(program_, value_)), request_.view,
+                                 request_.samples)),
           differentiator_(program_, parametersOf(program_.scene(), {value_})) {}
 
     double error(uint32_t terms = kAllTerms) {
@@ -74,7 +74,8 @@ TEST_CASE("derivatives match differences where only shading changes") {
 }
 
 TEST_CASE("a roughness's derivative matches differences") {
-    CHECK(Trial(stillLife(kNearTheBlob), "objects.blob.material.roughness", 512).error() < kShadingLimit);
+    // Differences of a roughness turn rays past edges. A long step keeps that noise under the limit.
+    CHECK(Trial(stillLife(kNearTheBlob), "objects.blob.material.roughness", 512, 0.03F).error() < kShadingLimit);
 }
 
 TEST_CASE("the interior term moves hits and normals") {

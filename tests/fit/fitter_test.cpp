@@ -1,7 +1,7 @@
 #include "fit/fitter.h"
 #include "image/image_file.h"
-#include "still_life.h"
 #include "support/pictures.h"
+#include "support/still_life.h"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>

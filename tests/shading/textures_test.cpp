@@ -117,9 +117,10 @@ TEST_CASE("noise keeps its mean as its detail fades") {
 
 TEST_CASE("texels keep their values over a wide range") {
     Image image = randomImage(37, 21);
+    // Brightest in the middle: the picture repeats, and rounding mixes a trace of its last row into its first.
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x)
-            image.at(x, y) *= std::pow(2.5F, static_cast<float>(y - 5));
+            image.at(x, y) *= std::pow(2.5F, static_cast<float>(15 - 2 * std::abs(y - 10)));
     const Texture picture = pictureOf(image);
     for (int y = 0; y < image.height(); ++y) {
         for (int x = 0; x < image.width(); ++x) {

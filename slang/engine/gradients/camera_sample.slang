@@ -7,6 +7,13 @@ import engine.view;
 /// In pixels. Filtering is what gives a texture's own edges a derivative.
 static const float kGradientFootprint = 0.5;
 
+/// A round footprint that starts with this width and opens by this angle.
+RayDifferentials coneAround(DRay ray, float width, float angle)
+{
+    let across = Frame.around(ray.direction);
+    return { DRay(width * across.x, angle * across.x), DRay(width * across.y, angle * across.y) };
+}
+
 /// One sample of one pixel. It has the same random numbers as the path tracer's sample of this index.
 struct CameraSample
 {
@@ -15,24 +22,33 @@ struct CameraSample
     Sampler sampler;
     float2 point;
     float2 lens;
+    /// In pixels.
+    float footprint;
 
-    static CameraSample draw(View view, uint2 pixel, uint index)
+    /// `path` is as in `PathSegment`.
+    static CameraSample draw(Batch batch, uint path)
     {
-        let sampler = Sampler.create(view.seed, pixel, index);
-        return { view, index, sampler, float2(pixel) + sampler.draw(0).xy, sampleDisc(sampler.draw(1).xy) };
+        let pixel = batch.pixel(path % batch.pixelCount);
+        let index = batch.firstSample + path / batch.pixelCount;
+        let sampler = Sampler.create(batch.view.seed, pixel, index);
+        return { batch.view, index, sampler, float2(pixel) + sampler.draw(0).xy, sampleDisc(sampler.draw(1).xy),
+                 kGradientFootprint * batch.sharpness };
     }
 
-    /// A segment's hit. After the first, a ray's footprint is that of a tube of this width.
-    Surface surfaceOf(PathSegment segment, float width)
+    RayDifferentials differentials()
+    {
+        return cameraDifferentials(view, point, lens, footprint);
+    }
+
+    /// A segment's hit, with its footprint.
+    Surface surfaceOf(PathSegment segment)
     {
         let ray = segment.ray();
         var surface = surfaceNear(segment.object, ray.at(segment.t), ray.direction);
-        let across = Frame.around(ray.direction);
-        var differentials = RayDifferentials(DRay(across.toWorld(float3(width, 0, 0)), float3(0)),
-                                             DRay(across.toWorld(float3(0, width, 0)), float3(0)));
+        var spread = coneAround(ray, segment.blur, 0);
         if (segment.bounce == 0)
-            differentials = cameraDifferentials(view, point, lens, kGradientFootprint);
-        surface.at.footprint = footprintAt(segment.object, surface, ray, differentials);
+            spread = differentials();
+        surface.at.footprint = footprintAt(segment.object, surface, ray, spread);
         return surface;
     }
 }

@@ -2,6 +2,7 @@
 
 import isograd;
 import engine.emitters;
+import engine.footprint;
 import engine.gradients.camera_sample;
 import engine.gradients.tape;
 import engine.parameters;
@@ -16,6 +17,9 @@ import scene_features;
 /// After a random bounce, only every so many samples look for creases, and count that many times over.
 static const uint kCreasePeriod = 4;
 
+/// In radians. A random bounce blurs what it sees by itself, so its footprint may be wide.
+static const float kDiffuseSpread = 0.02;
+
 bool isOutlined(int object)
 {
     return object != kNoObject && largest(max(-objects[object].low, objects[object].high)) < kInfinity;
@@ -25,7 +29,7 @@ bool isOutlined(int object)
 struct Recorder
 {
     Batch batch;
-    uint thread;
+    uint path;
     CameraSample sample;
 
     DRay ray;
@@ -35,12 +39,14 @@ struct Recorder
     uint bounce;
     /// Only mirrors and clear glass so far.
     bool isSharp;
+    /// A curved mirror shrinks a texture and sweeps it fast. Without a footprint to match, its derivative is all noise.
+    RayDifferentials differentials;
 
-    static Recorder start(Batch batch, uint thread, uint index)
+    static Recorder start(Batch batch, uint path)
     {
-        let sample = CameraSample.draw(batch.view, batch.pixel(thread), index);
+        let sample = CameraSample.draw(batch, path);
         let ray = cameraRay(Fixed.at(0), batch.view, sample.point, sample.lens);
-        return { batch, thread, sample, ray, 0, float3(1), 1, 0, true };
+        return { batch, path, sample, ray, 0, float3(1), 1, 0, true, sample.differentials() };
     }
 
     /// Traces the next segment, which is to lie at `place` on the tape.
@@ -49,10 +55,11 @@ struct Recorder
     {
         let hit = trace(ray);
         PathSegment segment = { ray.origin, pdf, ray.direction, hit.t, throughput, hit.object, float3(0), 0, float3(0),
-                                -1, float3(0), -1, kNoEntry, thread, sample.index, bounce,
+                                -1, float3(0), -1, kNoEntry, path, blurAt(hit.t), bounce,
                                 { kNoEntry, kNoEntry, kNoEntry, kNoEntry } };
         let u = VertexSample.draw(sample.sampler, bounce);
-        let search = Search(ray.origin, hit.t, ray.direction, hit.object, place, 0, asuint(u.roulette()), 1);
+        let width = batch.edgeWidth * (isSharp ? batch.sharpness : 1);
+        let search = Search(ray.origin, hit.t, ray.direction, hit.object, place, 0, width, 1);
         if ((batch.terms & (isSharp ? kSilhouetteTerm : kShadowTerm)) != 0)
             askForEdges(search, hit.exists() && batch.isOutline == 0, isSharp ? 1 : kCreasePeriod);
 
@@ -61,8 +68,13 @@ struct Recorder
         else if (!hit.exists())
             noteEscape(segment);
         else
-            noteVertex(segment, u, search);
+            noteVertex(segment, u, place);
         return segment;
+    }
+
+    float blurAt(float t)
+    {
+        return kHasTextures ? max(length(differentials.dx.at(t)), length(differentials.dy.at(t))) : 0;
     }
 
     void askForEdges(Search search, bool mayHaveCrease, uint creasePeriod)
@@ -74,7 +86,6 @@ struct Recorder
         if (!mayHaveCrease || (sample.index + bounce) % creasePeriod != 0)
             return;
         search.slot |= kCreaseSlot;
-        search.seed += 1;
         search.weight *= creasePeriod;
         InterlockedAdd(tapeStatus[0].creaseSearches, 1, place);
         if (place < batch.searchRoom)
@@ -92,10 +103,10 @@ struct Recorder
     }
 
     [mutating]
-    void noteVertex(inout PathSegment segment, VertexSample u, Search search)
+    void noteVertex(inout PathSegment segment, VertexSample u, uint place)
     {
         let incoming = ray.direction;
-        let surface = sample.surfaceOf(segment, batch.edgeWidth);
+        let surface = sample.surfaceOf(segment);
         segment.radiance = emitted(Fixed.at(0), segment.object, surface, incoming) * lampShare(segment.object, ray, pdf);
         if (bounce == batch.maxBounces)
             return;
@@ -106,10 +117,14 @@ struct Recorder
         let towardsLight = vertex.aimed.light.direction;
         let isSameSide = dot(towardsLight, surface.normal) * dot(incoming, surface.normal) < 0;
         if (hasEmitters() && (any(vertex.aimed.light.weight != 0) || (isSameSide && vertex.onward.pdf > 0)))
-            noteAimed(segment, surface.spawn(towardsLight), vertex.aimed, search);
+            noteAimed(segment, surface.spawn(towardsLight), vertex.aimed, place);
 
-        ray = surface.spawn(vertex.onward.wi);
         pdf = vertex.onward.pdf;
+        if (kHasTextures && pdf == 0)
+            differentials = bendDifferentials(segment.object, surface, ray, differentials, vertex.onward.eta);
+        ray = surface.spawn(vertex.onward.wi);
+        if (pdf != 0)
+            differentials = coneAround(ray, batch.edgeWidth, kDiffuseSpread);
         isSharp = isSharp && pdf == 0;
         etaSquared *= square(vertex.onward.eta);
         let strength = largest(abs(throughput * vertex.onward.weight)) * etaSquared;
@@ -120,7 +135,7 @@ struct Recorder
         throughput *= segment.weight;
     }
 
-    void noteAimed(inout PathSegment segment, DRay aimedRay, EmitterSample aimed, Search own)
+    void noteAimed(inout PathSegment segment, DRay aimedRay, EmitterSample aimed, uint place)
     {
         let hit = traceAimed(aimedRay, aimed);
         let arrives = hit.object == aimed.lamp;
@@ -133,8 +148,8 @@ struct Recorder
         let missesLamp = aimed.lamp != kNoObject && hit.t >= aimed.light.distance;
         if ((batch.terms & kShadowTerm) != 0 && (arrives || missesLamp) && any(aimed.light.weight != 0))
         {
-            askForEdges(Search(aimedRay.origin, hit.t, aimedRay.direction, hit.object, own.segment, kAimedSlot,
-                               own.seed + 3, 1),
+            askForEdges(Search(aimedRay.origin, hit.t, aimedRay.direction, hit.object, place, kAimedSlot,
+                               batch.edgeWidth, 1),
                         kHasLamps && arrives && hit.exists(), kCreasePeriod);
         }
     }

@@ -43,10 +43,10 @@ struct Replay
 
     static Replay of(Batch batch, PathSegment segment)
     {
-        let sample = CameraSample.draw(batch.view, batch.pixel(segment.thread), segment.sample);
+        let sample = CameraSample.draw(batch, segment.path);
         var found = Surface();
         if (segment.object != kNoObject)
-            found = sample.surfaceOf(segment, batch.edgeWidth);
+            found = sample.surfaceOf(segment);
         return { segment,
                  sample,
                  found,

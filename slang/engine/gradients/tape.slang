@@ -21,6 +21,8 @@ struct Batch
     uint maxBounces;
     /// The width of the band around edges, in the world.
     float edgeWidth;
+    /// The share of that, and of half a pixel for textures, that the camera's own rays get.
+    float sharpness;
     uint terms;
     /// The picture is 1 where a bounded object is seen and 0 elsewhere, in place of the light.
     uint isOutline;
@@ -66,8 +68,10 @@ struct PathSegment
     int emitter;
     /// The segment that its thread plays next.
     uint link;
-    uint thread;
-    uint sample;
+    /// Its thread, plus the batch's `pixelCount` for each of that thread's paths before it.
+    uint path;
+    /// The width of the tube around the ray over which textures are filtered, after the first hit.
+    float blur;
     uint bounce;
     /// By `Search.slot`.
     uint edgeSlots[4];
@@ -96,13 +100,19 @@ struct Search
     int object;
     uint segment;
     uint slot;
-    uint seed;
+    /// Of the band around edges.
+    float width;
     /// How many rays it stands for.
     float weight;
 
     DRay ray()
     {
         return { origin, direction };
+    }
+
+    uint seed()
+    {
+        return hash(asuint(direction.x) + hash(asuint(origin.y) + hash(asuint(origin.x) + slot)));
     }
 }
 

@@ -4,7 +4,7 @@
 
 namespace isograd::test {
 
-/// A ball, a marched blob and a mirror on a checkered floor, under a sun and a sky. Most tests here vary this one
+/// A ball, a marched blob and a mirror on a checkered floor, under a sun and a sky. Many tests vary this one
 /// scene, since other types would need other kernels.
 inline SceneSource stillLife(const std::vector<Override>& overrides = {}, const std::string& more = {}) {
     return {"still_life.toml", R"(# A still life.

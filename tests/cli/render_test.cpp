@@ -1,0 +1,149 @@
+// render, grad and fit, as a user runs them. They share one scene, and so its kernels.
+
+#include "base/files.h"
+#include "base/text.h"
+#include "image/image_file.h"
+#include "support/still_life.h"
+#include "support/support.h"
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+namespace isograd::test {
+namespace {
+
+using Catch::Contains;
+using nlohmann::json;
+
+class StillLife {
+public:
+    StillLife() {
+        folder.write("scène one.toml", *stillLife({}, R"(
+[[animation.tracks]]
+path = "objects.ball.position.x"
+keys = { times = [0, 0.1], values = [-0.9, 0] }
+
+[fit]  # The ball's size.
+parameters = ["objects.ball.shape.radius"]
+samples = 16
+views = [{ image = "target.exr" }]
+)")
+                                            .text);
+    }
+
+    RunResult run(const std::string& command, std::vector<std::string> arguments) const {
+        arguments.insert(arguments.begin(), {command, "scène one.toml"});
+        return runIsograd(arguments, {.folder = folder.path()});
+    }
+
+    json succeed(const std::string& command, std::vector<std::string> arguments) const {
+        arguments.emplace_back("--json");
+        const RunResult result = run(command, arguments);
+        INFO(result.err);
+        REQUIRE(result.status == 0);
+        return json::parse(result.out);
+    }
+
+    /// Presses Ctrl-C as soon as the command listens for it.
+    RunResult interrupt(const std::string& arguments) const {
+        return runProgram({"bash", "-c", R"("$0" )" + arguments + R"( &
+            until ((0x$(awk '/SigCgt/ { print $2 }' /proc/$!/status) & 2)); do kill -0 $! || break; sleep 0.05; done
+            kill -INT $!; wait $!)",
+                           buildPath("isograd").string()},
+                          {folder.path(), {{"XDG_CACHE_HOME", cachePath().string()}}});
+    }
+
+    Image read(const std::string& name) const { return readImage(folder / name).image; }
+
+    TempFolder folder;
+};
+
+} // namespace
+
+TEST_CASE_METHOD(StillLife, "frames are the animation's moments, and need no compile of their own") {
+    const json moment = succeed("render", {"-o", "moment.exr", "--time", "0.0333333", "--samples", "2"});
+    for (const char* key : {"device", "compile_seconds", "gpu_seconds", "bad_samples"})
+        CHECK(moment.contains(key));
+    const json frames = succeed("render", {"-o", "frame.exr", "--frames", "--samples", "2"});
+    CHECK(frames["compilations"] == 0);
+    REQUIRE(frames["files"].size() == 3);
+    CHECK(rmse(read(frames["files"][1]), read("moment.exr")) < 1e-4);
+    CHECK(rmse(read(frames["files"][0]), read("moment.exr")) > 0.01);
+}
+
+TEST_CASE_METHOD(StillLife, "a time limit and Ctrl-C write the picture so far, and say how many samples it has") {
+    const json limited = succeed("render", {"-o", "limited.exr", "--samples", "1000000", "--time-limit", "0"});
+    const std::string samples = std::to_string(limited["samples"].get<int>());
+    succeed("render", {"-o", "same.exr", "--samples", samples});
+    CHECK(read("limited.exr") == read("same.exr"));
+
+    const RunResult stopped = interrupt("render *.toml -o stopped.exr --samples 1000000");
+    CHECK(stopped.status == 0);
+    CHECK_THAT(stopped.err, Contains("stopped at") && Contains("of 1000000 samples"));
+    CHECK(read("stopped.exr").at(0, 0).r > 0);
+}
+
+TEST_CASE_METHOD(StillLife, "each AOV holds what it names") {
+    const auto atBall = [&](const std::string& aov) {
+        succeed("render", {"-o", "a.pfm", "--aov", aov, "--size", "5x5", "--set", "camera.position=[-0.9, 0.6, 3.2]",
+                           "--set", "camera.target=[-0.9, 0.6, 0]"});
+        CHECK(glm::vec3(read("a.pfm").at(0, 0)) == glm::vec3(0));
+        return read("a.pfm").at(2, 2);
+    };
+    CHECK(atBall("normal").b == Approx(1));
+    CHECK(atBall("depth").g == Approx(2.55));
+    CHECK(atBall("albedo").g == Approx(0.25));
+    CHECK(atBall("object").r == 2);
+}
+
+TEST_CASE_METHOD(StillLife, "grad writes values, or colours with a legend, and shows the terms apart") {
+    const auto sumOf = [&](const std::string& file, std::vector<std::string> more) {
+        more.insert(more.end(), {"--parameter", "objects.ball.material.color.r", "--samples", "4", "-o", file});
+        return succeed("grad", more)["sum"][0].get<double>();
+    };
+    const double sum = sumOf("a.exr", {});
+    CHECK(sum > 10);
+    CHECK(sumOf("b.exr", {"--method", "differences"}) == Approx(sum).epsilon(0.02));
+    CHECK(sumOf("c.png", {"--term", "apart"}) == Approx(sum).epsilon(1e-4));
+    CHECK(read("c.png").width() >= 3 * 48);
+    CHECK(read("c.png").height() > 32);
+
+    const RunResult unknown = run("grad", {"--parameter", "objects.ball.shape.raduis", "-o", "a.exr"});
+    CHECK(unknown.status == 2);
+    CHECK_THAT(unknown.err, Contains("'radius'"));
+    CHECK(read("a.exr").width() == 48);
+}
+
+TEST_CASE_METHOD(StillLife, "fit changes only its values, and the result works from another folder") {
+    succeed("render", {"-o", "target.exr", "--samples", "64", "--set", "objects.ball.shape.radius=0.55"});
+    std::filesystem::create_directory(folder / "out");
+    const json result = succeed("fit", {"-o", "out/fitted.toml", "--report", "out/report.html"});
+    CHECK(result["matches"] == true);
+    CHECK(result["parameters"]["objects.ball.shape.radius"][0].get<double>() == Approx(0.55).margin(0.01));
+    CHECK(result["courses"]["objects.ball.shape.radius"].size() == result["losses"].size());
+
+    std::string fitted = readFile(folder / "out/fitted.toml");
+    const size_t radius = fitted.find("radius = 0.5") + std::string("radius = ").size();
+    fitted.replace(radius, fitted.find(' ', radius) - radius, "0.45");
+    CHECK(replaceAll(fitted, "../target.exr", "target.exr") == readFile(folder / "scène one.toml"));
+    CHECK(runIsograd({"fit", "fitted.toml", "-o", "again.toml", "--set", "fit.steps=1"}, {.folder = folder / "out"})
+              .status == 0);
+    CHECK_THAT(readFile(folder / "out/report.html"),
+               Contains("data:image/png") && Contains("<svg") && Contains("objects.ball.shape.radius"));
+
+    const RunResult stopped = interrupt("fit *.toml -o out/stopped.toml --set fit.samples=256");
+    CHECK(stopped.status == 0);
+    CHECK_THAT(stopped.err, Contains("the best so far"));
+    CHECK_THAT(readFile(folder / "out/stopped.toml"), Contains("# The ball's size."));
+}
+
+TEST_CASE_METHOD(StillLife, "a fit that fails harms no file") {
+    folder.write("fitted.toml", "as it was");
+    const RunResult missing = run("fit", {"-o", "fitted.toml"});
+    CHECK(missing.status == 2);
+    CHECK_THAT(missing.err, Contains("target.exr"));
+    CHECK(run("fit", {"-o", "target.exr"}).status == 2);
+    CHECK(readFile(folder / "fitted.toml") == "as it was");
+}
+
+} // namespace isograd::test
