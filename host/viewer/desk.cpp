@@ -184,8 +184,8 @@ bool Desk::drawScene(Frame frame) {
         frame.selectedObject = selected;
     if (fitting.isWorking())
         frame.mostSamples = kSamplesWhileFitting;
-    // A software device and the compiler share the processor.
-    if (busySeconds() && !mirror_->isCurrent() && context_.device().info().isSoftware)
+    // A software device and the compiler share the processor, and a slow sample would put off the reading of a file.
+    if ((workspace_->isChanging() || (busySeconds() && !mirror_->isCurrent())) && context_.device().info().isSoftware)
         frame.mostSamples = 1;
     const bool hasChanged = viewport_.draw(*live, shown, frame);
 

@@ -15,6 +15,8 @@ public:
 
     /// Whether any file has changed. A change is told once, at the first call that finds it no longer under way.
     bool poll();
+    /// Whether a change is under way.
+    bool isChanging() const { return isChanging_; }
 
 private:
     struct Stamp {

@@ -62,13 +62,14 @@ bool Workspace::poll() {
         watchFiles();
     }
 
+    const bool wasChanging = isChanging();
     const bool hasSceneChanged = sceneWatcher_.poll() && (hasFileChanged() || !error_.empty() || job_);
     const bool haveAssetsChanged = assetWatcher_.poll();
     assetGeneration_ += haveAssetsChanged ? 1 : 0;
     if (hasSceneChanged && hasUnsavedEdits())
         hasConflict_ = hasFileChanged();
     if (!haveAssetsChanged && (!hasSceneChanged || hasConflict_))
-        return hasSceneChanged;
+        return hasSceneChanged || wasChanging;
     startReading(hasUnsavedEdits() ? From::Editor : From::File);
     return true;
 }

@@ -28,6 +28,8 @@ public:
     /// its fields as they were, and the kernels can then be compiled meanwhile.
     uint64_t assetGeneration() const { return assetGeneration_; }
 
+    /// A file is being saved, and is about to be read.
+    bool isChanging() const { return sceneWatcher_.isChanging() || assetWatcher_.isChanging(); }
     bool isReading() const { return job_.has_value(); }
     /// Since the change that the last reading is for.
     double secondsSinceChange() const { return sinceChange_.seconds(); }

@@ -79,6 +79,10 @@ void Window::listen() {
     glfwSetCursorPosCallback(handle_, [](GLFWwindow* handle, double x, double y) {
         post(handle, {.kind = Kind::Move, .amount = {x, y}});
     });
+    glfwSetCursorEnterCallback(handle_, [](GLFWwindow* handle, int hasEntered) {
+        if (hasEntered == GLFW_FALSE)
+            post(handle, {.kind = Kind::Leave});
+    });
     glfwSetScrollCallback(handle_, [](GLFWwindow* handle, double x, double y) {
         post(handle, {.kind = Kind::Scroll, .amount = {x, y}});
     });
@@ -163,6 +167,10 @@ void Window::apply(const Event& event) {
     switch (event.kind) {
     case Event::Kind::Move:
         pointer_ = event.amount;
+        break;
+    case Event::Kind::Leave:
+        if (buttons_ == 0) // A drag goes on outside the window.
+            pointer_ = glm::vec2(-1);
         break;
     case Event::Kind::Button:
         buttons_ = event.isDown ? buttons_ | 1U << event.code : buttons_ & ~(1U << event.code);

@@ -40,7 +40,7 @@ public:
 
 private:
     struct Event {
-        enum class Kind { Move, Button, Scroll, Key, Character, Redraw };
+        enum class Kind { Move, Leave, Button, Scroll, Key, Character, Redraw };
         Kind kind = Kind::Redraw;
         /// A button, a key or a character.
         int code = 0;
