@@ -11,7 +11,7 @@ isograd_layer(farm     ABOVE render)
 isograd_layer(export   ABOVE program)
 isograd_layer(check    ABOVE program)
 isograd_layer(mesh     ABOVE program)
-isograd_layer(fit      ABOVE render check mesh)
+isograd_layer(fit      ABOVE render)
 isograd_layer(api      ABOVE fit PUBLIC isograd_public_headers)
 
 # isograd::isograd is all of the above behind the headers in include/isograd. As a shared library it asks its users for
@@ -65,6 +65,7 @@ if(ISOGRAD_BUILD_PROGRAM)
     isograd_layer_headers(cli headers)
     add_executable(isograd_cli ${sources})
     target_include_directories(isograd_cli PRIVATE ${headers})
-    target_link_libraries(isograd_cli PRIVATE isograd_viewer isograd_farm isograd_export CLI11::CLI11)
+    target_link_libraries(isograd_cli PRIVATE isograd_viewer isograd_check isograd_export isograd_farm isograd_mesh
+        CLI11::CLI11)
     set_target_properties(isograd_cli PROPERTIES OUTPUT_NAME isograd RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

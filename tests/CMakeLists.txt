@@ -69,6 +69,9 @@ add_test(NAME mpi CONFIGURATIONS Full COMMAND test_farm [mpi])
 set_tests_properties(mpi PROPERTIES TIMEOUT 900)
 add_test(NAME oidn CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shading/with_oidn ${PROJECT_BINARY_DIR}/oidn
     $<TARGET_FILE:test_shading> [oidn])
+add_test(NAME manual CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shading/with_oidn ${PROJECT_BINARY_DIR}/oidn
+    python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/follow.py $<TARGET_FILE:isograd_cli>)
+set_tests_properties(manual PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 add_test(NAME examples CONFIGURATIONS Full COMMAND test_shading [examples])
 add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

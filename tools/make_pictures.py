@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Renders the README's pictures into docs/images: make_pictures.py PROGRAM. Needs Pillow, and a GPU to be quick."""
+"""Renders the manual's pictures into docs/images: make_pictures.py PROGRAM. Needs Pillow, and a GPU to be quick."""
 
 import json
 import subprocess
@@ -45,6 +45,7 @@ def path_traced() -> None:
     with ThreadPoolExecutor(len(names)) as pool:
         tiles = list(pool.map(lambda name: picture("render", name, "512x320", *PATH_TRACED), names))
     grid(tiles, 3).save(IMAGES / "path_traced.jpg", quality=90)
+    picture("render", "materials", "1024x576", "--samples", "8192").save(IMAGES / "materials.jpg", quality=90)
 
 
 def fitting() -> None:
