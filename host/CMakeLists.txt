@@ -56,7 +56,13 @@ add_executable(isograd_worker ${sources})
 target_link_libraries(isograd_worker PRIVATE isograd_compiler isograd_slang)
 set_target_properties(isograd_worker PROPERTIES OUTPUT_NAME isograd-slang BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd)
-add_dependencies(isograd_scene isograd_worker)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/slang/isograd/*.slang)
+add_custom_command(OUTPUT modules.stamp COMMENT "Precompiling the Slang library"
+    COMMAND isograd_worker --precompile COMMAND ${CMAKE_COMMAND} -E touch modules.stamp
+    DEPENDS isograd_worker ${PROJECT_SOURCE_DIR}/slang/isograd.slang ${sources})
+add_custom_target(isograd_modules DEPENDS modules.stamp)
+add_dependencies(isograd_program isograd_modules)
 
 if(ISOGRAD_BUILD_PROGRAM)
     isograd_layer(viewer ABOVE fit FOLDERS model picture window panels PRIVATE PkgConfig::imgui glfw Vulkan::Vulkan)
@@ -65,7 +71,7 @@ if(ISOGRAD_BUILD_PROGRAM)
     isograd_layer_headers(cli headers)
     add_executable(isograd_cli ${sources})
     target_include_directories(isograd_cli PRIVATE ${headers})
-    target_link_libraries(isograd_cli PRIVATE isograd_viewer isograd_check isograd_export isograd_farm isograd_mesh
-        CLI11::CLI11)
+    target_link_libraries(isograd_cli PRIVATE
+        isograd_check isograd_export isograd_farm isograd_mesh isograd_viewer CLI11::CLI11)
     set_target_properties(isograd_cli PROPERTIES OUTPUT_NAME isograd RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

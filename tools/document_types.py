@@ -131,7 +131,8 @@ def solid_of(type_: Type) -> str:
 def draw_solids(isograd: Path, types: list[Type]) -> None:
     """Stands the solids in a row, and points the camera at each in turn."""
     objects = [
-        f'objects.{type_["struct"]} = {{ shape = {solid_of(type_)}, position = [{i * SPACING}, 0, 0], material = "clay" }}'
+        f'objects.{type_["struct"]} = {{ shape = {solid_of(type_)}, '
+        f'position = [{i * SPACING}, 0, 0], material = "clay" }}'
         for i, type_ in enumerate(types)
     ]
     with tempfile.TemporaryDirectory() as folder:

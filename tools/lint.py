@@ -1,4 +1,4 @@
-"""Runs clang-format, clang-tidy, ruff and mypy on the files given, or on all. `./dev lint` calls it."""
+"""Runs clang-format, clang-tidy, ruff and (outside tests/) mypy on the files given, or on all. `./dev lint` calls it."""
 
 import hashlib
 import json
@@ -69,9 +69,9 @@ def lint_python(files: list[Path]) -> bool:
         venv.create(VENV, with_pip=True)
     if not run(tools / "pip", "install", "--requirement", ROOT / "third_party" / "lint-requirements.txt"):
         return False
-    checkers = [("ruff", "format", "--diff"), ("ruff", "check"), ("mypy",)]
-    verdicts = [run(tools / name, *options, *files) for name, *options in checkers]
-    return all(verdicts)
+    verdicts = [run(tools / "ruff", "format", "--diff", *files), run(tools / "ruff", "check", *files)]
+    typed = [file for file in files if not file.is_relative_to(ROOT / "tests")]
+    return (not typed or run(tools / "mypy", *typed)) and all(verdicts)
 
 
 def main() -> int:

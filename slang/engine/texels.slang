@@ -2,7 +2,7 @@
 
 import isograd.image;
 
-/// Where a sky's sampling table is. It holds a distribution over the rows of cells, then one over the cells of each row.
+/// Where a sky's sampling table is. It holds a distribution over the rows of cells, then one over each row's cells.
 struct SamplingGrid
 {
     uint2 size;

@@ -41,5 +41,6 @@ DRay cameraRayChange(View view, float2 pixel, float2 lens, float2 step)
 /// For a footprint that is `width` pixels wide.
 RayDifferentials cameraDifferentials(View view, float2 pixel, float2 lens, float width)
 {
-    return { cameraRayChange(view, pixel, lens, float2(width, 0)), cameraRayChange(view, pixel, lens, float2(0, width)) };
+    return { cameraRayChange(view, pixel, lens, float2(width, 0)),
+             cameraRayChange(view, pixel, lens, float2(0, width)) };
 }

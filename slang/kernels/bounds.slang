@@ -62,7 +62,8 @@ void main(uint3 thread: SV_DispatchThreadID, uniform uint jobCount, uniform uint
         return;
     }
     let face = thread.x % perJob / perFace;
-    let distance = shapeDistance(job.type, Fixed.at(job.quad), probePoint(job, face, thread.x % perFace, cells, standoff));
+    let point = probePoint(job, face, thread.x % perFace, cells, standoff);
+    let distance = shapeDistance(job.type, Fixed.at(job.quad), point);
     // Far away, a fractal's field may overflow. Such a probe says nothing.
     if (isFinite(distance))
         InterlockedMin(clearances[7 * index + face], distance > 0 ? asuint(distance) : 0);

@@ -146,7 +146,7 @@ void smooth(int2 pixel: SV_DispatchThreadID, uniform Grid grid, uniform int stri
         let index = grid.index(pixel + stride * tap);
         let there = source[index];
         let change = there.rgb - here.rgb;
-        // A quiet pixel does not take a neighbour's noise as an excuse, or highlights and fireflies would bleed into it.
+        // A quiet pixel does not take a neighbour's noise as an excuse, or highlights and fireflies would bleed in.
         let variance = here.w + min(there.w, 4 * here.w);
         let contrast = here.w == kUnlit ? 0 : dot(change, change) / (kNoiseTolerance * variance + 1e-30);
         let unlikeness = guide.unlikeness(Guide.at(index), dot(slope, float2(abs(stride * tap))));

@@ -29,7 +29,8 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
     if (hit.exists())
     {
         var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
-        surface.at.footprint = footprintAt(hit.object, surface, ray, cameraDifferentials(band.view, point, float2(0), 1));
+        let differentials = cameraDifferentials(band.view, point, float2(0), 1);
+        surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
         let look = glanceAt(hit.object, surface, ray.direction).look;
         geometry = float4(surface.normal, hit.t);
         identity = float4(saturate(look.diffuse + look.specular + look.transmission), hit.object + 1);

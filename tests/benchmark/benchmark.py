@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
 import scenes
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -129,7 +128,11 @@ class Benchmark:
         return f"{large / small:.2f} times ({1000 * large:.3g} and {1000 * small:.3g} ms)"
 
     def sizes(self) -> Iterator[Row]:
-        yield "10,000 marched objects against 100", self.sample_ratio(scenes.crowd(100), scenes.crowd(10_000)), "3 times"
+        yield (
+            "10,000 marched objects against 100",
+            self.sample_ratio(scenes.crowd(100), scenes.crowd(10_000)),
+            "3 times",
+        )
         yield "A smooth union of 200 parts against 10", self.sample_ratio(scenes.blob(10), scenes.blob(200)), "5 times"
         runs = []
         for count in (10_000, 10_000, 100_000):
@@ -176,7 +179,9 @@ def main() -> None:
     parser.add_argument("--device", help="as for isograd")
     parser.add_argument("--baselines", type=Path, help="a folder with the baseline shader gallery.slang")
     parser.add_argument("--mitsuba", metavar="VARIANT", help="also run Mitsuba, such as cuda_ad_rgb")
-    parser.add_argument("--only", nargs="+", choices=parts, help="by default all; on lavapipe, all but the long renders")
+    parser.add_argument(
+        "--only", nargs="+", choices=parts, help="by default all; on lavapipe, all but the long renders"
+    )
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:

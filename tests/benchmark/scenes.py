@@ -34,7 +34,8 @@ def crowd(count: int) -> str:
             shape = f'{{ type = "Difference", a = {box}, b = {{ type = "Sphere", radius = {0.62 * size:.6g} }} }}'
         text.append(
             f"[objects.o{index}]\nposition = [{x:.6g}, {0.75 * size:.6g}, {z:.6g}]\n"
-            f'rotation = [{numbers.uniform(0, 90):.1f}, {numbers.uniform(0, 90):.1f}, 0]\nshape = {shape}\nmaterial = "clay"\n'
+            f"rotation = [{numbers.uniform(0, 90):.1f}, {numbers.uniform(0, 90):.1f}, 0]\n"
+            f'shape = {shape}\nmaterial = "clay"\n'
         )
     return "".join(text)
 
@@ -46,8 +47,9 @@ def blob(count: int) -> str:
     for index in range(count):
         y = 1 - (2 * index + 1) / count
         ring, angle = math.sqrt(1 - y * y), 2.39996 * index
-        offset = ", ".join(f"{(3 - radius) * value:.4f}" for value in (ring * math.cos(angle), y, ring * math.sin(angle)))
-        parts.append(f'{{ type = "Translate", offset = [{offset}], shape = {{ type = "Sphere", radius = {radius:.4f} }} }}')
+        offset = [round((3 - radius) * value, 4) for value in (ring * math.cos(angle), y, ring * math.sin(angle))]
+        ball = f'{{ type = "Sphere", radius = {radius:.4f} }}'
+        parts.append(f'{{ type = "Translate", offset = {offset}, shape = {ball} }}')
     listed = ",\n".join(parts)
     return (
         f'{STAGE}[objects.blob]\nposition = [0, 1.2, 1.5]\nmaterial = "clay"\n'

@@ -114,7 +114,9 @@ TEST_CASE("the library's cached modules give the same derivatives as its source"
             result[1] = fwd_diff(measure)(diffPair(shape), diffPair(point.p, float3(1, 0, 0))).d;
         })");
     const test::TempFolder cache;
-    Compiler compiler({.cache = cache.path()});
+    // A copy of the library has no precompiled modules.
+    std::filesystem::copy(test::sourcePath("slang"), cache / "library", std::filesystem::copy_options::recursive);
+    Compiler compiler({.library = cache / "library", .cache = cache.path()});
     const auto derivatives = [&] {
         const Buffer result(test::context().device(), 8 * sizeof(float));
         Kernel(test::context(), compiler.compile(request)).bind("result", result).run(1);

@@ -1,6 +1,8 @@
 // The program in which Slang runs. It takes jobs from the socket that is its standard input, and answers on it.
+// The build runs it once with --precompile, to put the library's modules beside it.
 
 #include "base/error.h"
+#include "base/installation.h"
 #include "compiler/worker/kernels.h"
 #include "compiler/worker/reflection.h"
 
@@ -8,6 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <thread>
 
@@ -51,10 +54,23 @@ void serve() {
         sendMessage(STDIN_FILENO, encode(perform(*slang, decodeJob(*job))));
 }
 
+int precompile() {
+    const std::filesystem::path folder = compilerWorkerProgram().parent_path();
+    std::filesystem::remove_all(folder / "modules");
+    Owned<slang::IGlobalSession> slang;
+    if (SLANG_FAILED(slang::createGlobalSession(slang.out())))
+        return 1;
+    const Outcome outcome = perform(*slang, {.library = slangFolder(), .cache = folder});
+    std::fputs(outcome.error.c_str(), stderr);
+    return outcome.error.empty() ? 0 : 1;
+}
+
 } // namespace
 } // namespace isograd
 
-int main() { // NOLINT(bugprone-exception-escape): the parent reports a crash.
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): the parent reports a crash.
+    if (argc == 2 && std::string_view(argv[1]) == "--precompile")
+        _exit(isograd::precompile());
     isograd::serve();
     _exit(0);
 }

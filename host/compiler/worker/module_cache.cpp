@@ -8,7 +8,8 @@ namespace isograd {
 namespace fs = std::filesystem;
 
 ModuleCache::ModuleCache(const Job& job, Sources& sources)
-    : library_(job.library), sources_(sources), disk_(job.cache.empty() ? job.cache : job.cache / "modules") {}
+    : library_(job.library), sources_(sources), disk_(job.cache.empty() ? job.cache : job.cache / "modules"),
+      precompiled_(job.library == slangFolder() ? compilerWorkerProgram().parent_path() / "modules" : fs::path()) {}
 
 const std::optional<std::string>& ModuleCache::key(const fs::path& source) {
     const auto [entry, isNew] = keys_.try_emplace(source);
@@ -30,6 +31,8 @@ const std::optional<std::string>& ModuleCache::key(const fs::path& source) {
 const std::optional<std::string>& ModuleCache::load(const fs::path& source) {
     const auto [entry, isNew] = binaries_.try_emplace(source);
     if (isNew && key(source))
+        entry->second = precompiled_.load(*key(source));
+    if (isNew && key(source) && !entry->second)
         entry->second = disk_.load(*key(source));
     return entry->second;
 }

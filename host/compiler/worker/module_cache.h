@@ -8,7 +8,8 @@ namespace isograd {
 /// The library's modules in Slang's binary form. Checking the library's source takes seconds, and without these every
 /// new scene and every edit of a user's shape would pay for it.
 ///
-/// A module is keyed by its text and that of all it imports. One that imports generated code is not kept.
+/// A module is keyed by its text and that of all it imports. One that imports generated code is not kept. The build
+/// puts those of `import isograd;` beside the worker, so that a first run has them too.
 class ModuleCache {
 public:
     ModuleCache(const Job& job, Sources& sources);
@@ -31,6 +32,7 @@ private:
     std::filesystem::path library_;
     Sources& sources_;
     DiskCache disk_;
+    DiskCache precompiled_;
     std::map<std::filesystem::path, std::optional<std::string>> keys_;
     std::map<std::filesystem::path, std::optional<std::string>> binaries_;
 };

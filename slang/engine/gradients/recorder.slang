@@ -107,7 +107,8 @@ struct Recorder
     {
         let incoming = ray.direction;
         let surface = sample.surfaceOf(segment);
-        segment.radiance = emitted(Fixed.at(0), segment.object, surface, incoming) * lampShare(segment.object, ray, pdf);
+        segment.radiance = emitted(Fixed.at(0), segment.object, surface, incoming) *
+                           lampShare(segment.object, ray, pdf);
         if (bounce == batch.maxBounces)
             return;
 

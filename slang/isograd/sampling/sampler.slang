@@ -8,7 +8,7 @@ uint hash(uint x)
     return x ^ (x >> 16);
 }
 
-/// The random numbers of one sample of one pixel. They depend on the seed, the pixel and the index, and on nothing else.
+/// The random numbers of one sample of one pixel. They depend on the seed, the pixel and the index alone.
 struct Sampler
 {
     uint key;

@@ -2,7 +2,7 @@
 
 import isograd.math;
 
-/// The point of the unit circle that lies this share of a turn from -x. Devices are most precise within half a turn of 0.
+/// The point of the unit circle that lies this share of a turn from -x. Devices are most precise for angles near 0.
 float2 sampleCircle(float u)
 {
     let angle = (2 * u - 1) * kPi;
