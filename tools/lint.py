@@ -1,4 +1,4 @@
-"""Runs clang-format, clang-tidy, ruff and (outside tests/) mypy on the files given, or on all. `./dev lint` calls it."""
+"""Runs clang-format, clang-tidy, ruff and, outside tests, mypy on the files given or all. `./dev lint` calls it."""
 
 import hashlib
 import json

@@ -55,10 +55,11 @@ struct NarrowCone : IShapeQuery<float>
             let distance = field > 0 ? max(field, box.distanceTo(p) * leastScale) : field;
             let radius = cone.radiusAt(t);
             least = min(least, distance / radius);
-            // Shorter steps inside the cone find the nearest approach without bands.
-            t += max(distance - 0.5 * min(distance, radius * least), (0.05 + 0.01 * i) * radius);
-            if (least < kShut || t > span.far)
+            // Short steps inside the cone find the nearest approach without bands. It is often at the end of the reach.
+            let next = t + max(distance - 0.5 * min(distance, radius * least), (0.05 + 0.01 * i) * radius);
+            if (least < kShut || t >= cone.reach.far || (next > span.far && span.far < cone.reach.far))
                 break;
+            t = min(next, span.far);
         }
         return least;
     }
