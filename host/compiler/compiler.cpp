@@ -75,6 +75,8 @@ struct Compiler::State {
         std::optional<Outcome> outcome = cache.load(job);
         if (!outcome) {
             outcome = askWorker(job, subjectOf(request));
+            if (outcome->error.starts_with(kUnplacedFailure))
+                throw InputError(subjectOf(request) + ": " + outcome->error);
             if (!outcome->error.empty())
                 throw InputError(withTypedPaths(outcome->error, request));
             cache.store(job, *outcome);

@@ -22,6 +22,9 @@ struct Dependency {
     std::string hash; ///< Empty if there was no such file.
 };
 
+/// Starts an error for which Slang names no file.
+constexpr std::string_view kUnplacedFailure = "the Slang compiler failed";
+
 struct Outcome {
     std::string error; ///< If it is not empty, nothing else is filled in.
     std::vector<TypeInfo> types;

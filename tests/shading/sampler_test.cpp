@@ -47,7 +47,7 @@ bool isStratified(const std::vector<glm::vec4>& points, int first, int second, i
 double evennessPValue(const std::vector<glm::vec4>& points) {
     std::vector<double> observed(4096);
     for (const glm::vec4& p : points)
-        ++observed.at(static_cast<size_t>(((cell(p.x, 3) * 8 + cell(p.y, 3)) * 8 + cell(p.z, 3)) * 8 + cell(p.w, 3)));
+        ++observed.at(((cell(p.x, 3) * 8 + cell(p.y, 3)) * 8 + cell(p.z, 3)) * 8 + cell(p.w, 3));
     return chiSquarePValue(observed, std::vector<double>(4096, static_cast<double>(points.size()) / 4096));
 }
 

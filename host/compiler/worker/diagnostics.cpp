@@ -91,7 +91,7 @@ std::string hintFor(const Error& error) {
 std::string explainErrors(std::string_view diagnostics, Sources& sources) {
     std::vector<Error> errors = parseErrors(diagnostics);
     if (errors.empty())
-        return fmt::format("the Slang compiler failed: {}", trim(diagnostics));
+        return fmt::format("{}: {}", kUnplacedFailure, trim(diagnostics));
     std::stable_partition(errors.begin(), errors.end(),
                           [&](const Error& error) { return error.main.line > 0 && sources.isUsers(error.main.file); });
 
