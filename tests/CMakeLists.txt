@@ -1,5 +1,8 @@
 # Each folder that holds *_test.cpp files is one Catch2 program, test_<folder>. A folder named after a layer links that
-# layer and what `support` needs; any other folder links them all.
+# layer and what `support` needs; any other folder links `api` and all below it.
+
+# Optimising Catch2's macros takes longer than it saves.
+add_compile_options(-Og)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
@@ -14,6 +17,11 @@ file(GLOB folders CONFIGURE_DEPENDS */*_test.cpp)
 list(TRANSFORM folders REPLACE "^.*/([^/]+)/[^/]+$" "\\1")
 list(REMOVE_DUPLICATES folders)
 
+# These judge what the device computes. The rest test the host, so the sanitizer build runs them; `cli` covers the host's
+# part in these four.
+set(device_folders check fit render shading)
+add_custom_target(host_tests)
+
 foreach(folder IN LISTS folders)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(test_${folder} ${sources})
@@ -25,6 +33,12 @@ foreach(folder IN LISTS folders)
     endif()
     add_test(NAME ${folder} COMMAND test_${folder})
     set_tests_properties(${folder} PROPERTIES TIMEOUT 1800)
+    if(folder IN_LIST device_folders)
+        set_tests_properties(${folder} PROPERTIES COST 100) # The longest start first.
+    else()
+        set_tests_properties(${folder} PROPERTIES LABELS host)
+        add_dependencies(host_tests test_${folder})
+    endif()
 endforeach()
 
 target_link_libraries(test_export PRIVATE isograd_mesh)
@@ -64,6 +78,7 @@ if(ISOGRAD_BUILD_PROGRAM)
     set_tests_properties(python_environment PROPERTIES FIXTURES_SETUP python)
     set_tests_properties(mesh_read_back slangpy PROPERTIES FIXTURES_REQUIRED python TIMEOUT 1800
         ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
+    set_tests_properties(slangpy PROPERTIES RESOURCE_LOCK micromamba)
 endif()
 add_test(NAME mpi CONFIGURATIONS Full COMMAND test_farm [mpi])
 set_tests_properties(mpi PROPERTIES TIMEOUT 900)
@@ -71,8 +86,10 @@ add_test(NAME oidn CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shadi
     $<TARGET_FILE:test_shading> [oidn])
 add_test(NAME manual CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shading/with_oidn ${PROJECT_BINARY_DIR}/oidn
     python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/follow.py $<TARGET_FILE:isograd_cli>)
-set_tests_properties(manual PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
+set_tests_properties(oidn manual PROPERTIES RESOURCE_LOCK micromamba TIMEOUT 1800
+    ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 add_test(NAME examples CONFIGURATIONS Full COMMAND test_shading [examples])
+get_directory_property(earlier_tests TESTS)
 add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(sanitizers PROPERTIES TIMEOUT 3600)
+set_tests_properties(sanitizers PROPERTIES TIMEOUT 3600 RUN_SERIAL ON DEPENDS "${earlier_tests}")

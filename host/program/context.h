@@ -16,7 +16,7 @@ public:
     Device& device() { return device_; }
     Compiler& compiler() { return compiler_; }
 
-    /// Wall-clock seconds spent so far on reflecting, compiling and making pipelines.
+    /// Seconds spent so far on reflecting, compiling and making pipelines, added up over threads.
     double compileSeconds() const { return compiler_.seconds() + pipelineSeconds_; }
     void addPipelineSeconds(double seconds) { pipelineSeconds_ += seconds; }
 

@@ -1,5 +1,7 @@
 #include "program/features.h"
 
+#include "compiler/catalog.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +9,12 @@
 
 namespace isograd {
 namespace {
+
+bool hasMirrors(const Scene& scene) {
+    return std::ranges::any_of(scene.materialTypes, [&](const Layout* material) {
+        return scene.catalog->findBySlangName(material->structName)->attribute("NoMirror") == nullptr;
+    });
+}
 
 bool hasTextures(const Scene& scene) {
     const auto varies = [](const Layout* texture) { return !texture->isConstantTexture(); };
@@ -27,12 +35,13 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const bool kAlwaysMarch = {};\n"
                        "static const bool kHasLights = {};\n"
                        "static const bool kHasLamps = {};\n"
+                       "static const bool kHasMirrors = {};\n"
                        "static const bool kHasTextures = {};\n"
                        "static const bool kHasImageTextures = {};\n",
                        kNormalNames.at(static_cast<size_t>(render.normals)),
                        kFilteringNames.at(static_cast<size_t>(render.filtering)),
                        render.intersection == Intersection::March, !scene.lights.empty(), !scene.emissionTypes.empty(),
-                       hasTextures(scene),
+                       hasMirrors(scene), hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));
 }
 

@@ -86,6 +86,10 @@ std::string generateSceneTypes(const Scene& scene) {
         "[Differentiable]\nR_ withMovingShape<R_ : IDifferentiable, Q_ : IMovingShapeQuery<R_>, Source_ : IParameters>"
         "(uint type, no_diff Source_ source, Q_ query)",
         shapes, "query.ask({})");
+    entries += writeSwitch(loaders,
+                           "R_ withFixedMaterial<R_, Q_ : IFixedMaterialQuery<R_>, Source_ : IParameters>(uint type, "
+                           "Source_ source, Q_ query)",
+                           materials, "query.ask({})");
     entries += writeSwitch(loaders, "float partDistance<Source_ : IParameters>(uint type, Source_ source, float3 p)",
                            {partTypesOf(scene), "AbsentShape"}, "{}.dist(p)");
     entries += writeSwitch(loaders, differentiable("float shapeDistance", "float3 p"), shapes, "{}.dist(p)");

@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/stopwatch.h"
+#include "program/generate.h"
 
 namespace isograd {
 namespace {
@@ -10,6 +11,16 @@ std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
 }
 
 } // namespace
+
+std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, const std::stop_token& token) {
+    CompileRequest request{.module = scene.render.integrator == Integrator::Path ? "kernels.path" : "kernels.preview",
+                           .userModules = scene.modules,
+                           .generated = generateModules(scene)};
+    return std::async(std::launch::async, [&context, request = std::move(request), token] {
+        Compiler::stopThisThreadOn(token);
+        return Kernel(context, request);
+    });
+}
 
 Renderer::Renderer(const Program& program)
     : program_(program), kind_(program.scene().render.integrator), integrator_(makeIntegrator(program)) {}

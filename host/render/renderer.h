@@ -5,6 +5,8 @@
 #include "render/integrator.h"
 #include "render/pacer.h"
 
+#include <future>
+
 namespace isograd {
 
 /// Makes a picture of a program with the integrator that its scene names. The picture stays on the device.
@@ -60,6 +62,10 @@ private:
 
 /// Sentences about the samples that were dropped.
 std::vector<std::string> renderWarnings(const RenderStatistics& statistics);
+
+/// Compiles, on another thread, what a Renderer of the scene will ask for. One that is made while the result lives
+/// finds the code in the cache, and shares the pipeline.
+std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, const std::stop_token& token);
 
 /// Reads a buffer of float4 pixels, and sets their alpha to 1.
 Image downloadImage(const Buffer& pixels, glm::uvec2 size);

@@ -49,7 +49,16 @@ Shot::Shot(Context& context, Scene scene, const ShotOptions& options) : options_
 
 void Shot::addStrip(Context& context, Scene scene) {
     Strip& strip = strips_.emplace_back();
-    strip.program = std::make_unique<Program>(context, std::move(scene));
+    std::stop_source stop;
+    std::future<Kernel> integrator =
+        options_.aov ? std::future<Kernel>() : prepareIntegrator(context, scene, stop.get_token());
+    try {
+        strip.program = std::make_unique<Program>(context, std::move(scene));
+    } catch (...) {
+        stop.request_stop(); // Or the message would wait for the compiler.
+        throw;
+    }
+    const std::optional<Kernel> prepared = integrator.valid() ? std::optional(integrator.get()) : std::nullopt;
     if (options_.denoise)
         strip.denoiser = std::make_unique<Denoiser>(*strip.program, *options_.denoise);
     if (options_.aov)

@@ -1,6 +1,7 @@
 // What the generated module `scene_types` is written against. For the types of one scene, it has these switches:
 //
 //     R withShape<R, Q : IShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
+//     R withFixedMaterial<R, Q : IFixedMaterialQuery<R>, S : IParameters>(uint type, S source, Q query)
 //     float partDistance<S : IParameters>(uint type, S source, float3 p)
 //     R withMovingShape<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
 //     R withMaterial<R : IDifferentiable, Q : IMaterialQuery<R>, S : IParameters>(uint type, S source, Q query)
@@ -11,7 +12,7 @@
 //     DistantLight lightAlong<S : IParameters>(uint type, S source, float3 direction)
 //
 // and `loadPlacement(source)`, `loadCamera(source)` and `loadEnvironment(source)`.
-// All but the first two are differentiable.
+// All but the first three are differentiable.
 
 import isograd;
 
@@ -40,7 +41,13 @@ interface IMovingShapeQuery<R : IDifferentiable> : IDifferentiable
     R ask<T : ISDF>(T shape);
 }
 
-/// The same for a material.
+/// The same for a material. Slang is much quicker where there are no derivatives to prepare.
+interface IFixedMaterialQuery<R>
+{
+    R ask<M : IMaterial>(M material);
+}
+
+/// The same, with derivatives.
 interface IMaterialQuery<R : IDifferentiable> : IDifferentiable
 {
     [Differentiable]

@@ -17,25 +17,24 @@ static const int kMaxPreviewSurfaces = 6;
 static const float kPreviewSlack = 0.05;
 
 /// What the preview needs of a material.
-struct Glance : IDifferentiable
+struct Glance
 {
     Appearance look;
     /// The way on through glass.
     BsdfSample through;
 }
 
-struct TakeGlance : IMaterialQuery<Glance>
+struct TakeGlance : IFixedMaterialQuery<Glance>
 {
     TexturePoint at;
     float3 wo;
 
-    [Differentiable]
     Glance ask<M : IMaterial>(M material)
     {
         let bsdf = material.bsdf(at);
         var glance = Glance(bsdf.appearance(), BsdfSample(float3(0, 0, 1), float3(0), 0, 1));
         // The middle of the last lobe, which is the refracted one unless all is reflected.
-        if (any(glance.look.transmission > 0))
+        if (kHasMirrors && any(glance.look.transmission > 0))
             glance.through = bsdf.sample(wo, float3(0, 0, 0.9999));
         return glance;
     }
@@ -44,7 +43,7 @@ struct TakeGlance : IMaterialQuery<Glance>
 Glance glanceAt(int object, Surface surface, float3 incoming)
 {
     let query = TakeGlance(surface.at, Frame.around(surface.normal).toLocal(-incoming));
-    return withMaterial<Glance>(objects[object].materialType, Fixed.at(objects[object].materialQuad), query);
+    return withFixedMaterial<Glance>(objects[object].materialType, Fixed.at(objects[object].materialQuad), query);
 }
 
 float3 previewRadiance(DRay ray, RayDifferentials differentials)
@@ -71,7 +70,7 @@ float3 previewRadiance(DRay ray, RayDifferentials differentials)
         let look = glance.look;
         let normal = dot(surface.normal, ray.direction) > 0 ? -surface.normal : surface.normal;
 
-        let isLast = depth == kMaxPreviewSurfaces;
+        let isLast = !kHasMirrors || depth == kMaxPreviewSurfaces;
         let isGlass = any(look.transmission > 0) && !isLast;
         let isMirror = !isGlass && !isLast && look.roughness < 0.15 && largest(look.specular) > 0.25;
         let refracts = isGlass && glance.through.eta != 1;
@@ -79,7 +78,7 @@ float3 previewRadiance(DRay ray, RayDifferentials differentials)
         color += throughput * emitted(Fixed.at(0), hit.object, surface, ray.direction);
         if (isOutside || !isGlass)
             color += throughput * previewLighting(hit.object, surface, look, normal, -ray.direction, !isMirror);
-        if (!isGlass && !isMirror)
+        if (!kHasMirrors || (!isGlass && !isMirror))
             break;
 
         let reflectance = schlickReflectance(look.specular, -dot(normal, ray.direction));

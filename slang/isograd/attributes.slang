@@ -50,3 +50,9 @@ struct PrunedAttribute
 {
     string radius;
 }
+
+/// Marks a material that is neither glass nor a mirror at any values. The preview compiles sooner if all are.
+[__AttributeUsage(_AttributeTargets.Struct)]
+struct NoMirrorAttribute
+{
+}

@@ -5,7 +5,6 @@
 #include <glm/trigonometric.hpp>
 
 #include <cmath>
-#include <future>
 
 namespace isograd {
 namespace {
@@ -37,17 +36,6 @@ void warmUp(const LiveScene::Strip& strip) {
         strip.denoiser->run(*strip.renderer);
     if (strip.slice)
         strip.slice->render(view, {}, std::nullopt);
-}
-
-/// Compiles what a Renderer of the scene will ask for, so that it finds the code in the cache and shares the pipeline.
-std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, const std::stop_token& token) {
-    CompileRequest request{.module = scene.render.integrator == Integrator::Path ? "kernels.path" : "kernels.preview",
-                           .userModules = scene.modules,
-                           .generated = generateModules(scene)};
-    return std::async(std::launch::async, [&context, request = std::move(request), token] {
-        Compiler::stopThisThreadOn(token);
-        return Kernel(context, request);
-    });
 }
 
 } // namespace

@@ -6,6 +6,7 @@ import isograd.sampling.warps;
 import isograd.texture;
 
 /// A matte surface, equally bright from every direction.
+[NoMirror]
 struct Diffuse<C : ITexture> : IMaterial
 {
     /// The share of light that is reflected.

@@ -7,6 +7,7 @@ import isograd.sampling.warps;
 import isograd.texture;
 
 /// A clear coat over a matte base: plastic, paint, glaze or varnished wood.
+[NoMirror]
 struct Plastic<C : ITexture, R : ITexture> : IMaterial
 {
     /// The base's colour.
