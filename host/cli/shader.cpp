@@ -55,6 +55,7 @@ public:
                        {"size", {size.x, size.y}},
                        {"device", context->device().info().name},
                        {"compile_seconds", context->compileSeconds()},
+                       {"compilations", context->compiler().compilations()},
                        {"gpu_seconds", median(seconds)},
                        {"bad_samples", badSamples}});
         else

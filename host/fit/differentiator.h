@@ -14,7 +14,7 @@ class Tape;
 enum Term : uint32_t {
     /// Shading, with hits and normals that move, over all bounces.
     kInteriorTerm = 1,
-    /// Edges that the camera sees, directly or in a mirror: outlines, creases, and seams between objects.
+    /// Edges that the camera sees, directly or in a mirror: outlines, creases, seams and the horizon.
     kSilhouetteTerm = 2,
     /// Edges that light passes on its way to a surface.
     kShadowTerm = 4,

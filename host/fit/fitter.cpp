@@ -30,6 +30,16 @@ constexpr int kTrialsPerStep = 4;
 constexpr double kFirstDamping = 0.01;
 constexpr double kLeastDamping = 1e-5;
 
+/// Each new attempt from the start has more blur and shorter steps; this allows two.
+constexpr double kLeastStride = 0.2;
+
+/// Where a fit began.
+struct Outset {
+    double loss = 0;
+    std::vector<float> numbers;
+    QuadraticModel model;
+};
+
 /// Steps at one level of blur. Its sample counts are for one half, over all pixels of all targets.
 struct Stage {
     int level = 1;
@@ -87,6 +97,12 @@ public:
                 note();
         }
         model = objective.linearize(*renders_, stage.level, ++steps_, perPixel(stage.derivativeSamples));
+        if (!outset_)
+            outset_ = {history.front().loss, read(), *model};
+        if (!stage.isPolish && stride_ > kLeastStride && hasHiddenSomething()) {
+            setOutAgain();
+            return !isFinished();
+        }
         const bool isStageDone = descend(stage);
         note();
         if (++stepsInStage_ >= (stage.isPolish ? kPolishSteps : kMaxStepsPerStage) || isStageDone)
@@ -103,6 +119,7 @@ public:
     void resume() {
         enterStage(0);
         stepsBefore_ = steps_;
+        outset_.reset();
     }
 
     void write(const std::vector<float>& values) {
@@ -168,6 +185,27 @@ private:
             renders_.reset();
     }
 
+    /// The easy way to lose the error of a misplaced shape is to shrink it away, or to sink it into the floor. Then
+    /// much of the loss is left, and the pictures have stopped depending on its numbers.
+    bool hasHiddenSomething() const {
+        if (history.back().loss < 0.25 * outset_->loss)
+            return false;
+        for (size_t i = 0; i < numbers.size(); ++i) {
+            const double before = outset_->model.curvature[i][i];
+            if (before > outset_->model.noise[i][i] && model->curvature[i][i] < 0.01 * before)
+                return true;
+        }
+        return false;
+    }
+
+    void setOutAgain() {
+        stride_ *= 0.4;
+        stages_ = planStages(objective.topLevel() + 1);
+        write(outset_->numbers);
+        enterStage(0);
+        outset_.reset();
+    }
+
     /// The damping rises until the noisy curvature is positive.
     Vector proposeStep(const StepLimits& limits) {
         for (; damping_ < 1e6; damping_ *= 4) {
@@ -181,7 +219,11 @@ private:
     bool descend(const Stage& stage) {
         const std::vector<float> start = read();
         const Residuals before = objective.residuals(*renders_, stage.level);
-        const StepLimits limits = stepLimits(program, numbers, *model, before.loss());
+        StepLimits limits = stepLimits(program, numbers, *model, before.loss());
+        for (size_t i = 0; i < numbers.size(); ++i) {
+            limits.down[i] *= stride_;
+            limits.up[i] *= stride_;
+        }
         // Fitting n numbers to noise alone gains about this; blur makes neighbours share it.
         const double chanceGain =
             8 * before.noise() * static_cast<double>(numbers.size()) / static_cast<double>(before.halves[0].size());
@@ -222,6 +264,9 @@ private:
     uint32_t stepsBefore_ = 0;
     double damping_ = kFirstDamping;
     double stageStartLoss_ = 0;
+    /// The share of their limits that steps may go.
+    double stride_ = 1;
+    std::optional<Outset> outset_;
     /// At the program's numbers, with the stage's seed and samples.
     std::optional<Renders> renders_;
 };

@@ -87,7 +87,9 @@ StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numb
         const double reach = numbers[i].isLocked || !isInfluential[i] ? 0 : sizes[i];
         limits.down.push_back(-std::clamp(kApproach * (now - valid.low), 0.0, reach));
         limits.up.push_back(std::clamp(kApproach * (valid.high - now), 0.0, reach));
-        limits.stiffness.push_back(std::max(loss, 0.0) / (sizes[i] * sizes[i]));
+        // An object in the wrong place should sooner move than shrink.
+        const bool isPlace = value.field == program.scene().placementType->field("position");
+        limits.stiffness.push_back(isPlace ? 0 : std::max(loss, 0.0) / (sizes[i] * sizes[i]));
     }
     return limits;
 }

@@ -92,7 +92,7 @@ Objective::Objective(Program& program, const std::vector<Parameter>& parameters,
         topLevel_ = std::max(topLevel_, coarsestLevel(target.view.size));
     for (const FitTarget& target : targets_) {
         auto& levels = factors_.emplace_back();
-        for (int level = 0; level <= topLevel_; ++level)
+        for (int level = 0; level <= topLevel_ + 1; ++level)
             levels.push_back(factorsOf(target, level, targets_.size()));
     }
 }

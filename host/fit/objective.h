@@ -33,7 +33,8 @@ public:
     const std::vector<FitTarget>& targets() const { return targets_; }
     /// Of all targets together.
     size_t pixels() const;
-    /// Levels run from 1, which is nearly sharp, to this.
+    /// Levels run from 1, which is nearly sharp, to this. One more, which blurs across the whole picture, may be asked
+    /// for.
     int topLevel() const { return topLevel_; }
     const Differentiator& differentiator() const { return differentiator_; }
 

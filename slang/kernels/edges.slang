@@ -47,8 +47,16 @@ void creases(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uin
         return;
     let place = batch.searchRoom - 1 - thread.x;
     let search = searches[place];
-    let surface = surfaceNear(search.object, search.ray().at(search.t), search.direction);
-    var crossing = findCrease(search.ray(), Hit(search.object, search.t, 0), surface, search.width, search.seed());
+    var crossing = Crossing();
+    if (search.object == kNoObject)
+    {
+        crossing = findHorizon(search.ray(), search.width);
+    }
+    else
+    {
+        let surface = surfaceNear(search.object, search.ray().at(search.t), search.direction);
+        crossing = findCrease(search.ray(), Hit(search.object, search.t, 0), surface, search.width, search.seed());
+    }
     // A lamp's light changes only at a seam with something else, and only the rays on the lamp's side look for that.
     if ((search.slot & kAimedSlot) != 0)
         crossing.edge = crossing.edge.object == search.object ? Edge() : crossing.edge.scaled(2);

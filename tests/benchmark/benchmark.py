@@ -62,8 +62,14 @@ class Benchmark:
         return run([self.options.program, *words, *device, "--json"], environment)
 
     def render(self, scene: Path, *words: Word, name: str = "a.pfm") -> float:
-        """Device seconds, once the kernel is warm."""
-        return float(self.isograd("render", scene, "-o", self.folder / name, *words).report["gpu_seconds"])
+        return self.device_seconds("render", scene, "-o", self.folder / name, *words)
+
+    def device_seconds(self, *words: Word) -> float:
+        """On NVIDIA's driver, a kernel can be several times slower in the process that compiled it. So none counts."""
+        report = self.isograd(*words).report
+        if report.get("compilations") != 0:
+            report = self.isograd(*words).report
+        return float(report["gpu_seconds"])
 
     def mitsuba(self, scene: Path, *words: Word, name: str = "a.pfm") -> float:
         script = REFERENCE / "mitsuba_render.py"
@@ -80,7 +86,7 @@ class Benchmark:
         result = f"{1000 * ours:.3g} ms"
         if self.options.baselines:
             shader = self.options.baselines / "gallery.slang"
-            theirs = self.isograd("shader", shader, "-o", self.folder / "a.pfm", *timing).report["gpu_seconds"]
+            theirs = self.device_seconds("shader", shader, "-o", self.folder / "a.pfm", *timing)
             result += f", {theirs / ours:.2f} times as fast as the baseline ({1000 * theirs:.3g} ms)"
         yield "Gallery preview, 1920x1080", result, "4.5 times"
 
@@ -167,6 +173,7 @@ class Benchmark:
 
     def reverse(self) -> Iterator[Row]:
         program = Path(self.options.program).parent / "tests" / "reverse_cost"
+        run([program, 1, self.options.device or ""])  # Compiles.
         for row in run([program, self.options.samples, self.options.device or ""]).report["rows"]:
             result = f"{row['reverse'] / row['render']:.1f} times a render ({1000 * row['render']:.3g} ms)"
             yield f"A reverse pass for {row['parameters']} parameters", result, "5 times"

@@ -97,6 +97,15 @@ TEST_CASE("the silhouette term moves outlines") {
     CHECK(trial.error(kAllTerms & ~kSilhouetteTerm) > 2 * kEdgeLimit);
 }
 
+TEST_CASE("the silhouette term moves the horizon") {
+    const SceneSource source =
+        stillLife({{"camera.target", "[0.4, 2.7, 8]"}, {"objects.floor.material.color.odd", "0.6"}});
+    const std::string path = GENERATE("camera.target.y", "objects.floor.rotation.z");
+    Trial trial(source, path, 256);
+    CHECK(trial.error() < kEdgeLimit);
+    CHECK(trial.error(kAllTerms & ~kSilhouetteTerm) > 2 * kEdgeLimit);
+}
+
 TEST_CASE("the shadow term moves shadows") {
     // Only the shadow is in the picture.
     const SceneSource source =
@@ -110,7 +119,7 @@ TEST_CASE("the shadow term moves shadows") {
 TEST_CASE("all terms together move a marched shape, a texture and the camera") {
     const std::string path = GENERATE("objects.blob.shape.a.size.x", "objects.blob.rotation.z",
                                       "objects.floor.material.color.size", "camera.fov");
-    CHECK(Trial(stillLife(kNearTheBlob), path, 512).error() < kEdgeLimit);
+    CHECK(Trial(stillLife(kNearTheBlob), path, 1024).error() < kEdgeLimit);
 }
 
 TEST_CASE("a mirror shows things move") {

@@ -58,8 +58,10 @@ TEST_CASE_METHOD(Fit, "a fit that starts at the truth stays there") {
 
 TEST_CASE_METHOD(Fit, "a start that does not overlap its target arrives") {
     shoot("target.exr");
+    const std::string start = GENERATE("[0, 0.9, -0.5]", "[0.1, 0.4, 1.2]", "[0.9, 1.1, 0.2]");
+    INFO(start);
     CHECK(run("'objects.ball.position', 'objects.ball.shape.radius'",
-              {{"objects.ball.position", "[0, 0.9, -0.5]"}, {"objects.ball.shape.radius", "0.3"}})
+              {{"objects.ball.position", start}, {"objects.ball.shape.radius", "0.3"}})
               .matches);
     CHECK(errorOf("objects.ball.position", kTruePosition) < 0.02);
     CHECK(fitted.get("objects.ball.shape.radius")[0] == Approx(0.45).margin(0.01));

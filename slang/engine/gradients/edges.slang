@@ -206,3 +206,31 @@ Crossing findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
     let weight = -sign(lead) * kPi / (2 * width * length(leadGradient));
     return { Edge(point, hit.t, other.object, weight / (steepness * facing.y), weight), neighbour };
 }
+
+/// The horizon of an endless object, for a ray that leaves the scene just over it. Its band is an angle.
+Crossing findHorizon(DRay ray, float width)
+{
+    let angle = width / (4 * sceneHeader[0].typicalSize);
+    let far = 1e4 * sceneHeader[0].typicalSize;
+    var crossing = Crossing();
+    // Endless objects come first in the hierarchy.
+    for (uint node = 0; node < sceneHeader[0].nodeCount; ++node)
+    {
+        let box = nodes[node].box();
+        if (largest(max(-box.low, box.high)) < 0.5 * kInfinity)
+            break;
+        let object = nodes[node].object;
+        let field = fieldAlong(object, ray, far);
+        let steepness = max(length(field.gradient), 1e-18);
+        let rise = dot(field.gradient, ray.direction) / steepness;
+        // A ray that starts on the object has no horizon. Nor has a field that does not go on as it began.
+        let height = field.distance / steepness - rise * far;
+        if (rise > 0 && rise < angle && height > width && height < 0.01 * far)
+        {
+            let lower = ray.direction - field.gradient * ((rise + 0.1 * angle) / steepness);
+            crossing = { Edge(ray.at(far), far, object, -1 / (steepness * far * angle), 0),
+                         DRay(ray.origin, normalize(lower)) };
+        }
+    }
+    return crossing;
+}

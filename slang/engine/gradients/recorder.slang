@@ -61,7 +61,7 @@ struct Recorder
         let width = batch.edgeWidth * (isSharp ? batch.sharpness : 1);
         let search = Search(ray.origin, hit.t, ray.direction, hit.object, place, 0, width, 1);
         if ((batch.terms & (isSharp ? kSilhouetteTerm : kShadowTerm)) != 0)
-            askForEdges(search, hit.exists() && batch.isOutline == 0, isSharp ? 1 : kCreasePeriod);
+            askForEdges(search, (hit.exists() || pdf == 0) && batch.isOutline == 0, isSharp ? 1 : kCreasePeriod);
 
         if (batch.isOutline != 0)
             segment.radiance = isOutlined(hit.object) ? 1 : 0;

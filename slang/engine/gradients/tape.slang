@@ -87,7 +87,8 @@ struct PathSegment
     }
 }
 
-/// A search's slot is 0 for a silhouette beside a segment's own ray, or else has these bits.
+/// A search's slot is 0 for a silhouette beside a segment's own ray, or else has these bits. For a ray
+/// that leaves the scene, a horizon takes a crease's place.
 static const uint kCreaseSlot = 1;
 static const uint kAimedSlot = 2;
 
