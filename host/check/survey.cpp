@@ -84,14 +84,14 @@ std::vector<Walker> walkToSurface(ShapeProbe& probe, std::vector<Walker> walkers
     return arrived;
 }
 
-/// A fine pattern without end is nowhere far from its surface. A few repeats of it are enough.
-void narrowToPattern(ShapeProbe& probe, SeededRandom& random, Survey& survey) {
+/// How far from the surface one gets within the survey's box.
+float farthestWithin(const Survey& survey, ShapeProbe& probe, SeededRandom& random) {
     std::vector<glm::vec3> points(64);
     std::ranges::generate(points, [&] { return survey.pointAround(random); });
     float farthest = 0;
     for (const float distance : probe.distancesAt(points))
         farthest = std::fmax(farthest, std::abs(distance));
-    survey.halfSize = glm::min(survey.halfSize, 10 * farthest);
+    return farthest;
 }
 
 /// Finds the box, from starts at every scale.
@@ -113,11 +113,17 @@ void locate(ShapeProbe& probe, int count, SeededRandom& random, Survey& survey) 
         high = glm::max(high, walker.p);
         nearest = magnitude(walker.p) < magnitude(nearest) ? walker.p : nearest;
     }
-    const bool isEndless = magnitude(high - low) > kEndless;
+    // A fine pattern without end is nowhere far from its surface. It may seem to end where floats lose its period.
+    Survey cube;
+    cube.center = (low + high) / 2.0F;
+    cube.halfSize = glm::vec3(magnitude(high - low));
+    SeededRandom aside = random;
+    const bool isEndless =
+        magnitude(high - low) > kEndless || farthestWithin(cube, probe, aside) < 1e-3F * magnitude(high - low);
     survey.center = isEndless ? nearest : (low + high) / 2.0F;
     survey.halfSize = isEndless ? glm::vec3(1 + magnitude(nearest)) : (high - low) / 2.0F;
-    if (isEndless)
-        narrowToPattern(probe, random, survey);
+    if (isEndless) // A few repeats are enough.
+        survey.halfSize = glm::min(survey.halfSize, 10 * farthestWithin(survey, probe, random));
     // A point has no size of its own.
     survey.halfSize = glm::max(survey.halfSize, 1e-4F * magnitude(survey.center) + 1e-9F);
     survey.surface.push_back(nearest);

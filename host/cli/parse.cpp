@@ -71,6 +71,11 @@ void declare(CLI::App& app, const Option& option) {
     CLI::Option* added = nullptr;
     if (std::holds_alternative<bool*>(option.target))
         added = app.add_flag(option.names, help)->disable_flag_override();
+    else if (option.implicitValue && option.allowed.empty())
+        added = app.add_option(option.names, help)
+                    ->type_name("[" + option.valueName + "]")
+                    ->expected(0, 1)
+                    ->default_str(*option.implicitValue);
     else if (option.implicitValue)
         added = app.add_flag(option.names + "{" + *option.implicitValue + "}", help);
     else

@@ -24,7 +24,8 @@ constexpr size_t kMaxJacobianPixels = size_t{1} << 22;
 
 constexpr uint32_t kDefaultMaxSteps = 120;
 constexpr int kMaxStepsPerStage = 20;
-constexpr int kPolishSteps = 3;
+/// In a row. One is often only the turn into a narrow valley.
+constexpr int kMaxPoorSteps = 3;
 constexpr int kTrialsPerStep = 4;
 
 constexpr double kFirstDamping = 0.01;
@@ -32,6 +33,8 @@ constexpr double kLeastDamping = 1e-5;
 
 /// Each new attempt from the start has more blur and shorter steps; this allows two.
 constexpr double kLeastStride = 0.2;
+
+enum class Gain { Good, Poor, Exhausted };
 
 /// Where a fit began.
 struct Outset {
@@ -45,7 +48,7 @@ struct Stage {
     int level = 1;
     size_t renderSamples = 0;
     size_t derivativeSamples = 0;
-    /// The last stage goes on for a set number of steps, as noise hides its gains.
+    /// The last stage also takes steps whose gains are hidden by noise.
     bool isPolish = false;
 };
 
@@ -103,9 +106,10 @@ public:
             setOutAgain();
             return !isFinished();
         }
-        const bool isStageDone = descend(stage);
+        const Gain gain = descend(stage);
         note();
-        if (++stepsInStage_ >= (stage.isPolish ? kPolishSteps : kMaxStepsPerStage) || isStageDone)
+        poorSteps_ = gain == Gain::Poor ? poorSteps_ + 1 : 0;
+        if (++stepsInStage_ >= kMaxStepsPerStage || gain == Gain::Exhausted || poorSteps_ >= kMaxPoorSteps)
             enterStage(stage_ + 1);
         return !isFinished();
     }
@@ -180,6 +184,7 @@ private:
     void enterStage(size_t stage) {
         stage_ = stage;
         stepsInStage_ = 0;
+        poorSteps_ = 0;
         damping_ = std::min(damping_, kFirstDamping);
         if (stage < stages_.size())
             renders_.reset();
@@ -215,8 +220,8 @@ private:
         throw InputError("the loss turned NaN: its derivatives are not finite at these values");
     }
 
-    /// Tries ever shorter steps until one is no worse. Returns whether the stage has no more to give.
-    bool descend(const Stage& stage) {
+    /// Tries ever shorter steps until one is no worse.
+    Gain descend(const Stage& stage) {
         const std::vector<float> start = read();
         const Residuals before = objective.residuals(*renders_, stage.level);
         StepLimits limits = stepLimits(program, numbers, *model, before.loss());
@@ -232,7 +237,7 @@ private:
             const Vector step = proposeStep(limits);
             const double predicted = model->predictedFall(step);
             if (!stage.isPolish && predicted < chanceGain)
-                return true;
+                return Gain::Exhausted;
             std::vector<float> moved = start;
             for (size_t i = 0; i < moved.size(); ++i)
                 moved[i] += static_cast<float>(step[i]);
@@ -250,16 +255,18 @@ private:
                                                                      : 2),
                                 kLeastDamping);
             // What is left after a great fall is better seen by a sharper level, if there is one.
-            const bool isFarDown = stage.level > 2 && after.loss() < 0.02 * stageStartLoss_;
-            return !stage.isPolish && (isFarDown || fall < 0.03 * before.loss());
+            if (stage.level > 2 && after.loss() < 0.02 * stageStartLoss_)
+                return Gain::Exhausted;
+            return fall > std::max(0.03 * before.loss(), chanceGain) ? Gain::Good : Gain::Poor;
         }
         write(start);
-        return true;
+        return Gain::Exhausted;
     }
 
     std::vector<Stage> stages_;
     size_t stage_ = 0;
     int stepsInStage_ = 0;
+    int poorSteps_ = 0;
     uint32_t steps_ = 0;
     uint32_t stepsBefore_ = 0;
     double damping_ = kFirstDamping;

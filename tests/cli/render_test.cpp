@@ -65,6 +65,7 @@ TEST_CASE_METHOD(StillLife, "frames are the animation's moments, and need no com
     for (const char* key : {"device", "compile_seconds", "gpu_seconds", "bad_samples"})
         CHECK(moment.contains(key));
     const json frames = succeed("render", {"-o", "frame.exr", "--frames", "--samples", "2"});
+    CHECK(succeed("render", {"-o", "some.exr", "--frames", "1-2", "--samples", "1"})["files"].size() == 2);
     CHECK(frames["compilations"] == 0);
     REQUIRE(frames["files"].size() == 3);
     CHECK(rmse(read(frames["files"][1]), read("moment.exr")) < 1e-4);
