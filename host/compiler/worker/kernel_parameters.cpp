@@ -65,8 +65,9 @@ struct Collector {
     void addBlock(slang::TypeLayoutReflection& type, const std::string& name, SetAndBinding place) {
         slang::TypeLayoutReflection& content = *type.getElementVarLayout()->getTypeLayout();
         KernelParameter block = {.name = name, .size = static_cast<uint32_t>(content.getStride())};
-        // The type of a `cbuffer` has no name, and its members are global names.
-        addMembers(content, nameOf(&content).empty() ? "" : name, 0, block.members);
+        // A `cbuffer` has a type without a name, and loose uniforms have no type. Their members are global names.
+        const bool isNamed = content.getType() != nullptr && !nameOf(&content).empty();
+        addMembers(content, isNamed ? name : "", 0, block.members);
         if (type.getContainerVarLayout()->getTypeLayout()->getSize(Category::PushConstantBuffer) > 0) {
             block.kind = Kind::PushConstants;
             parameters.push_back(block);
