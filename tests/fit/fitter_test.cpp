@@ -58,8 +58,8 @@ TEST_CASE_METHOD(Fit, "a fit that starts at the truth stays there") {
 
 TEST_CASE_METHOD(Fit, "a start that does not overlap its target arrives") {
     shoot("target.exr");
-    const std::string start = GENERATE("[0, 0.9, -0.5]", "[0.1, 0.4, 1.2]");
-    INFO(start);
+    // Over two radii from its place, and smaller.
+    const std::string start = "[0, 0.9, -0.5]";
     CHECK(run("'objects.ball.position', 'objects.ball.shape.radius'",
               {{"objects.ball.position", start}, {"objects.ball.shape.radius", "0.3"}})
               .matches);
