@@ -51,7 +51,7 @@ def failed_commands(page: Path, program: str) -> list[str]:
         shutil.copytree(ROOT / "examples", Path(folder, "examples"))
         # What the pages call the reader's own files.
         Path(folder, "scene.toml").write_text(blocks(ROOT / "docs" / "scenes.md", "toml")[0])
-        shutil.copy(ROOT / "examples" / "starter.slang", Path(folder, "shapes.slang"))
+        Path(folder, "shapes.slang").write_text(blocks(ROOT / "README.md", "slang")[0])
         for words in commands(page):
             extra = [word for pair in SHORTER.get(words[0], {}).items() if pair[0] not in words for word in pair]
             result = subprocess.run([program, *words, *extra], cwd=folder, capture_output=True, text=True, check=False)
