@@ -1,7 +1,5 @@
 #include "base/files.h"
-#include "program/load.h"
-#include "render/renderer.h"
-#include "support/support.h"
+#include "support/pictures.h"
 
 #include <catch2/catch.hpp>
 
@@ -13,14 +11,6 @@ const std::vector<std::string> kExamples{"balls", "cornell", "gallery", "materia
 SceneSource smallPathTraced(const std::filesystem::path& file) {
     return {.file = file,
             .overrides = {{"render.integrator", "path"}, {"render.size", "[48, 27]"}, {"render.samples", "16"}}};
-}
-
-Image renderClean(const SceneSource& source) {
-    const Program program(context(), loadScene(context(), source));
-    Renderer renderer(program);
-    renderer.render();
-    CHECK(renderer.statistics().badSamples == 0);
-    return renderer.download();
 }
 
 /// The Slang blocks of a Markdown page, joined.
@@ -44,13 +34,13 @@ TEST_CASE("the path-traced examples load") {
 TEST_CASE("the path-traced examples have light and no bad samples", "[.examples]") {
     const std::string name = GENERATE(from_range(kExamples));
     INFO(name);
-    CHECK(rmse(renderClean(smallPathTraced(sourcePath("examples/" + name + ".toml"))), Image(48, 27)) > 0.05);
+    CHECK(rmse(render(smallPathTraced(sourcePath("examples/" + name + ".toml"))), Image(48, 27)) > 0.05);
 }
 
 TEST_CASE("the texture, material, light and sky of docs/materials.md render") {
     const TempFolder folder;
     folder.write("mine.slang", slangOf(readFile(sourcePath("docs/materials.md"))));
-    const Image picture = renderClean(smallPathTraced(folder.write("scene.toml", R"(
+    const Image picture = render(smallPathTraced(folder.write("scene.toml", R"(
         format = 1
         modules = ["mine.slang"]
         camera = { position = [0, 1, 4], target = [0, 0, 0] }
