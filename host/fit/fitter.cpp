@@ -38,7 +38,6 @@ enum class Gain { Good, Poor, Exhausted };
 
 /// Where a fit began.
 struct Outset {
-    double loss = 0;
     std::vector<float> numbers;
     QuadraticModel model;
 };
@@ -101,7 +100,7 @@ public:
         }
         model = objective.linearize(*renders_, stage.level, ++steps_, perPixel(stage.derivativeSamples));
         if (!outset_)
-            outset_ = {history.front().loss, read(), *model};
+            outset_ = {read(), *model};
         if (!stage.isPolish && stride_ > kLeastStride && hasHiddenSomething()) {
             setOutAgain();
             return !isFinished();
@@ -193,7 +192,7 @@ private:
     /// The easy way to lose the error of a misplaced shape is to shrink it away, or to sink it into the floor. Then
     /// much of the loss is left, and the pictures have stopped depending on its numbers.
     bool hasHiddenSomething() const {
-        if (history.back().loss < 0.25 * outset_->loss)
+        if (history.back().loss < 0.25 * history.front().loss)
             return false;
         for (size_t i = 0; i < numbers.size(); ++i) {
             const double before = outset_->model.curvature[i][i];
