@@ -66,7 +66,7 @@ struct Compiler::State {
 
     Outcome run(const CompileRequest& request, const std::vector<std::string>& entryPoints) {
         const Stopwatch stopwatch;
-        Job job = {library, request, entryPoints, cachePath};
+        CompileJob job = {library, request, entryPoints, cachePath};
         for (fs::path& file : job.request.userModules)
             file = canonicalSource(file);
         if (!request.file.empty())
@@ -74,7 +74,9 @@ struct Compiler::State {
 
         std::optional<Outcome> outcome = cache.load(job);
         if (!outcome) {
-            outcome = askWorker(job, subjectOf(request));
+            ++compilations;
+            outcome =
+                decodeOutcome(runningWorker()->ask(encode(job), subjectOf(request), timeLimitSeconds, threadStop));
             if (outcome->error.starts_with(kUnplacedFailure))
                 throw InputError(subjectOf(request) + ": " + outcome->error);
             if (!outcome->error.empty())
@@ -85,22 +87,11 @@ struct Compiler::State {
         return std::move(*outcome);
     }
 
-    Outcome askWorker(const Job& job, const std::string& subject) {
-        ++compilations;
-        std::unique_ptr<WorkerProcess> worker = takeWorker();
-        Outcome outcome = decodeOutcome(worker->ask(encode(job), subject, timeLimitSeconds, threadStop));
+    std::shared_ptr<WorkerProcess> runningWorker() {
         const std::scoped_lock lock(mutex);
-        idleWorkers.push_back(std::move(worker));
-        return outcome;
-    }
-
-    std::unique_ptr<WorkerProcess> takeWorker() {
-        if (const std::scoped_lock lock(mutex); !idleWorkers.empty()) {
-            std::unique_ptr<WorkerProcess> worker = std::move(idleWorkers.back());
-            idleWorkers.pop_back();
-            return worker;
-        }
-        return std::make_unique<WorkerProcess>();
+        if (!worker || !worker->isRunning())
+            worker = std::make_shared<WorkerProcess>();
+        return worker;
     }
 
     fs::path library;
@@ -108,7 +99,7 @@ struct Compiler::State {
     fs::path cachePath;
     OutcomeCache cache;
     std::mutex mutex;
-    std::vector<std::unique_ptr<WorkerProcess>> idleWorkers;
+    std::shared_ptr<WorkerProcess> worker;
     std::atomic<double> seconds = 0;
     std::atomic<int> compilations = 0;
 };

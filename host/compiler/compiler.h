@@ -19,7 +19,6 @@ struct CompileRequest {
     std::vector<std::filesystem::path> userModules; ///< Imported by the names in Catalog::userImports.
     std::map<std::string, std::string> generated;   ///< Text by module name. Any module may import these.
     Target target = Target::Spirv;
-    bool optimize = true; ///< Runs spirv-opt: slower here, and quicker in a GPU's driver.
 };
 
 struct CompilerOptions {
@@ -31,7 +30,7 @@ struct CompilerOptions {
 /// Slang source in, reflection and kernels out, by way of a disk cache that is keyed by the sources' content.
 ///
 /// Slang itself runs in a child process, which starts at the first miss of the cache. An error in the source, and a
-/// crash or a hang of Slang, throw InputError. Threads that call at once each get a child.
+/// crash or a hang of Slang, throw InputError. Threads that call at once are served at once.
 class Compiler {
 public:
     explicit Compiler(const CompilerOptions& options = {});

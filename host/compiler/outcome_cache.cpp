@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 /// Turns a job's paths into "library/..." and "user/...", and back.
 class PortablePaths {
 public:
-    explicit PortablePaths(const Job& job) : library_(job.library), user_(job.library) {
+    explicit PortablePaths(const CompileJob& job) : library_(job.library), user_(job.library) {
         if (!job.request.userModules.empty())
             user_ = job.request.userModules.front().parent_path();
         else if (!job.request.file.empty())
@@ -52,14 +52,14 @@ std::string currentHash(const fs::path& path) {
 
 OutcomeCache::OutcomeCache(const fs::path& folder) : disk_(folder.empty() ? folder : folder / "slang") {}
 
-std::string OutcomeCache::key(const Job& job) const {
+std::string OutcomeCache::key(const CompileJob& job) const {
     // With the content of the user's files in the key, versions of a file do not evict each other.
     std::string contents;
     const auto pack = [&, paths = PortablePaths(job)](fs::path& file) {
         contents += currentHash(file);
         paths.pack(file);
     };
-    Job portable = job;
+    CompileJob portable = job;
     portable.library.clear();
     portable.cache.clear();
     for (fs::path& file : portable.request.userModules)
@@ -69,7 +69,7 @@ std::string OutcomeCache::key(const Job& job) const {
     return ISOGRAD_COMPILER_HASH + contents + encode(portable);
 }
 
-std::optional<Outcome> OutcomeCache::load(const Job& job) const {
+std::optional<Outcome> OutcomeCache::load(const CompileJob& job) const {
     const auto bytes = disk_.load(key(job));
     if (!bytes)
         return std::nullopt;
@@ -81,7 +81,7 @@ std::optional<Outcome> OutcomeCache::load(const Job& job) const {
     return outcome;
 }
 
-void OutcomeCache::store(const Job& job, Outcome outcome) const {
+void OutcomeCache::store(const CompileJob& job, Outcome outcome) const {
     changePaths(outcome, [paths = PortablePaths(job)](fs::path& path) { paths.pack(path); });
     disk_.store(key(job), encode(outcome));
 }

@@ -3,6 +3,8 @@
 #include "base/disk_cache.h"
 #include "compiler/protocol.h"
 
+#include <optional>
+
 namespace isograd {
 
 /// Compiled jobs on disk. An outcome is found only while every file that it depends on is unchanged. Paths are kept
@@ -11,11 +13,11 @@ class OutcomeCache {
 public:
     explicit OutcomeCache(const std::filesystem::path& folder);
 
-    std::optional<Outcome> load(const Job& job) const;
-    void store(const Job& job, Outcome outcome) const;
+    std::optional<Outcome> load(const CompileJob& job) const;
+    void store(const CompileJob& job, Outcome outcome) const;
 
 private:
-    std::string key(const Job& job) const;
+    std::string key(const CompileJob& job) const;
 
     DiskCache disk_;
 };

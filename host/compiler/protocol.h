@@ -1,15 +1,14 @@
 #pragma once
 
-// What the compiler and its worker process say to each other. An Outcome is also what the cache keeps.
+// What the compiler and its worker process say to each other. For each job, the compiler hands the worker a new
+// Channel, sends a CompileJob over that, and gets an Outcome back. An Outcome is also what the cache keeps.
 
 #include "compiler/compiler.h"
-
-#include <optional>
 
 namespace isograd {
 
 /// All paths are canonical.
-struct Job {
+struct CompileJob {
     std::filesystem::path library;
     CompileRequest request;
     std::vector<std::string> entryPoints; ///< None to ask for the catalog.
@@ -32,16 +31,15 @@ struct Outcome {
     std::vector<Dependency> dependencies;
 };
 
+/// Comes in place of an Outcome.
+constexpr std::string_view kCrashMessage = "crashed";
+
 /// The name by which generated code imports a user's module, so that no user's path appears in it.
 std::string userModuleAlias(size_t index);
 
-std::string encode(const Job& job);
+std::string encode(const CompileJob& job);
 std::string encode(const Outcome& outcome);
-Job decodeJob(std::string_view bytes);
+CompileJob decodeJob(std::string_view bytes);
 Outcome decodeOutcome(std::string_view bytes);
-
-/// Whole messages over a socket. They fail if the other side has gone.
-bool sendMessage(int socket, std::string_view message);
-std::optional<std::string> receiveMessage(int socket);
 
 } // namespace isograd

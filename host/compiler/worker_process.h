@@ -1,9 +1,10 @@
 #pragma once
 
+#include "compiler/channel.h"
+
 #include <sys/types.h>
 
 #include <stop_token>
-#include <string>
 
 namespace isograd {
 
@@ -13,22 +14,25 @@ namespace isograd {
 /// It is a program of its own and not a fork, which would be unsafe in a process that has threads.
 class WorkerProcess {
 public:
-    WorkerProcess();
+    WorkerProcess() : WorkerProcess(Channel::open()) {}
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
     ~WorkerProcess();
 
-    /// Sends an encoded Job and returns the encoded Outcome. If it throws, naming `subject`, the worker is of no more
-    /// use.
+    /// Sends an encoded CompileJob and returns the encoded Outcome. Its errors name `subject`. Threads may ask at once.
     std::string ask(std::string_view job, std::string_view subject, double timeLimitSeconds,
-                    const std::stop_token& token);
+                    const std::stop_token& token) const;
+
+    /// No job ends it, but the system may.
+    bool isRunning() const;
 
 private:
-    /// Ends the process, and returns the signal that ended it or 0.
-    int stop();
+    explicit WorkerProcess(std::pair<Channel, Channel> ends);
+    Channel connect() const;
+    void stop() const;
 
+    Channel control_;
     pid_t process_ = 0;
-    int socket_ = -1;
 };
 
 } // namespace isograd

@@ -4,7 +4,13 @@
 
 #include <catch2/catch.hpp>
 
+#include <sys/wait.h>
+
+#include <csignal>
+#include <fstream>
 #include <future>
+#include <iterator>
+#include <set>
 
 using namespace isograd;
 using Catch::Contains;
@@ -26,24 +32,59 @@ struct Project {
     CompilerOptions options = {.cache = folder / "cache"};
 };
 
+std::set<pid_t> children() {
+    std::ifstream list("/proc/thread-self/children");
+    return {std::istream_iterator<pid_t>(list), {}};
+}
+
 } // namespace
 
 TEST_CASE_METHOD(Project, "the cache follows the content of every file, and not its place") {
     Compiler compiler(options);
     const CompiledKernel first = compiler.compile(request);
     CHECK(first.groupSize == std::array<uint32_t, 3>{8, 4, 1});
-    CHECK(first.files == std::vector{helper, request.file});
+    CHECK_THAT(first.files, Contains(std::vector{helper, request.file}));
 
     std::filesystem::copy(folder / "work", folder / "copy");
     Compiler warm(options);
     const CompiledKernel copied = warm.compile({.file = folder / "copy/kernel.slang"});
     CHECK(copied.spirv == first.spirv);
-    CHECK(copied.files.front() == folder / "copy/helper.slang");
+    CHECK_THAT(copied.files, Catch::VectorContains(folder / "copy/helper.slang"));
     CHECK(warm.compilations() == 0);
 
     writeFile(helper, "float value() { return 2; }");
     CHECK(compiler.compile(request).spirv != first.spirv);
     CHECK(compiler.compilations() == 2);
+}
+
+TEST_CASE_METHOD(Project, "a change to the library reaches a compiler that has it loaded") {
+    options.library = folder.write("library/isograd.slang", "float value() { return 1; }").parent_path();
+    Compiler compiler(options);
+    // The first job leaves the library in binary form, and the second finds it loaded.
+    writeFile(helper, "__exported import isograd;");
+    const CompiledKernel first = compiler.compile(request);
+    writeFile(helper, "__exported import isograd; // Again.");
+    CHECK(compiler.compile(request).spirv == first.spirv);
+
+    folder.write("library/isograd.slang", "float value() { return missing; }");
+    CHECK_THROWS_WITH(compiler.compile(request), Contains("isograd.slang:1:"));
+    folder.write("library/isograd.slang", "float value() { return 2; }");
+    CHECK(compiler.compile(request).spirv != first.spirv);
+}
+
+TEST_CASE_METHOD(Project, "a worker that the system has killed is replaced") {
+    const std::set<pid_t> others = children();
+    Compiler compiler(options);
+    const CompiledKernel first = compiler.compile(request);
+    std::vector<pid_t> workers;
+    std::ranges::set_difference(children(), others, std::back_inserter(workers));
+    REQUIRE(workers.size() == 1);
+    kill(workers[0], SIGKILL);
+    siginfo_t ending{};
+    waitid(P_PID, workers[0], &ending, WEXITED | WNOWAIT);
+
+    writeFile(helper, "float value() { return 2; }");
+    CHECK(compiler.compile(request).spirv != first.spirv);
 }
 
 TEST_CASE_METHOD(Project, "a damaged or unwritable cache does no harm") {

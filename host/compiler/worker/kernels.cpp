@@ -72,7 +72,7 @@ CompiledKernel compileKernel(Session& session, slang::IModule& module, const std
 } // namespace
 
 std::vector<CompiledKernel> compileKernels(Session& session) {
-    const Job& job = session.job();
+    const CompileJob& job = session.job();
     slang::IModule& module =
         session.load(job.request.file.empty() ? replaceAll(job.request.module, ".", "/") : Sources::kFileAlias);
     std::vector<CompiledKernel> kernels;

@@ -7,7 +7,7 @@ namespace isograd {
 
 namespace fs = std::filesystem;
 
-ModuleCache::ModuleCache(const Job& job, Sources& sources)
+ModuleCache::ModuleCache(const CompileJob& job, Sources& sources)
     : library_(job.library), sources_(sources), disk_(job.cache.empty() ? job.cache : job.cache / "modules"),
       precompiled_(job.library == slangFolder() ? compilerWorkerProgram().parent_path() / "modules" : fs::path()) {}
 

@@ -12,7 +12,7 @@ namespace isograd {
 /// puts those of `import isograd;` beside the worker, so that a first run has them too.
 class ModuleCache {
 public:
-    ModuleCache(const Job& job, Sources& sources);
+    ModuleCache(const CompileJob& job, Sources& sources);
 
     /// Slang looks for x.slang-module before x.slang. Only this cache answers: a file of that name could be stale.
     static bool isBinary(const std::filesystem::path& path) { return path.extension() == ".slang-module"; }

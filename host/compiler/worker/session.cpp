@@ -24,13 +24,15 @@ slang::TargetDesc describeTarget(slang::IGlobalSession& slang, Target target) {
 
 } // namespace
 
-Session::Session(slang::IGlobalSession& slang, const Job& job)
-    : job_(job), sources_(job), modules_(job, sources_), fileSystem_(sources_, modules_) {
+Session::Session(slang::IGlobalSession& slang, const CompileJob& job)
+    : job_{.library = job.library, .request = {.target = job.request.target}, .cache = job.cache}, sources_(job_),
+      modules_(job_, sources_), fileSystem_(sources_, modules_) {
     const slang::TargetDesc target = describeTarget(slang, job.request.target);
     const char* library = job.library.c_str();
-    const auto level = job.request.optimize ? SLANG_OPTIMIZATION_LEVEL_DEFAULT : SLANG_OPTIMIZATION_LEVEL_NONE;
+    // Without spirv-opt, NVIDIA's driver takes longer than is saved, and lavapipe 22.3 rejects the kernels.
+    constexpr auto kLevel = static_cast<int32_t>(SLANG_OPTIMIZATION_LEVEL_DEFAULT);
     std::array<slang::CompilerOptionEntry, 2> options = {{
-        {slang::CompilerOptionName::Optimization, {.intValue0 = static_cast<int32_t>(level)}},
+        {slang::CompilerOptionName::Optimization, {.intValue0 = kLevel}},
         {slang::CompilerOptionName::EnableMachineReadableDiagnostics, {.intValue0 = 1}},
     }};
     const slang::SessionDesc description = {.targets = &target,
@@ -41,6 +43,19 @@ Session::Session(slang::IGlobalSession& slang, const Job& job)
                                             .compilerOptionEntries = options.data(),
                                             .compilerOptionEntryCount = options.size()};
     check(slang.createSession(description, session_.out()), {});
+}
+
+void Session::prepare() {
+    // Source may have errors, or worse, and belongs in a job.
+    if (!modules_.load(job_.library / "isograd.slang"))
+        return;
+    load("isograd");
+    isPrepared_ = true;
+}
+
+bool Session::isPreparedFor(const CompileJob& job) const {
+    return isPrepared_ && job.library == job_.library && job.cache == job_.cache &&
+           job.request.target == job_.request.target && sources_.areCurrent();
 }
 
 slang::IModule& Session::load(const std::string& module) {

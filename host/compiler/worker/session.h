@@ -5,10 +5,19 @@
 
 namespace isograd {
 
-/// A Slang session for one job. Slang cannot unload a module, so no session serves two.
+/// A Slang session for one job. Slang cannot unload a module, so no session serves two; but each fork of a process has
+/// its own copy of one that has been prepared.
 class Session {
 public:
-    Session(slang::IGlobalSession& slang, const Job& job);
+    /// Takes from `job` only the library, the cache and the target.
+    Session(slang::IGlobalSession& slang, const CompileJob& job);
+
+    /// Does the work that most jobs share: loads `isograd`, if that is at hand in binary form.
+    void prepare();
+    bool isPreparedFor(const CompileJob& job) const;
+
+    /// Once only.
+    void take(CompileJob job) { job_ = std::move(job); }
 
     /// Throws InputError with Slang's errors.
     slang::IModule& load(const std::string& module);
@@ -16,14 +25,15 @@ public:
     /// Throws InputError with the errors in `diagnostics` if `result` is a failure.
     void check(SlangResult result, const Owned<ISlangBlob>& diagnostics);
 
-    const Job& job() const { return job_; }
+    const CompileJob& job() const { return job_; }
     Sources& sources() { return sources_; }
     slang::ISession* operator->() const { return session_.get(); }
 
 private:
     void keepLibraryModules();
 
-    const Job& job_;
+    CompileJob job_;
+    bool isPrepared_ = false;
     Sources sources_;
     ModuleCache modules_;
     FileSystem fileSystem_;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "compiler/worker/tokens.h"
 
+#include <algorithm>
 #include <sstream>
 
 namespace isograd {
@@ -136,6 +137,11 @@ std::vector<Dependency> Sources::dependencies() const {
         if (path.is_absolute() && !path.native().starts_with(kGeneratedFolder))
             dependencies.push_back({path, text ? hashHex(*text) : ""});
     return dependencies;
+}
+
+bool Sources::areCurrent() const {
+    Sources now(job_);
+    return std::ranges::all_of(texts_, [&](const auto& entry) { return now.read(entry.first) == entry.second; });
 }
 
 } // namespace isograd

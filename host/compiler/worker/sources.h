@@ -3,6 +3,7 @@
 #include "compiler/protocol.h"
 #include "compiler/worker/outline.h"
 
+#include <optional>
 #include <set>
 
 namespace isograd {
@@ -13,7 +14,7 @@ namespace isograd {
 /// file declares or imports a type or a constant whose name the library has, that name gets a prefix.
 class Sources {
 public:
-    explicit Sources(const Job& job) : job_(job) {}
+    explicit Sources(const CompileJob& job) : job_(job) {}
 
     /// Where Slang should look for `name` from `folder`. The aliases of user modules, generated modules and `isograd`
     /// mean the same from everywhere.
@@ -45,11 +46,14 @@ public:
 
     std::vector<Dependency> dependencies() const;
 
+    /// Whether all that has been read, or looked for, is still the same on the disk.
+    bool areCurrent() const;
+
 private:
     const std::optional<std::string>& read(const std::filesystem::path& path);
     const std::set<std::string>& libraryNames();
 
-    const Job& job_;
+    const CompileJob& job_;
     std::map<std::filesystem::path, std::optional<std::string>> texts_;
     std::map<std::filesystem::path, Outline> outlines_;
     std::optional<std::set<std::string>> libraryNames_;

@@ -1,0 +1,24 @@
+#include "compiler/worker/perform.h"
+
+#include "base/error.h"
+#include "compiler/worker/kernels.h"
+#include "compiler/worker/reflection.h"
+
+namespace isograd {
+
+Outcome perform(Session& session, const CompileJob& job) {
+    try {
+        session.take(job);
+        Outcome outcome;
+        if (job.entryPoints.empty())
+            outcome.types = reflectTypes(session);
+        else
+            outcome.kernels = compileKernels(session);
+        outcome.dependencies = session.sources().dependencies();
+        return outcome;
+    } catch (const InputError& error) {
+        return {.error = error.what()};
+    }
+}
+
+} // namespace isograd
