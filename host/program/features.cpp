@@ -10,16 +10,27 @@
 namespace isograd {
 namespace {
 
-bool hasMirrors(const Scene& scene) {
+template <typename Test>
+bool anyMaterial(const Scene& scene, Test test) {
     return std::ranges::any_of(scene.materialTypes, [&](const Layout* material) {
-        return scene.catalog->findBySlangName(material->structName)->attribute("NoMirror") == nullptr;
+        return test(*scene.catalog->findBySlangName(material->structName));
     });
+}
+
+bool hasMirrors(const Scene& scene) {
+    return anyMaterial(scene, [](const TypeInfo& type) { return type.attribute("NoMirror") == nullptr; });
 }
 
 bool hasTextures(const Scene& scene) {
     const auto varies = [](const Layout* texture) { return !texture->isConstantTexture(); };
     const auto isTextured = [&](const Layout* material) { return std::ranges::any_of(material->arguments, varies); };
     return std::ranges::any_of(scene.materialTypes, isTextured) || std::ranges::any_of(scene.emissionTypes, varies);
+}
+
+/// Footprints take long to compile. The library's materials only hand them to textures; a user's may read them.
+Filtering filteringOf(const Scene& scene) {
+    const bool isOfUse = hasTextures(scene) || anyMaterial(scene, [](const TypeInfo& type) { return type.isUser; });
+    return isOfUse ? scene.render.filtering : Filtering::None;
 }
 
 } // namespace
@@ -39,7 +50,7 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const bool kHasTextures = {};\n"
                        "static const bool kHasImageTextures = {};\n",
                        kNormalNames.at(static_cast<size_t>(render.normals)),
-                       kFilteringNames.at(static_cast<size_t>(render.filtering)),
+                       kFilteringNames.at(static_cast<size_t>(filteringOf(scene))),
                        render.intersection == Intersection::March, !scene.lights.empty(), !scene.emissionTypes.empty(),
                        hasMirrors(scene), hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));

@@ -2,7 +2,7 @@
 // They follow from types and words, never from numbers.
 //
 //     NormalMethod kNormalMethod     render.normals
-//     Filtering kFiltering           render.filtering
+//     Filtering kFiltering           render.filtering, or None if nothing could read a footprint
 //     bool kAlwaysMarch              render.intersection = "march"
 //     bool kHasLights                the scene has [lights]
 //     bool kHasLamps                 some object has an emission

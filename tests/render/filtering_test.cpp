@@ -43,6 +43,16 @@ TEST_CASE("autodiff footprints match neighbour rays") {
     CHECK(meanOf(footprints("none", {})) == glm::dvec3(0));
 }
 
+TEST_CASE("a user's material gets a footprint in a scene that has no texture") {
+    const Image image = render({sourcePath("tests/render/scene.toml"), R"(
+        modules = ["probes.slang"]
+        render.size = [9, 9]
+        camera = { position = [0, 0, 4], target = [0, 0, 0] }
+        environment.color = 1
+        objects.ball = { shape = { type = "Sphere", radius = 1 }, material = { type = "WhiteIfFiltered" } })"});
+    CHECK(image.at(4, 4).r > 0.5F);
+}
+
 TEST_CASE("a footprint has no line at a sphere's seam, and is finite at its poles") {
     const std::string filtering = GENERATE("autodiff", "neighbours");
     const Image front = footprints(filtering, {});

@@ -52,3 +52,16 @@ struct WholeUnionOf<P : IParts> : ISDF
         return joinParts(parts, p, radius, Joint.Smooth, Combination.Union);
     }
 }
+
+/// A material with no texture that reads the footprint itself.
+[NoMirror]
+struct WhiteIfFiltered : IMaterial
+{
+    typealias Bsdf = DiffuseBsdf;
+
+    [Differentiable]
+    DiffuseBsdf bsdf(TexturePoint at)
+    {
+        return { float3(any(at.footprint.dpdx != 0) ? 1 : 0) };
+    }
+}
