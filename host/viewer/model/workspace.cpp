@@ -91,7 +91,6 @@ void Workspace::startReading(From from) {
         Reading reading;
         if (canBeShader && isShader(source.file)) {
             reading.shader = std::make_unique<ShaderRunner>(context, source.file, entryPoint);
-            reading.shader->run({8, 8}, 0);
             return reading;
         }
         reading.scene = loadScene(context, source);

@@ -24,20 +24,6 @@ Scene posed(Scene scene, const Look& look) {
     return scene;
 }
 
-/// A software driver compiles a kernel when it first runs, which must not count as the time of a frame.
-void warmUp(const LiveScene::Strip& strip) {
-    View view = View::of(*strip.program);
-    view.size = {8, 8};
-    strip.renderer->restart(view, {0, 1});
-    strip.renderer->addSamples(1);
-    if (strip.guides)
-        strip.guides->render(view);
-    if (strip.denoiser)
-        strip.denoiser->run(*strip.renderer);
-    if (strip.slice)
-        strip.slice->render(view, {}, std::nullopt);
-}
-
 } // namespace
 
 LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras, const std::stop_token& token)
@@ -58,8 +44,6 @@ LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extra
         if (has(kGround) && strips_.size() == 1)
             strip.ground = std::make_unique<GroundProbe>(*strip.program);
     }
-    for (const Strip& strip : strips_)
-        warmUp(strip);
 }
 
 bool LiveScene::holds(const std::vector<Scene>& scenes) const {

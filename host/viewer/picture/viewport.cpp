@@ -115,12 +115,13 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
     const bool isReady = live.has(showsGuides(look.channel) ? kGuides : look.channel == Channel::Slice ? kSlice : 0U);
     const Channel channel = isReady ? look.channel : Channel::Color;
     const bool yields = frame.isUserBusy && sampleSeconds_ * static_cast<double>(view_.pixels()) > 2 * kMovingSeconds;
-    const bool samples = !showsGuides(channel) && statistics_.samples < (isSharp() && !yields ? wanted : 1);
+    const uint32_t limit = isSharp() && !yields ? std::min(wanted, frame.mostSamples) : 1;
+    const bool samples = !showsGuides(channel) && statistics_.samples < limit;
     if (!samples && !isFresh && !isRestyled)
         return false;
 
     const Stopwatch stopwatch;
-    double seconds = samples ? addSamples(live, look, frame, wanted) : 0;
+    double seconds = samples ? addSamples(live, look, frame, limit) : 0;
     if (live.has(kGuides) && (showsGuides(channel) || frame.selectedObject))
         seconds += renderGuides(live);
     const bool denoises = look.denoises && live.has(kDenoiser) && !showsGuides(channel);
