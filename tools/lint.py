@@ -8,6 +8,7 @@ import shlex
 import subprocess
 import sys
 import venv
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -53,6 +54,18 @@ def tidy(entry: dict[str, str]) -> bool:
     return mark.exists()
 
 
+def has_distinct_types() -> bool:
+    Two types of one name link without a word, and then share each other's destructors."""
+    homes = defaultdict(list)
+    for header in sorted([*ROOT.glob("host/**/*.h"), *ROOT.glob("include/**/*.h")]):
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+)(?: final)? (?:: .*)?\{", header.read_text(), re.MULTILINE):
+            homes[name].append(str(header.relative_to(ROOT)))
+    clashes = {name: headers for name, headers in homes.items() if len(headers) > 1}
+    for name, headers in clashes.items():
+        print(f"{name} is defined in {' and in '.join(headers)}", flush=True)
+    return not clashes
+
+
 def lint_cpp(files: list[Path]) -> bool:
     is_formatted = run("clang-format", "--dry-run", "--Werror", *files)
     commands = json.loads((BUILD / "compile_commands.json").read_text())
@@ -60,7 +73,7 @@ def lint_cpp(files: list[Path]) -> bool:
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         verdicts = list(pool.map(tidy, entries.values()))
-    return is_formatted and all(verdicts)
+    return has_distinct_types() and is_formatted and all(verdicts)
 
 
 def lint_python(files: list[Path]) -> bool:

@@ -33,7 +33,7 @@ std::string toHtml(const Finding& finding) {
     return html + fmt::format("<p>Mend: {}</p></div>\n", escapeHtml(finding.mend));
 }
 
-std::string toHtml(const Picture& picture) {
+std::string toHtml(const Figure& picture) {
     const std::string png = encodeImage(picture.image, ImageFormat::Png, {.transfer = Transfer::Linear});
     return fmt::format("<figure><img alt=\"{0}\" src=\"data:image/png;base64,{1}\"><figcaption>{0}</figcaption>"
                        "</figure>\n",
@@ -56,7 +56,7 @@ std::string toHtml(const CheckReport& report) {
         for (const Finding& finding : shape.findings)
             html += toHtml(finding);
         html += "<div class=\"pictures\">\n";
-        for (const Picture& picture : shape.pictures)
+        for (const Figure& picture : shape.pictures)
             html += toHtml(picture);
         html += "</div>\n";
     }

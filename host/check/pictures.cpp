@@ -23,7 +23,7 @@ std::vector<glm::vec3> pixelPoints(glm::vec3 center, glm::vec3 right, glm::vec3 
     return points;
 }
 
-Picture drawSlice(Trial& trial, const std::string& plane, glm::vec3 right, glm::vec3 up) {
+Figure drawSlice(Trial& trial, const std::string& plane, glm::vec3 right, glm::vec3 up) {
     const float side = 1.6F * trial.survey.size();
     const float pixel = side / kSide;
     const float spacing = side / 24;
@@ -96,7 +96,7 @@ void drawPictures(Trial& trial) {
         Image image(kSide, kSide, kBackground);
         for (size_t i = 0; i < samples.size(); ++i)
             image.pixels()[view.pixels[i]] = color(samples[i]);
-        return Picture{caption, image};
+        return Figure{caption, image};
     };
     trial.report.pictures = {
         draw("Normals by bwd_diff", [](const GradientSample& s) { return normalColor(s.reverse); }),

@@ -69,7 +69,7 @@ struct CheckFigures {
     float longestGradient = 0;
 };
 
-struct Picture {
+struct Figure {
     std::string caption;
     /// Its values are ready for a screen.
     Image image;
@@ -83,7 +83,7 @@ struct ShapeReport {
     std::vector<std::string> alike;
     CheckFigures figures;
     std::vector<Finding> findings;
-    std::vector<Picture> pictures;
+    std::vector<Figure> pictures;
 
     bool passed() const;
     std::string title() const;

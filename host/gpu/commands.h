@@ -11,7 +11,8 @@ namespace isograd {
 
 struct Recording;
 
-/// What fills a Slot: a storage buffer, the bytes of a uniform buffer (copied when recorded), or a storage image.
+/// What fills a BindingSlot: a storage buffer, the bytes of a uniform buffer (copied when recorded), or a storage
+/// image.
 using Resource = std::variant<BufferRange, std::span<const std::byte>, StorageImage>;
 
 /// The work of one Device::submit. Each command sees everything that the ones before it wrote.

@@ -11,15 +11,16 @@
 namespace isograd {
 namespace {
 
-vk::DescriptorType descriptorType(Slot::Kind kind) {
-    if (kind == Slot::Kind::StorageImage)
+vk::DescriptorType descriptorType(BindingSlot::Kind kind) {
+    if (kind == BindingSlot::Kind::StorageImage)
         return vk::DescriptorType::eStorageImage;
-    return kind == Slot::Kind::UniformBuffer ? vk::DescriptorType::eUniformBuffer : vk::DescriptorType::eStorageBuffer;
+    return kind == BindingSlot::Kind::UniformBuffer ? vk::DescriptorType::eUniformBuffer
+                                                    : vk::DescriptorType::eStorageBuffer;
 }
 
-void createLayout(PipelineState& state, const std::vector<Slot>& slots, uint32_t pushConstantBytes) {
+void createLayout(PipelineState& state, const std::vector<BindingSlot>& slots, uint32_t pushConstantBytes) {
     const vk::raii::Device& device = state.device->handle;
-    for (const Slot& slot : slots)
+    for (const BindingSlot& slot : slots)
         state.bindings.push_back({slot.binding, descriptorType(slot.kind), 1, vk::ShaderStageFlagBits::eCompute});
     state.setLayout = device.createDescriptorSetLayout(
         {.bindingCount = static_cast<uint32_t>(slots.size()), .pBindings = state.bindings.data()});
@@ -53,7 +54,7 @@ void createPipeline(PipelineState& state, std::span<const uint32_t> spirv) {
 
 } // namespace
 
-Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<Slot>& slots,
+Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<BindingSlot>& slots,
                    uint32_t pushConstantBytes)
     : state_(std::make_shared<PipelineState>(PipelineState{device.state()})) {
     if (slots.size() > kMaxSlots)
@@ -67,7 +68,7 @@ Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::v
     DeviceState& owner = *device.state();
     std::string key = hashHex({reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()});
     key += std::to_string(pushConstantBytes);
-    for (const Slot& slot : slots)
+    for (const BindingSlot& slot : slots)
         key += fmt::format(" {}:{}", slot.binding, static_cast<int>(slot.kind));
     if (const std::scoped_lock lock(owner.livePipelinesMutex); const auto live = owner.livePipelines[key].lock()) {
         state_ = live;

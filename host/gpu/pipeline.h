@@ -11,7 +11,7 @@ class Device;
 struct PipelineState;
 
 /// A place in descriptor set 0 that a kernel reads or writes through.
-struct Slot {
+struct BindingSlot {
     enum class Kind { StorageBuffer, UniformBuffer, StorageImage };
 
     uint32_t binding = 0;
@@ -22,7 +22,7 @@ struct Slot {
 /// while another submits. Copies share the pipeline, and so do those made from the same SPIR-V.
 class Pipeline {
 public:
-    Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<Slot>& slots,
+    Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<BindingSlot>& slots,
              uint32_t pushConstantBytes);
 
     /// For the gpu layer.

@@ -22,13 +22,14 @@ bool needsSlot(const KernelParameter& parameter) {
 }
 
 /// Lavapipe compiles a pipeline at its first dispatch. One of no groups keeps that out of the time of real work.
-void warmUp(Device& device, const Pipeline& pipeline, const std::vector<Slot>& slots, uint32_t pushConstantBytes) {
+void warmUp(Device& device, const Pipeline& pipeline, const std::vector<BindingSlot>& slots,
+            uint32_t pushConstantBytes) {
     const std::array<std::byte, 16> uniforms{};
     std::vector<Resource> resources;
-    for (const Slot& slot : slots) {
-        if (slot.kind == Slot::Kind::StorageBuffer)
+    for (const BindingSlot& slot : slots) {
+        if (slot.kind == BindingSlot::Kind::StorageBuffer)
             resources.emplace_back(BufferRange(Buffer(device, 0)));
-        else if (slot.kind == Slot::Kind::StorageImage)
+        else if (slot.kind == BindingSlot::Kind::StorageImage)
             resources.emplace_back(StorageImage(device, 1, 1));
         else
             resources.emplace_back(std::span(uniforms));
@@ -45,15 +46,16 @@ Pipeline makePipeline(Context& context, const CompiledKernel& kernel) {
         throw InputError(fmt::format("{}: [numthreads] asks for {} threads in a group, and {} allows 1 to {}",
                                      kernel.entryPoint, threads, device.info().name, device.info().maxGroupThreads));
 
-    std::vector<Slot> slots;
+    std::vector<BindingSlot> slots;
     uint32_t pushConstantBytes = 0;
     for (const KernelParameter& parameter : kernel.parameters) {
         if (parameter.kind == Kind::PushConstants)
             pushConstantBytes = parameter.size;
         else if (parameter.isUsed)
-            slots.push_back({parameter.binding, parameter.kind == Kind::StorageBuffer  ? Slot::Kind::StorageBuffer
-                                                : parameter.kind == Kind::StorageImage ? Slot::Kind::StorageImage
-                                                                                       : Slot::Kind::UniformBuffer});
+            slots.push_back({parameter.binding, parameter.kind == Kind::StorageBuffer ? BindingSlot::Kind::StorageBuffer
+                                                : parameter.kind == Kind::StorageImage
+                                                    ? BindingSlot::Kind::StorageImage
+                                                    : BindingSlot::Kind::UniformBuffer});
     }
     Pipeline pipeline(device, kernel.spirv, slots, pushConstantBytes);
     if (device.info().isSoftware)
