@@ -21,7 +21,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/isograd)
 install(TARGETS isograd_library EXPORT isograd INCLUDES DESTINATION include)
 install(DIRECTORY include/isograd DESTINATION include)
 install(EXPORT isograd NAMESPACE isograd:: FILE isograd-config.cmake DESTINATION ${config_folder})
-write_basic_package_version_file(isograd-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(isograd-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/isograd-config-version.cmake DESTINATION ${config_folder})
 
 # A project that includes isograd makes its own packages.
