@@ -145,16 +145,8 @@ VulkanHandles vulkanHandles(const Device& device) {
             *state.queue,           state.queueFamily,     &state.queueMutex};
 }
 
-VkBuffer vulkanBuffer(const BufferRange& range) {
-    return *range.buffer->allocation.buffer;
-}
-
 VkImage vulkanImage(const StorageImage& image) {
     return *image.state()->image;
-}
-
-VkImageView vulkanImageView(const StorageImage& image) {
-    return *image.state()->view;
 }
 
 } // namespace isograd

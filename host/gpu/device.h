@@ -24,10 +24,8 @@ struct DeviceInfo {
     uint64_t maxStorageBufferRange = 0;  ///< The most bytes that one binding can hold.
     uint32_t storageBufferAlignment = 0; ///< A bound range starts at a multiple of this, which is at most 256.
     uint32_t maxPushConstantBytes = 0;
-    uint32_t maxGroupCount = 0; ///< Along any one axis of a dispatch.
     uint32_t maxGroupThreads = 0;
     uint32_t maxImageSize = 0;
-    uint32_t subgroupSize = 0;
 };
 
 /// Every Vulkan device. Throws SystemError, with advice on what to install, if there is none.

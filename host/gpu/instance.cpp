@@ -88,29 +88,25 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& device, int index) {
     const vk::PhysicalDeviceProperties properties = device.getProperties();
     const vk::PhysicalDeviceLimits& limits = properties.limits;
     const uint32_t version = properties.apiVersion;
-    DeviceInfo info = {
-        .index = index,
-        .name = properties.deviceName.data(),
-        .kind = describeKind(properties.deviceType),
-        .vulkanVersion = fmt::format("{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version)),
-        .isSoftware = properties.deviceType == vk::PhysicalDeviceType::eCpu,
-        .maxStorageBufferRange = limits.maxStorageBufferRange,
-        .storageBufferAlignment = static_cast<uint32_t>(limits.minStorageBufferOffsetAlignment),
-        .maxPushConstantBytes = limits.maxPushConstantsSize,
-        .maxGroupCount =
-            *std::min_element(limits.maxComputeWorkGroupCount.begin(), limits.maxComputeWorkGroupCount.end()),
-        .maxGroupThreads = limits.maxComputeWorkGroupInvocations,
-        .maxImageSize = limits.maxImageDimension2D};
+    DeviceInfo info = {.index = index,
+                       .name = properties.deviceName.data(),
+                       .kind = describeKind(properties.deviceType),
+                       .vulkanVersion =
+                           fmt::format("{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version)),
+                       .isSoftware = properties.deviceType == vk::PhysicalDeviceType::eCpu,
+                       .maxStorageBufferRange = limits.maxStorageBufferRange,
+                       .storageBufferAlignment = static_cast<uint32_t>(limits.minStorageBufferOffsetAlignment),
+                       .maxPushConstantBytes = limits.maxPushConstantsSize,
+                       .maxGroupThreads = limits.maxComputeWorkGroupInvocations,
+                       .maxImageSize = limits.maxImageDimension2D};
     if (version < VK_API_VERSION_1_2) {
         info.whyUnusable = "its driver is older than Vulkan 1.2";
         return info;
     }
 
-    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
-                                             vk::PhysicalDeviceVulkan12Properties>();
+    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan12Properties>();
     const auto& driver = chain.get<vk::PhysicalDeviceVulkan12Properties>();
     info.driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
-    info.subgroupSize = chain.get<vk::PhysicalDeviceVulkan11Properties>().subgroupSize;
     info.hasFloatAtomics = hasFloatAtomics(device);
 
     const vk::PhysicalDeviceMemoryProperties memory = device.getMemoryProperties();

@@ -2,7 +2,6 @@
 
 // The way out to plain Vulkan, for code that presents to a window. See DeviceOptions::windowExtensions.
 
-#include "gpu/buffer.h"
 #include "gpu/device.h"
 #include "gpu/storage_image.h"
 
@@ -23,11 +22,7 @@ struct VulkanHandles {
 
 VulkanHandles vulkanHandles(const Device& device);
 
-/// Usable as a storage buffer and at either end of a transfer.
-VkBuffer vulkanBuffer(const BufferRange& range);
-
 /// Usable as a storage image, a sampled image and at either end of a transfer.
 VkImage vulkanImage(const StorageImage& image);
-VkImageView vulkanImageView(const StorageImage& image);
 
 } // namespace isograd

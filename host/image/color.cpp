@@ -1,9 +1,5 @@
 #include "image/color.h"
 
-#include "base/error.h"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -35,16 +31,6 @@ float srgbToLinear(float encoded) {
     // In doubles, so that white comes out as exactly 1 and a clipped pixel can be recognised.
     const double x = encoded;
     return static_cast<float>(x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4));
-}
-
-ToneCurve toneCurveNamed(std::string_view name) {
-    if (name == "none")
-        return ToneCurve::None;
-    if (name == "reinhard")
-        return ToneCurve::Reinhard;
-    if (name == "aces")
-        return ToneCurve::Aces;
-    throw InputError(fmt::format("there is no tone curve '{}'; use 'none', 'reinhard' or 'aces'", name));
 }
 
 Image toneMapped(Image image, const ToneMapping& mapping) {

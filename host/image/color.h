@@ -2,8 +2,6 @@
 
 #include "image/image.h"
 
-#include <string_view>
-
 namespace isograd {
 
 /// The sRGB transfer curve (IEC 61966-2-1) and its inverse. Neither clips.
@@ -16,9 +14,6 @@ enum class ToneCurve {
     Reinhard, ///< x / (1 + x)
     Aces      ///< Filmic: more contrast, and a soft shoulder.
 };
-
-/// The curve called "none", "reinhard" or "aces". Throws InputError for any other name.
-ToneCurve toneCurveNamed(std::string_view name);
 
 struct ToneMapping {
     float exposure = 0; ///< In stops: each doubles the radiance.

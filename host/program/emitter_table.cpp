@@ -12,7 +12,7 @@ constexpr size_t kMostLampShares = 4;
 
 /// A guess at an emission's brightness. A poor one costs noise, never correctness.
 double brightness(const Scene& scene, const Record& texture) {
-    const char* name = texture.layout->isConstantTexture() ? "color" : "scale";
+    const char* name = texture.layout->isConstantTexture ? "color" : "scale";
     const Field* field = texture.layout->field(name);
     if (field == nullptr || field->kind != FieldKind::Float || field->components != 3)
         return 1;

@@ -22,7 +22,7 @@ bool hasMirrors(const Scene& scene) {
 }
 
 bool hasTextures(const Scene& scene) {
-    const auto varies = [](const Layout* texture) { return !texture->isConstantTexture(); };
+    const auto varies = [](const Layout* texture) { return !texture->isConstantTexture; };
     const auto isTextured = [&](const Layout* material) { return std::ranges::any_of(material->arguments, varies); };
     return std::ranges::any_of(scene.materialTypes, isTextured) || std::ranges::any_of(scene.emissionTypes, varies);
 }

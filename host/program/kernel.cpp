@@ -141,11 +141,6 @@ Kernel& Kernel::setBytes(std::string_view name, std::span<const std::byte> bytes
     return *this;
 }
 
-bool Kernel::has(std::string_view name) const {
-    const std::vector<std::string> names = namesIn(*compiled_);
-    return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 void Kernel::dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ) const {
     std::vector<Resource> resources;
     std::span<const std::byte> pushConstants;

@@ -39,9 +39,6 @@ public:
     }
     Kernel& setBytes(std::string_view name, std::span<const std::byte> bytes, IfMissing ifMissing = IfMissing::Throw);
 
-    /// Whether it declares a buffer, an image or a constant of this name.
-    bool has(std::string_view name) const;
-
     /// Records enough groups to cover the threads. The last group may overhang, so the kernel checks its own bounds.
     void dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY = 1, uint32_t threadsZ = 1) const;
 

@@ -85,14 +85,13 @@ struct Layout {
     std::vector<Field> fields;
     uint32_t words = 0;
     /// Set for the textures that a plain number or colour stands for. Their first field holds it.
-    bool isConstant = false;
+    bool isConstantTexture = false;
     /// The struct has fields that a scene cannot set, such as a matrix, which keep what their initializers say.
     bool hasFixedFields = false;
     /// The struct implements IDifferentiable.
     bool isDifferentiable = true;
 
     bool isParts() const { return structName.empty(); }
-    bool isConstantTexture() const { return isConstant; }
     /// Null if there is none.
     const Field* field(std::string_view fieldName) const;
 };

@@ -59,7 +59,7 @@ const Layout& LayoutTable::ofStruct(const Schema& schema, const std::vector<cons
                   .structName = type.slangName,
                   .sceneName = schema.sceneName,
                   .arguments = std::vector<const Layout*>(type.parameters.size()),
-                  .isConstant = !type.isUser && (type.name == "Constant" || type.name == "ConstantScalar"),
+                  .isConstantTexture = !type.isUser && (type.name == "Constant" || type.name == "ConstantScalar"),
                   .hasFixedFields = schema.hasFixedFields,
                   .isDifferentiable = type.isDifferentiable};
     for (size_t i = 0; i < schema.fields.size(); ++i) {

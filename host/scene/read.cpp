@@ -123,7 +123,7 @@ private:
         if (const Node* direction = table.find("direction");
             direction != nullptr && isZero(scene_, record, "direction"))
             direction->fail("must not be zero");
-        scene_.lights.push_back({table.key, record, table.line});
+        scene_.lights.push_back({table.key, record});
     }
 
     NamedMaterial readMaterial(const Node* table, const Node& parent, const TypeInfo* defaultType) {

@@ -110,10 +110,6 @@ std::string Scene::locate(const Object& object) const {
     return locateEntry(*this, object.line, "objects", object.name);
 }
 
-std::string Scene::locate(const Light& light) const {
-    return locateEntry(*this, light.line, "lights", light.name);
-}
-
 std::string Scene::name() const {
     return source.file.string() + (isStaged ? " (on the default stage)" : "");
 }

@@ -54,7 +54,6 @@ struct NamedMaterial {
 struct Light {
     std::string name;
     Record record;
-    uint32_t line = 0;
 };
 
 /// A file that a field of the type `Image` names. One file in two roles is listed twice.
@@ -143,7 +142,6 @@ struct Scene {
     const Object& object(std::string_view name) const;
     /// "file:line: objects.NAME", to start an error with.
     std::string locate(const Object& object) const;
-    std::string locate(const Light& light) const;
     /// What messages call the scene.
     std::string name() const;
 };

@@ -112,7 +112,7 @@ private:
 
     /// `at` has the struct's path and first word, and what the field that holds it passes down.
     Place ofStruct(const Layout& layout, const Value& at) const {
-        if (!layout.isConstant)
+        if (!layout.isConstantTexture)
             return {
                 {.path = at.path}, layout.sceneName + " has no field", [this, &layout, at](const Place::Visit& visit) {
                     for (const Field& field : layout.fields)

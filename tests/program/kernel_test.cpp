@@ -49,7 +49,7 @@ TEST_CASE("a kernel takes its arguments by name") {
     CHECK(kernel.run(5) > 0);
     CHECK(result.download<float>() == std::vector<float>{-111111, -111112, -111113, -111114, -111115, 0});
 
-    CHECK(kernel.has("neverRead"));
+    CHECK_NOTHROW(kernel.bind("neverRead", result));
     CHECK_NOTHROW(kernel.bind("absent", result, IfMissing::Ignore).set("absent", 1, IfMissing::Ignore));
     CHECK_THROWS_WITH(kernel.bind("reslut", result), Contains("did you mean 'result'?"));
     CHECK_THROWS_WITH(kernel.set("global", 1.0), Contains("float of 4 bytes, but was given 8"));
@@ -77,7 +77,7 @@ TEST_CASE("a kernel can be made while another thread submits") {
         buffer.fill(i);
         REQUIRE(buffer.download<uint32_t>().front() == i);
     }
-    CHECK(made.get().has("result"));
+    CHECK_NOTHROW(made.get().bind("result", buffer));
 }
 
 TEST_CASE("what a device cannot run is refused") {

@@ -143,7 +143,7 @@ private:
     /// `button` may add one to the end of the first line.
     void drawNested(const std::string& label, const std::string& doc, const Place& place, TypeKind kind,
                     const std::function<void()>& button = {}) {
-        const bool isConstant = place.layout.isConstantTexture();
+        const bool isConstant = place.layout.isConstantTexture;
         const bool offersTextures = isConstant && kind == TypeKind::Texture;
         labelRow(label, doc, buttonRoom() * ((offersTextures ? 1.0F : 0.0F) + (button ? 1.0F : 0.0F)));
         if (isConstant)
