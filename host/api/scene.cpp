@@ -3,7 +3,6 @@
 #include "fit/verdict.h"
 #include "program/load.h"
 #include "render/renderer.h"
-#include "render/tone.h"
 #include "scene/document.h"
 
 #include <fmt/format.h>
@@ -198,7 +197,7 @@ Pixels LoadedScene::render() {
 
 Pixels LoadedScene::toneMapped(const Pixels& picture) const {
     return guarded(
-        [&] { return toPixels(isograd::toneMapped(toImage(picture), toneMappingOf(state_->scene().render))); });
+        [&] { return toPixels(isograd::toneMapped(toImage(picture), state_->scene().render.toneMapping())); });
 }
 
 Pixels LoadedScene::derivative(const std::string& path) {

@@ -1,6 +1,7 @@
 // Holds a shape's own `bounds` and `intersect` against its `dist`.
 
 #include "check/trial.h"
+#include "program/aabb.h"
 
 #include <fmt/format.h>
 
@@ -8,8 +9,6 @@ namespace isograd {
 
 namespace {
 
-/// `kInfinity` of the Slang library.
-constexpr float kMiss = 1e30F;
 constexpr size_t kStops = 24;
 
 void checkBounds(Trial& trial, const Claims& claims) {
@@ -22,7 +21,7 @@ void checkBounds(Trial& trial, const Claims& claims) {
     Worst outside;
     for (size_t i = 0; i < solid.size(); ++i) {
         const float gap =
-            areNumbers ? glm::distance(solid[i], glm::min(glm::max(solid[i], claims.low), claims.high)) : kMiss;
+            areNumbers ? glm::distance(solid[i], glm::min(glm::max(solid[i], claims.low), claims.high)) : kInfinity;
         outside.offer(gap - 1e-4F * std::max(trial.survey.size(), magnitude(solid[i])), i);
     }
     if (outside.count == 0)
@@ -56,7 +55,7 @@ std::vector<RayProbe> makeRays(Trial& trial) {
 std::array<float, kStops> stopsAlong(const RayProbe& ray, const Claims& claims, float size) {
     const float end = claims.hit > 0 ? std::min(claims.hit, ray.far) : 0;
     const float start = std::min(std::max(ray.far - 4 * size, 0.0F), end);
-    std::array<float, kStops> stops = {0, claims.hit < kMiss ? claims.hit : 0,
+    std::array<float, kStops> stops = {0, claims.hit < kInfinity ? claims.hit : 0,
                                        std::min(claims.marched + 0.005F * size, end)};
     for (size_t i = 3; i < kStops; ++i)
         stops[i] = glm::mix(start, end, static_cast<float>(i - 2) / (kStops - 2));
@@ -87,8 +86,8 @@ void checkHits(Trial& trial) {
         ++trial.report.figures.rays;
         const int before = wrong.count;
         if (!(claim.hit > 0))
-            wrong.offer(kMiss, first);
-        else if (claim.hit < kMiss)
+            wrong.offer(kInfinity, first);
+        else if (claim.hit < kInfinity)
             wrong.offer(std::abs(distances[first + 1]) - tolerance, first + 1);
         const float side = distances[first] < 0 ? -1 : 1;
         for (size_t stop = first + 2; stop < first + kStops; ++stop)

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "check/report.h"
-#include "image/image_file.h"
+#include "image/html_figure.h"
 
 #include <fmt/format.h>
 
@@ -33,13 +33,6 @@ std::string toHtml(const Finding& finding) {
     return html + fmt::format("<p>Mend: {}</p></div>\n", escapeHtml(finding.mend));
 }
 
-std::string toHtml(const Figure& picture) {
-    const std::string png = encodeImage(picture.image, ImageFormat::Png, {.transfer = Transfer::Linear});
-    return fmt::format("<figure><img alt=\"{0}\" src=\"data:image/png;base64,{1}\"><figcaption>{0}</figcaption>"
-                       "</figure>\n",
-                       escapeHtml(picture.caption), base64(png));
-}
-
 } // namespace
 
 std::string toHtml(const CheckReport& report) {
@@ -57,7 +50,7 @@ std::string toHtml(const CheckReport& report) {
             html += toHtml(finding);
         html += "<div class=\"pictures\">\n";
         for (const Figure& picture : shape.pictures)
-            html += toHtml(picture);
+            html += htmlFigure(picture.image, picture.caption, Transfer::Linear) + "\n";
         html += "</div>\n";
     }
     return html + "</body></html>\n";

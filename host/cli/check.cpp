@@ -26,12 +26,7 @@ public:
 
     int run() override {
         const SceneSource source = scene_.source();
-        if (!page_.empty()) {
-            // Also keeps a slip from replacing the scene or a module.
-            if (lowercaseExtension(page_) != ".html" && lowercaseExtension(page_) != ".htm")
-                throw InputError(page_.string() + ": --report writes a web page, so its name must end in .html");
-            requireWritable(page_);
-        }
+        checkReportName(page_);
         const CheckReport report = measure(source);
         if (!page_.empty())
             writeFile(page_, toHtml(report));

@@ -1,6 +1,7 @@
 #include "cli/common.h"
 
 #include "base/error.h"
+#include "base/files.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -26,6 +27,15 @@ std::unique_ptr<Context> DeviceArgument::open(DeviceOptions options) const {
 
 void declareJson(Options& options, bool* target) {
     options.flag("--json", target, "Print the result as one JSON object");
+}
+
+void checkReportName(const std::filesystem::path& page) {
+    if (page.empty())
+        return;
+    // Also keeps a slip from replacing the scene or a module.
+    if (lowercaseExtension(page) != ".html" && lowercaseExtension(page) != ".htm")
+        throw InputError(page.string() + ": --report writes a web page, so its name must end in .html");
+    requireWritable(page);
 }
 
 void printJson(const nlohmann::json& object) {

@@ -23,6 +23,9 @@ private:
 /// Declares --json.
 void declareJson(Options& options, bool* target);
 
+/// Throws an InputError unless the page of --report can be written, or none is wanted.
+void checkReportName(const std::filesystem::path& page);
+
 /// Prints the one object that --json puts on standard output.
 void printJson(const nlohmann::json& object);
 

@@ -28,10 +28,7 @@ public:
         if (lowercaseExtension(output_) != ".toml")
             throw InputError(fmt::format("{}: the fitted scene needs a name that ends in .toml", output_.string()));
         requireWritable(output_);
-        if (!report_.empty() && lowercaseExtension(report_) != ".html" && lowercaseExtension(report_) != ".htm")
-            throw InputError(fmt::format("{}: the report needs a name that ends in .html", report_.string()));
-        if (!report_.empty())
-            requireWritable(report_);
+        checkReportName(report_);
 
         const auto context = device_.open();
         Program program(*context, loadScene(*context, scene_.source()));

@@ -9,12 +9,10 @@
 namespace isograd {
 namespace {
 
-constexpr uint32_t kMaxFrame = 1'000'000;
-
 std::optional<uint32_t> parseFrame(std::string_view text) {
     uint32_t frame = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), frame);
-    return error == std::errc() && end == text.end() && frame <= kMaxFrame ? std::optional(frame) : std::nullopt;
+    return error == std::errc() && end == text.end() && frame <= kMaxFrames ? std::optional(frame) : std::nullopt;
 }
 
 } // namespace
@@ -32,7 +30,7 @@ FrameRange parseFrames(std::string_view text, const Scene& scene) {
         if (first && last && *first <= *last)
             return {*first, *last + 1};
     }
-    throw InputError(fmt::format("--frames takes a count or FIRST-LAST, up to {}, not '{}'", kMaxFrame, text));
+    throw InputError(fmt::format("--frames takes a count or FIRST-LAST, up to {}, not '{}'", kMaxFrames, text));
 }
 
 std::filesystem::path numberedPath(const std::filesystem::path& output, uint32_t frame) {

@@ -1,7 +1,6 @@
 #include "compiler/catalog.h"
 
 #include <algorithm>
-#include <map>
 
 namespace isograd {
 namespace {
@@ -15,12 +14,10 @@ const Item* findIn(const std::vector<Item>& items, Predicate matches) {
 } // namespace
 
 TypeKind kindOfInterface(std::string_view interfaceName) {
-    static const std::map<std::string_view, TypeKind> kinds = {
-        {"ISDF", TypeKind::Shape},         {"IProfile", TypeKind::Profile},        {"IParts", TypeKind::Parts},
-        {"IMaterial", TypeKind::Material}, {"ITexture", TypeKind::Texture},        {"ILight", TypeKind::Light},
-        {"ICamera", TypeKind::Camera},     {"IEnvironment", TypeKind::Environment}};
-    const auto found = kinds.find(interfaceName);
-    return found == kinds.end() ? TypeKind::Plain : found->second;
+    for (const auto& [name, kind] : kInterfaces)
+        if (name == interfaceName)
+            return kind;
+    return TypeKind::Plain;
 }
 
 const Attribute* Declaration::attribute(std::string_view attributeName) const {

@@ -1,14 +1,26 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace isograd {
 
 /// Which of the library's interfaces a struct implements.
 enum class TypeKind { Plain, Shape, Profile, Parts, Material, Texture, Light, Environment, Camera };
+
+inline constexpr std::array<std::pair<const char*, TypeKind>, 8> kInterfaces = {
+    {{"ISDF", TypeKind::Shape},
+     {"IProfile", TypeKind::Profile},
+     {"IParts", TypeKind::Parts},
+     {"IMaterial", TypeKind::Material},
+     {"ITexture", TypeKind::Texture},
+     {"ILight", TypeKind::Light},
+     {"IEnvironment", TypeKind::Environment},
+     {"ICamera", TypeKind::Camera}}};
 
 /// The kind that goes with "ISDF", "ITexture" and so on; Plain for any other name.
 TypeKind kindOfInterface(std::string_view interfaceName);

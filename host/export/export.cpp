@@ -43,15 +43,10 @@ void checkOptions(const ExportOptions& options) {
 }
 
 std::vector<const Object*> chooseObjects(const Scene& scene, const ExportOptions& options) {
-    if (options.object || scene.isStaged)
-        return {&scene.object(options.object.value_or("subject"))};
-    if (scene.objects.empty())
-        throw InputError(fmt::format("{}: the scene has no objects to export", scene.name()));
-    std::vector<const Object*> all;
-    all.reserve(scene.objects.size());
-    for (const Object& object : scene.objects)
-        all.push_back(&object);
-    return all;
+    std::vector<const Object*> chosen;
+    for (const size_t index : scene.chooseObjects(options.object, "export"))
+        chosen.push_back(&scene.objects[index]);
+    return chosen;
 }
 
 /// A name that cannot end its comment or run on to the next line. The languages disagree on what breaks a line.

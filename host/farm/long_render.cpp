@@ -6,7 +6,6 @@
 #include "base/installation.h"
 #include "base/stopwatch.h"
 #include "compiler/catalog.h"
-#include "render/tone.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -58,7 +57,7 @@ std::string hashScene(const Scene& scene) {
 
 LongRender::LongRender(Shot& shot, const Team& team, SampleRange wanted)
     : shot_(shot), team_(team),
-      wanted_(wanted), result_{.sceneHash = hashScene(shot.scene()), .tone = toneMappingOf(shot.scene().render)} {
+      wanted_(wanted), result_{.sceneHash = hashScene(shot.scene()), .tone = shot.scene().render.toneMapping()} {
     const std::vector<std::string> jobs = team.exchange(result_.sceneHash + wanted_.text());
     if (const auto odd = std::ranges::adjacent_find(jobs, std::not_equal_to()); odd != jobs.end())
         throw InputError(fmt::format("ranks 0 and {} have different scenes or samples. Give all the same files and "

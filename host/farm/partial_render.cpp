@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <glm/vec3.hpp>
 
-#include <array>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <sstream>
@@ -20,9 +20,6 @@ constexpr const char* kSamplesKey = "isograd.samples";
 constexpr const char* kDroppedKey = "isograd.dropped";
 constexpr const char* kExposureKey = "isograd.exposure";
 constexpr const char* kToneKey = "isograd.tone";
-
-/// In the order of ToneCurve.
-constexpr std::array<std::string_view, 3> kToneNames = {"none", "reinhard", "filmic"};
 
 /// Reads the attributes of one file.
 class AttributeReader {
@@ -111,7 +108,7 @@ ImageMetadata PartialRender::attributes() const {
                          {kSceneKey, sceneHash},
                          {kSamplesKey, samples.text()},
                          {kExposureKey, fmt::format("{}", tone.exposure)},
-                         {kToneKey, std::string(kToneNames.at(static_cast<size_t>(tone.curve)))}};
+                         {kToneKey, kToneNames.at(static_cast<size_t>(tone.curve))}};
     const uint32_t count = samples.count();
     // Beyond 2^24 a float no longer counts single samples.
     const double rounding = count / 0x1p23;

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "image/figures.h"
-#include "image/image_file.h"
+#include "image/html_figure.h"
 
 #include <fmt/format.h>
 
@@ -19,12 +19,6 @@ figcaption { color: #666; text-align: center } .warning { background: #fff3cd; p
 table { border-collapse: collapse } td, th { padding: .1em 1em .1em 0; text-align: left; border-top: 1px solid #ddd }
 svg { background: #f6f7f9; display: block } polyline { fill: none; stroke: #2563c9; stroke-width: 1.5 }
 )";
-
-std::string figure(const Image& image, std::string_view caption) {
-    return fmt::format(
-        R"(<figure><img alt="{1}" src="data:image/png;base64,{0}"><figcaption>{1}</figcaption></figure>)",
-        base64(encodeImage(image, ImageFormat::Png)), escapeHtml(caption));
-}
 
 /// A line through the values, from the lowest at the bottom to the highest at the top.
 std::string curve(const std::vector<double>& values, int width, int height) {
@@ -50,9 +44,10 @@ std::string viewSection(const FitTarget& target, const Image& start, const Image
     }
     // A scale fitted to the difference itself would make mere noise look like a failure.
     const float range = std::max(mean, signedRangeFor(difference));
-    return fmt::format(R"(<h2>{}</h2><div class="row">{}{}{}{}</div>)", escapeHtml(target.name),
-                       figure(target.image, "target"), figure(start, "start"), figure(result, "result"),
-                       figure(signedColors(difference, range), fmt::format("result - target, red at +{:.2g}", range)));
+    return fmt::format(
+        R"(<h2>{}</h2><div class="row">{}{}{}{}</div>)", escapeHtml(target.name), htmlFigure(target.image, "target"),
+        htmlFigure(start, "start"), htmlFigure(result, "result"),
+        htmlFigure(signedColors(difference, range), fmt::format("result - target, red at +{:.2g}", range)));
 }
 
 std::string lossSection(const std::vector<FitStep>& history) {

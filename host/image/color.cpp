@@ -13,7 +13,7 @@ float applyCurve(ToneCurve curve, float radiance) {
     switch (curve) {
     case ToneCurve::Reinhard:
         return x / (1 + x);
-    case ToneCurve::Aces: // The rational fit of Krzysztof Narkowicz, "ACES Filmic Tone Mapping Curve", 2016.
+    case ToneCurve::Filmic: // The rational fit of Krzysztof Narkowicz, "ACES Filmic Tone Mapping Curve", 2016.
         return std::min(x * (2.51F * x + 0.03F) / (x * (2.43F * x + 0.59F) + 0.14F), 1.0F);
     case ToneCurve::None:
         break;

@@ -2,6 +2,8 @@
 
 #include "image/image.h"
 
+#include <array>
+
 namespace isograd {
 
 /// The sRGB transfer curve (IEC 61966-2-1) and its inverse. Neither clips.
@@ -10,10 +12,13 @@ float srgbToLinear(float encoded);
 
 /// How radiance is squeezed into the range of a screen, channel by channel.
 enum class ToneCurve {
-    None,     ///< Clips at 1.
-    Reinhard, ///< x / (1 + x)
-    Aces      ///< Filmic: more contrast, and a soft shoulder.
+    None,    ///< Clips at 1.
+    Filmic,  ///< More contrast, and a soft shoulder.
+    Reinhard ///< x / (1 + x)
 };
+
+/// As scenes and partial renders spell them, in the order of the enumerators.
+inline constexpr std::array kToneNames = {"none", "filmic", "reinhard"};
 
 struct ToneMapping {
     float exposure = 0; ///< In stops: each doubles the radiance.

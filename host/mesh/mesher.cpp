@@ -4,23 +4,11 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 namespace isograd {
 namespace {
 
 /// Beyond the solid, in cells: enough that both ends of every edge that it cuts see its own field.
 constexpr double kMarginCells = 2;
-
-std::vector<std::size_t> namedObjects(const Scene& scene, const MeshOptions& options) {
-    if (options.object || scene.isStaged)
-        return {static_cast<std::size_t>(&scene.object(options.object.value_or("subject")) - scene.objects.data())};
-    if (scene.objects.empty())
-        throw InputError(fmt::format("{}: the scene has no objects to mesh", scene.source.file.string()));
-    std::vector<std::size_t> all(scene.objects.size());
-    std::iota(all.begin(), all.end(), 0);
-    return all;
-}
 
 /// Starts a message about these objects.
 std::string locate(const Scene& scene, std::span<const std::size_t> objects) {
@@ -41,7 +29,7 @@ void checkOptions(const MeshOptions& options) {
 SceneMesh Mesher::mesh(const MeshOptions& options) {
     checkOptions(options);
     const Scene& scene = program_.scene();
-    const std::vector<std::size_t> named = namedObjects(scene, options);
+    const std::vector<std::size_t> named = scene.chooseObjects(options.object, "mesh");
 
     SceneMesh result;
     std::vector<std::size_t> chosen;

@@ -36,8 +36,8 @@ Filtering filteringOf(const Scene& scene) {
 } // namespace
 
 std::string generateSceneFeatures(const Scene& scene) {
-    constexpr std::array kNormalNames{"Autodiff", "Forward", "Differences"};
-    constexpr std::array kFilteringNames{"Autodiff", "Neighbours", "None"};
+    constexpr std::array kNormalMethods{"Autodiff", "Forward", "Differences"};
+    constexpr std::array kFilterings{"Autodiff", "Neighbours", "None"};
     const RenderSettings& render = scene.render;
     return fmt::format("import isograd;\n"
                        "__exported import engine.options;\n"
@@ -49,8 +49,8 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const bool kHasMirrors = {};\n"
                        "static const bool kHasTextures = {};\n"
                        "static const bool kHasImageTextures = {};\n",
-                       kNormalNames.at(static_cast<size_t>(render.normals)),
-                       kFilteringNames.at(static_cast<size_t>(filteringOf(scene))),
+                       kNormalMethods.at(static_cast<size_t>(render.normals)),
+                       kFilterings.at(static_cast<size_t>(filteringOf(scene))),
                        render.intersection == Intersection::March, !scene.lights.empty(), !scene.emissionTypes.empty(),
                        hasMirrors(scene), hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));

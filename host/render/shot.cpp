@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "image/figures.h"
 #include "program/load.h"
-#include "render/tone.h"
 
 #include <fmt/format.h>
 
@@ -37,7 +36,7 @@ Shot::Shot(Context& context, Scene scene, const ShotOptions& options) : options_
     std::vector<Scene> variants;
     for (const std::string& value : comparison->values) {
         SceneSource source = scene.source;
-        source.overrides.push_back({comparison->path, value, options.compare ? "--compare" : "[compare]"});
+        source.overrides.push_back({comparison->path, value, comparison->origin});
         const RenderSettings& render = variants.emplace_back(loadScene(context, source)).render;
         if (render.width != variants.front().render.width || render.height != variants.front().render.height)
             throw InputError(fmt::format("cannot compare {}: the strips of a picture need one size", comparison->path));
@@ -136,7 +135,7 @@ Image Shot::toneMappedStrips(const Image& image) const {
     std::vector<Image> images;
     images.reserve(strips_.size());
     for (const Strip& strip : strips_)
-        images.push_back(toneMapped(image, toneMappingOf(strip.program->scene().render)));
+        images.push_back(toneMapped(image, strip.program->scene().render.toneMapping()));
     return joinStrips(images);
 }
 

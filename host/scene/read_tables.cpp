@@ -33,10 +33,10 @@ void readChoice(const Node& table, std::string_view key, const std::vector<std::
 void readSize(const Node& size, RenderSettings& render) {
     if (!size.isArray() || size.children.size() != 2)
         size.failKind("a width and a height, such as [640, 360]");
-    render.width = size.children[0].asCount(1, kMaxRenderSide);
-    render.height = size.children[1].asCount(1, kMaxRenderSide);
-    if (render.width * render.height > kMaxRenderPixels)
-        size.fail(fmt::format("a picture may have at most {} pixels, and {}x{} is more", kMaxRenderPixels, render.width,
+    render.width = size.children[0].asCount(1, kMaxImageSide);
+    render.height = size.children[1].asCount(1, kMaxImageSide);
+    if (int64_t{render.width} * render.height > kMaxImagePixels)
+        size.fail(fmt::format("a picture may have at most {} pixels, and {}x{} is more", kMaxImagePixels, render.width,
                               render.height));
 }
 
@@ -191,11 +191,11 @@ RenderSettings readRender(const Node& table) {
     table.asTable({"size", "integrator", "samples", "bounces", "seed", "normals", "filtering", "intersection", "fog",
                    "exposure", "tone"});
     RenderSettings render;
-    readChoice(table, "integrator", {"preview", "path"}, render.integrator);
-    readChoice(table, "normals", {"autodiff", "forward", "differences"}, render.normals);
-    readChoice(table, "filtering", {"autodiff", "neighbours", "none"}, render.filtering);
-    readChoice(table, "intersection", {"auto", "march"}, render.intersection);
-    readChoice(table, "tone", {"none", "filmic", "reinhard"}, render.tone);
+    readChoice(table, "integrator", kIntegratorNames, render.integrator);
+    readChoice(table, "normals", kNormalsNames, render.normals);
+    readChoice(table, "filtering", kFilteringNames, render.filtering);
+    readChoice(table, "intersection", kIntersectionNames, render.intersection);
+    readChoice(table, "tone", kToneNames, render.tone);
     if (render.integrator == Integrator::Path)
         render.samples = kDefaultPathSamples;
     if (const Node* size = table.find("size"))

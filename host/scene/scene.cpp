@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <numeric>
 
 namespace isograd {
 namespace {
@@ -104,6 +105,16 @@ uint64_t Scene::hash(const Record& record) const {
     std::string bytes = record.layout->name + ':';
     serialize(*this, *record.layout, record.word(), bytes);
     return hash64(bytes);
+}
+
+std::vector<size_t> Scene::chooseObjects(const std::optional<std::string>& objectName, std::string_view verb) const {
+    if (objectName || isStaged)
+        return {static_cast<size_t>(&object(objectName.value_or("subject")) - objects.data())};
+    if (objects.empty())
+        throw InputError(fmt::format("{}: the scene has no objects to {}", name(), verb));
+    std::vector<size_t> all(objects.size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
 }
 
 std::string Scene::locate(const Object& object) const {

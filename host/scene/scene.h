@@ -140,6 +140,9 @@ struct Scene {
 
     /// Throws an InputError that suggests the nearest name.
     const Object& object(std::string_view name) const;
+    /// The indices of what a command is to work on: the named object, or the stage's subject, or all. Throws an
+    /// InputError, which ends in the verb, if there is none.
+    std::vector<size_t> chooseObjects(const std::optional<std::string>& objectName, std::string_view verb) const;
     /// "file:line: objects.NAME", to start an error with.
     std::string locate(const Object& object) const;
     /// What messages call the scene.

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "image/color.h"
 #include "scene/layout.h"
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,16 +27,21 @@ constexpr uint32_t kMaxTracks = 4096;
 constexpr uint32_t kMaxFrames = 1'000'000;
 /// Every offset up to here is exact as a float.
 constexpr uint32_t kMaxParameterWords = 1U << 24;
-constexpr uint32_t kMaxRenderSide = 16'384;
-constexpr uint32_t kMaxRenderPixels = 1U << 25;
 constexpr uint32_t kMaxSamples = 1U << 30;
 constexpr uint32_t kMaxBounces = 4096;
+constexpr Interval kFogLimits = {0, std::numeric_limits<float>::max()};
+constexpr Interval kExposureLimits = {-64, 64};
 
 enum class Integrator { Preview, Path };
 enum class Normals { Autodiff, Forward, Differences };
 enum class Filtering { Autodiff, Neighbours, None };
 enum class Intersection { Auto, March };
-enum class Tone { None, Filmic, Reinhard };
+
+// As a scene spells them, in the order of the enumerators.
+inline constexpr std::array kIntegratorNames = {"preview", "path"};
+inline constexpr std::array kNormalsNames = {"autodiff", "forward", "differences"};
+inline constexpr std::array kFilteringNames = {"autodiff", "neighbours", "none"};
+inline constexpr std::array kIntersectionNames = {"auto", "march"};
 
 /// The `[render]` table.
 struct RenderSettings {
@@ -52,7 +60,9 @@ struct RenderSettings {
     float fog = 0;
     /// In stops. Like the tone curve, it is for 8-bit output only.
     float exposure = 0;
-    Tone tone = Tone::None;
+    ToneCurve tone = ToneCurve::None;
+
+    ToneMapping toneMapping() const { return {exposure, tone}; }
 };
 
 /// Replaces one key of a scene before it is checked, as `--set PATH=VALUE` does.

@@ -117,7 +117,7 @@ TEST_CASE("parts of version 1 open, and weigh each pixel by the samples that it 
     CHECK(whole.pixels.at(0, 0) == glm::vec4(3.25, 3.25, 3.25, 4));
     CHECK(whole.pixels.at(2, 1) == glm::vec4(2.5, 2.5, 2.5, 2));
     CHECK(whole.tone.exposure == -1.5F);
-    CHECK(whole.tone.curve == ToneCurve::Aces);
+    CHECK(whole.tone.curve == ToneCurve::Filmic);
 
     const test::TempFolder folder;
     writePartialRender(folder / "again.exr", whole);
@@ -177,7 +177,7 @@ TEST_CASE_METHOD(Farm, "merged parts are the picture of one run") {
     CHECK(rmse(picture("b.exr"), expected) > 100 * kRounding);
 
     succeed({"merge", "all.exr", "-o", "all.png"});
-    writeImage(folder / "expected.png", toneMapped(picture("all.exr"), {-1, ToneCurve::Aces}));
+    writeImage(folder / "expected.png", toneMapped(picture("all.exr"), {-1, ToneCurve::Filmic}));
     CHECK(picture("all.png") == picture("expected.png"));
 
     renderPart(2000, 1, "other.exr", {"--seed", "1"});

@@ -37,7 +37,7 @@ TEST_CASE("The sRGB curve has its known values and inverts") {
 TEST_CASE("Exposure is in stops, and every tone curve rises from black to white") {
     CHECK(toneMapped(Image(1, 1, {0.125F, 3, -1, 1}), {.exposure = 2}).at(0, 0) == glm::vec4(0.5F, 1, 0, 1));
     CHECK(toneMapped(Image(1, 1, glm::vec4(3)), {.curve = ToneCurve::Reinhard}).at(0, 0).r == 0.75F);
-    const ToneMapping mapping{.curve = GENERATE(ToneCurve::None, ToneCurve::Reinhard, ToneCurve::Aces)};
+    const ToneMapping mapping{.curve = GENERATE(ToneCurve::None, ToneCurve::Reinhard, ToneCurve::Filmic)};
     CHECK(toneMapped(Image(1, 1, {NAN, INFINITY, 0, 1}), mapping).at(0, 0) == glm::vec4(0, 1, 0, 1));
     float previous = 0;
     for (int stop = -10; stop <= 0; ++stop) {

@@ -15,10 +15,9 @@ using DeclKind = slang::DeclReflection::Kind;
 class Reflector {
 public:
     Reflector(Session& session, slang::IModule& library) : session_(session), layout_(*library.getLayout()) {
-        for (const char* name :
-             {"ISDF", "IProfile", "IParts", "IMaterial", "ITexture", "ILight", "IEnvironment", "ICamera"})
+        for (const auto& [name, kind] : kInterfaces)
             if (slang::TypeReflection* interface = layout_.findTypeByName(name))
-                interfaces_.push_back(interface);
+                interfaces_.emplace_back(interface, kind);
     }
 
     void addModule(slang::IModule& module) {
@@ -61,9 +60,9 @@ private:
     }
 
     TypeKind kindOf(slang::TypeReflection* type) {
-        for (slang::TypeReflection* interface : interfaces_)
+        for (const auto& [interface, kind] : interfaces_)
             if (layout_.isSubType(type, interface))
-                return kindOfInterface(nameOf(interface));
+                return kind;
         return TypeKind::Plain;
     }
 
@@ -161,7 +160,7 @@ private:
 
     Session& session_;
     slang::ProgramLayout& layout_;
-    std::vector<slang::TypeReflection*> interfaces_;
+    std::vector<std::pair<slang::TypeReflection*, TypeKind>> interfaces_;
     std::set<slang::IModule*> modules_;
     std::vector<TypeInfo> types_;
 };

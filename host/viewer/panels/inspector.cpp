@@ -38,15 +38,15 @@ public:
 
     void drawRenderSettings() {
         const RenderSettings& render = scene_.render;
-        drawChoice("integrator", {"preview", "path"}, static_cast<int>(render.integrator));
+        drawChoice("integrator", kIntegratorNames, static_cast<int>(render.integrator));
         drawSetting("samples", render.samples, FieldKind::Uint, {1, 1024}, {1, kMaxSamples});
         drawSetting("bounces", render.bounces, FieldKind::Uint, {1, 32}, {1, kMaxBounces});
-        drawSetting("exposure", render.exposure, FieldKind::Float, {-6, 6}, {-64, 64});
-        drawChoice("tone", {"none", "filmic", "reinhard"}, static_cast<int>(render.tone));
-        drawSetting("fog", render.fog, FieldKind::Float, {0, 0.3F}, {0, kInfinity});
-        drawChoice("normals", {"autodiff", "forward", "differences"}, static_cast<int>(render.normals));
-        drawChoice("filtering", {"autodiff", "neighbours", "none"}, static_cast<int>(render.filtering));
-        drawChoice("intersection", {"auto", "march"}, static_cast<int>(render.intersection));
+        drawSetting("exposure", render.exposure, FieldKind::Float, {-6, 6}, kExposureLimits);
+        drawChoice("tone", kToneNames, static_cast<int>(render.tone));
+        drawSetting("fog", render.fog, FieldKind::Float, {0, 0.3F}, kFogLimits);
+        drawChoice("normals", kNormalsNames, static_cast<int>(render.normals));
+        drawChoice("filtering", kFilteringNames, static_cast<int>(render.filtering));
+        drawChoice("intersection", kIntersectionNames, static_cast<int>(render.intersection));
     }
 
 private:
@@ -232,7 +232,7 @@ private:
         ImGui::PopID();
     }
 
-    void drawChoice(const std::string& key, const std::vector<const char*>& names, int current) {
+    void drawChoice(const std::string& key, std::span<const char* const> names, int current) {
         labelRow(key);
         if (ImGui::Combo(("##" + key).c_str(), &current, names.data(), static_cast<int>(names.size())))
             set("render." + key, quoteString(names[static_cast<size_t>(current)]));

@@ -1,7 +1,6 @@
 #include "viewer/panels/picture_pane.h"
 
 #include "image/image_file.h"
-#include "render/tone.h"
 #include "viewer/panels/widgets.h"
 
 #include <fmt/core.h>
@@ -108,8 +107,7 @@ void PicturePane::placeFit(Desk& desk, const Rectangle& pane) {
             const Image image = readImage(key.first).image;
             const Buffer pixels = Buffer::from(context_.device(), image.pixels(), "the target");
             target_.emplace(context_);
-            target_->paint({image.width(), image.height()},
-                           {{.picture = &pixels, .tone = toneMappingOf(scene.render)}});
+            target_->paint({image.width(), image.height()}, {{.picture = &pixels, .tone = scene.render.toneMapping()}});
         } catch (const std::runtime_error& error) {
             targetError_ = error.what();
         }

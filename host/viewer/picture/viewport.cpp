@@ -1,7 +1,5 @@
 #include "viewer/picture/viewport.h"
 
-#include "render/tone.h"
-
 #include <glm/geometric.hpp>
 
 #include <array>
@@ -137,7 +135,7 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
         DisplayStrip& out = shown.emplace_back();
         out.picture = denoises ? &strip.denoiser->picture() : &strip.renderer->picture();
         out.channel = channel;
-        out.tone = toneMappingOf(scene.render);
+        out.tone = scene.render.toneMapping();
         out.tone.exposure += look.exposure;
         const std::optional<Eye> eye = Eye::of(scene, scene.camera);
         out.middleDepth = eye ? glm::distance(eye->position, eye->target) : 4 * strip.program->typicalSize();
