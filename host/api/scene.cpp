@@ -1,6 +1,6 @@
 #include "api/boundary.h"
 #include "base/text.h"
-#include "fit/verdict.h"
+#include "fit/differentiator.h"
 #include "program/load.h"
 #include "render/renderer.h"
 #include "scene/document.h"

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "cli/common.h"
+#include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/scene_argument.h"
 #include "fit/fit_report.h"

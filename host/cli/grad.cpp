@@ -5,9 +5,10 @@
 #include "cli/sampling_arguments.h"
 #include "cli/scene_argument.h"
 #include "fit/differences.h"
-#include "fit/verdict.h"
-#include "image/figures.h"
+#include "fit/differentiator.h"
 #include "image/image_file.h"
+#include "image/signed_scale.h"
+#include "image/strips.h"
 #include "program/load.h"
 
 #include <fmt/format.h>

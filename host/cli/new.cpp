@@ -1,5 +1,5 @@
-#include "check/starter.h"
 #include "cli/common.h"
+#include "scene/starter.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

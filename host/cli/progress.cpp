@@ -6,9 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 
 namespace isograd {
@@ -17,8 +15,6 @@ namespace {
 constexpr const char* kWipeLine = "\r\x1b[K";
 constexpr double kSecondsBetweenDraws = 0.1;
 constexpr size_t kBarWidth = 24;
-
-std::atomic<bool> interrupted = false;
 
 std::string describeTimeLeft(double seconds) {
     const auto whole = static_cast<long>(std::ceil(std::min(seconds, 1e9)));
@@ -30,14 +26,6 @@ std::string describeTimeLeft(double seconds) {
 size_t terminalWidth() {
     winsize size = {};
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-void handleInterrupts(void (*handler)(int)) {
-    struct sigaction action = {};
-    action.sa_handler = handler;
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
 }
 
 } // namespace
@@ -69,19 +57,6 @@ void ProgressBar::update(double fraction, std::string_view detail) {
     std::fputs((kWipeLine + line.substr(0, terminalWidth() - 1)).c_str(), stderr);
     isDrawn_ = true;
     sinceDrawn_.restart();
-}
-
-InterruptFlag::InterruptFlag() {
-    interrupted = false;
-    handleInterrupts([](int /*signal*/) { interrupted = true; });
-}
-
-InterruptFlag::~InterruptFlag() {
-    handleInterrupts(SIG_DFL);
-}
-
-bool InterruptFlag::isSet() const {
-    return interrupted;
 }
 
 } // namespace isograd

@@ -3,6 +3,7 @@
 #include "cli/checkpoint.h"
 #include "cli/common.h"
 #include "cli/frames.h"
+#include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/sampling_arguments.h"
 #include "cli/scene_argument.h"

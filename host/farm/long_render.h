@@ -6,10 +6,6 @@
 
 namespace isograd {
 
-/// Equal for scenes whose samples can be mixed, wherever their files lie. It covers all numbers as they are now, the
-/// user's modules and the images, but not names, comments, the sample count, the exposure or the tone curve.
-std::string hashScene(const Scene& scene);
-
 /// A path-traced picture, made in legs. In each, the team's ranks share out the samples that are still missing and
 /// render for a while; then the leader adds up what they have. So slow and fast devices finish together, and the end of
 /// a leg is a checkpoint from which any number of ranks can go on.

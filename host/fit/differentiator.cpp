@@ -165,4 +165,18 @@ Jacobian Differentiator::jacobian(const GradientRequest& request) {
     return result;
 }
 
+std::vector<std::string> gradientWarnings(const Differentiator& differentiator) {
+    std::vector<std::string> warnings;
+    if (differentiator.hasRefracted())
+        warnings.emplace_back("Paths go through glass. The derivatives leave out edges that are met inside it, and the "
+                              "edge of total internal reflection.");
+    if (differentiator.statistics().badSamples > 0)
+        warnings.push_back(
+            fmt::format("Dropped {} samples that were not finite.", differentiator.statistics().badSamples));
+    if (differentiator.statistics().hitLoopLimit)
+        warnings.emplace_back("Some paths needed more loop turns than this driver allows, so their derivatives are "
+                              "wrong. Use fewer bounces, a GPU, or lavapipe from Mesa 26 or later.");
+    return warnings;
+}
+
 } // namespace isograd

@@ -98,4 +98,7 @@ private:
     std::function<void(double)> progress_;
 };
 
+/// Sentences about what the derivatives so far have missed.
+std::vector<std::string> gradientWarnings(const Differentiator& differentiator);
+
 } // namespace isograd

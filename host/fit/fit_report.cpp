@@ -1,8 +1,8 @@
 #include "fit/fit_report.h"
 
 #include "base/text.h"
-#include "image/figures.h"
 #include "image/html_figure.h"
+#include "image/signed_scale.h"
 
 #include <fmt/format.h>
 

@@ -67,20 +67,6 @@ void warnOfUndetermined(const Program& program, const std::vector<FitNumber>& nu
 
 } // namespace
 
-std::vector<std::string> gradientWarnings(const Differentiator& differentiator) {
-    std::vector<std::string> warnings;
-    if (differentiator.hasRefracted())
-        warnings.emplace_back("Paths go through glass. The derivatives leave out edges that are met inside it, and the "
-                              "edge of total internal reflection.");
-    if (differentiator.statistics().badSamples > 0)
-        warnings.push_back(
-            fmt::format("Dropped {} samples that were not finite.", differentiator.statistics().badSamples));
-    if (differentiator.statistics().hitLoopLimit)
-        warnings.emplace_back("Some paths needed more loop turns than this driver allows, so their derivatives are "
-                              "wrong. Use fewer bounces, a GPU, or lavapipe from Mesa 26 or later.");
-    return warnings;
-}
-
 FitVerdict judgeFit(const Program& program, const std::vector<FitNumber>& numbers, const Objective& objective,
                     const Renders& renders, const std::optional<QuadraticModel>& model) {
     const Residuals residuals = objective.residuals(renders, std::min(kJudgedLevel, objective.topLevel()));

@@ -9,7 +9,4 @@ namespace isograd {
 FitVerdict judgeFit(const Program& program, const std::vector<FitNumber>& numbers, const Objective& objective,
                     const Renders& renders, const std::optional<QuadraticModel>& model);
 
-/// Sentences about what the derivatives so far have missed.
-std::vector<std::string> gradientWarnings(const Differentiator& differentiator);
-
 } // namespace isograd

@@ -136,4 +136,10 @@ float labelSizeFor(const Image& image) {
     return std::max(std::round(static_cast<float>(std::min(image.width(), image.height())) / 24), kSmallestSize + 1);
 }
 
+void fillRectangle(Image& image, glm::ivec2 corner, glm::ivec2 size, glm::vec3 color) {
+    for (int y = corner.y; y < corner.y + size.y; ++y)
+        for (int x = corner.x; x < corner.x + size.x; ++x)
+            image.at(x, y) = {color, 1};
+}
+
 } // namespace isograd

@@ -25,4 +25,7 @@ void drawLabel(Image& image, std::string_view text, glm::vec2 top, float size, f
 /// A text size that suits the image.
 float labelSizeFor(const Image& image);
 
+/// The rectangle must lie inside the image.
+void fillRectangle(Image& image, glm::ivec2 corner, glm::ivec2 size, glm::vec3 color);
+
 } // namespace isograd

@@ -1,8 +1,8 @@
 #include "program/generate.h"
 
 #include "compiler/catalog.h"
-#include "program/features.h"
 #include "program/loaders.h"
+#include "program/scene_features.h"
 
 #include <fmt/core.h>
 

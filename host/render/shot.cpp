@@ -1,7 +1,7 @@
 #include "render/shot.h"
 
 #include "base/error.h"
-#include "image/figures.h"
+#include "image/strips.h"
 #include "program/load.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,5 @@
 #include "viewer/desk.h"
 
-#include "image/image_file.h"
-
 #include <fmt/core.h>
 
 #include <cmath>
@@ -16,29 +14,6 @@ constexpr double kNoticeSeconds = 4;
 constexpr double kErrorNoticeSeconds = 12;
 /// Enough to judge a fit by, which needs the device more.
 constexpr uint32_t kSamplesWhileFitting = 4;
-
-namespace fs = std::filesystem;
-
-/// The first place to the right of `start` where a cube of this size touches no object.
-glm::vec3 freePlace(const Program& program, glm::vec3 start, glm::vec3 right, float size) {
-    const auto isTaken = [&](glm::vec3 place) {
-        return std::ranges::any_of(program.objects(), [&](const PlacedObject& object) {
-            const Aabb box = object.worldBox.grown(size / 2);
-            // What is much larger is a floor or a room.
-            return object.worldBox.isBounded() && largest(object.worldBox.size()) < 4 * size &&
-                   glm::clamp(place, box.low, box.high) == place;
-        });
-    };
-    constexpr int kTries = 8;
-    for (int i = 0; i < kTries; ++i)
-        if (const glm::vec3 place = start + 0.6F * size * static_cast<float>(i) * right; !isTaken(place))
-            return place;
-    return start;
-}
-
-glm::vec3 tidyPoint(glm::vec3 point, float step) {
-    return {tidy(point.x, step), tidy(point.y, step), tidy(point.z, step)};
-}
 
 } // namespace
 
@@ -212,142 +187,6 @@ void Desk::reportNews(bool isShown) {
                          workspace_->file().filename().string(), workspace_->secondsSinceChange()));
         reportedGeneration_ = workspace_->generation();
     }
-}
-
-void Desk::select(const Item& item) {
-    if (item != selection && !item.table.empty())
-        report_("selected " + item.path());
-    selection = item;
-    pickedPoint_.reset();
-}
-
-void Desk::frameSelection() {
-    std::optional<Eye> framed = eye();
-    if (!framed)
-        return;
-    const Program& program = mirror_->live()->program();
-    const std::optional<size_t> object =
-        selection.isObject() ? mirror_->live()->objectIndex(selection.name) : std::nullopt;
-    const bool isBounded = object && program.objects()[*object].worldBox.isBounded();
-    framed->fit(isBounded ? program.objects()[*object].worldBox : program.bounds(), aspect_);
-    look.eye = framed;
-}
-
-void Desk::drop(size_t object) {
-    const float clearance = mirror_->live()->strips().front().ground->clearance(object);
-    const std::string path = selection.path() + ".position.y";
-    const float size = largest(mirror_->live()->program().objects()[object].worldBox.size());
-    editor()->drag(path, {tidy(editor()->scene().get(path)[0] - clearance, 1e-3F * size)});
-    editor()->commit();
-    tell("dropped " + selection.name);
-}
-
-void Desk::addShape(const std::string& shape) {
-    glm::vec3 position(0);
-    float scale = 1;
-    if (const std::optional<Eye> seen = eye()) {
-        // Shapes are about one unit across unless they are told otherwise.
-        if (seen->halfHeight < 0.4F || seen->halfHeight > 10)
-            scale = tidy(seen->halfHeight / 2, seen->halfHeight / 2);
-        position = tidyPoint(freePlace(mirror_->live()->program(), seen->target, seen->frame()[0], scale), scale / 10);
-    }
-    select(addObject(*editor(), shape, position, scale));
-    tell("added " + selection.name);
-}
-
-void Desk::duplicateSelection() {
-    glm::vec3 offset(0);
-    const LiveScene* live = mirror_->live();
-    if (const std::optional<size_t> object = live != nullptr ? live->objectIndex(selection.name) : std::nullopt)
-        if (const Aabb& box = live->program().objects()[*object].worldBox; box.isBounded())
-            offset.x = tidy(1.1F * box.size().x, box.size().x / 10);
-    select(duplicate(*editor(), selection, offset));
-    tell("added " + selection.name);
-}
-
-void Desk::keepView() {
-    for (auto [field, numbers] : look.eye->fields()) {
-        for (float& number : numbers)
-            number = tidy(number, look.eye->halfHeight / 500);
-        editor()->drag("camera." + field, numbers);
-    }
-    editor()->commit();
-    look.eye.reset();
-}
-
-void Desk::startOrPauseFit() {
-    showsFit = showsPanel = true;
-    if (FitRun* run = fitting.run())
-        run->setPaused(!run->state().isPaused);
-    else
-        fitting.start(editor()->scene());
-}
-
-void Desk::leave(Task task) {
-    if (!workspace_->hasUnsavedEdits() && fitting.run() == nullptr) {
-        task();
-        return;
-    }
-    afterUnsavedEdits = std::move(task);
-    report_(workspace_->file().string() + " has unsaved edits");
-}
-
-void Desk::open(const fs::path& file, bool isPreset) {
-    fitting.discard();
-    version_ += mirror_->version() + 1;
-    mirror_ = std::make_unique<Mirror>(context_);
-    workspace_ = std::make_unique<Workspace>(context_, SceneSource{file}, isPreset);
-    look = {.samplesPerFrame = look.samplesPerFrame};
-    selection = {};
-    pickedPoint_.reset();
-    drawnGeneration_ = reportedGeneration_ = 0;
-}
-
-void Desk::save(bool asksForName, const Task& then) {
-    const auto write = [this, then](const fs::path& file) {
-        if (fitting.run() != nullptr)
-            fitting.keep(*editor());
-        if (!workspace_->save(file))
-            return;
-        tell("saved " + file.string());
-        if (then)
-            then();
-    };
-    if (!asksForName && workspace_->hasOwnFile()) {
-        write(fs::path(workspace_->file()));
-        return;
-    }
-    const fs::path folder = workspace_->isPreset() ? fs::path() : workspace_->file().parent_path();
-    const fs::path name = workspace_->file().filename().replace_extension(".toml");
-    fileQuestion = {"Save the scene as", {".toml"}, folder / name, true, write};
-}
-
-void Desk::withImage(const std::function<void(const std::string&)>& use) {
-    const fs::path folder = fs::absolute(workspace_->file()).parent_path();
-    fileQuestion = {"Choose an image",
-                    {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".pfm"},
-                    folder / "",
-                    false,
-                    [use, folder](const fs::path& file) { use(fs::proximate(file, folder).generic_string()); }};
-}
-
-void Desk::withImageFor(const TypeInfo& type, const std::function<void(const std::string&)>& use) {
-    if (needsImage(*editor()->scene().catalog, type))
-        withImage(use);
-    else
-        use({});
-}
-
-void Desk::writeScreenshot() {
-    isScreenshotWanted_ = false;
-    later([this] {
-        fs::path file;
-        for (int number = 1; file.empty() || fs::exists(file); ++number)
-            file = fmt::format("{}-{:03}.png", workspace_->file().stem().string(), number);
-        writeImage(file, viewport_.display().download(), {.transfer = Transfer::Linear});
-        tell("wrote " + file.string());
-    });
-    runTasks();
 }
 
 } // namespace isograd

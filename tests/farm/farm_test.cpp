@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "farm/long_render.h"
+#include "farm/scene_hash.h"
 #include "program/load.h"
 #include "support/support.h"
 

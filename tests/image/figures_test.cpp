@@ -1,7 +1,8 @@
 #include "base/error.h"
 #include "image/color.h"
-#include "image/figures.h"
 #include "image/label.h"
+#include "image/signed_scale.h"
+#include "image/strips.h"
 
 #include <catch2/catch.hpp>
 #include <glm/common.hpp>

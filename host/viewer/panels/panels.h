@@ -18,21 +18,37 @@ void drawOutliner(Desk& desk);
 void drawInspector(Desk& desk);
 void drawFitPanel(Desk& desk);
 
-/// The windows that come and go: questions, the list of keys, and the menu of things to add.
+/// The shapes and lights that can be added, with a search.
+class AddMenu {
+public:
+    void draw(Desk& desk);
+
+private:
+    std::string search_;
+};
+
+/// Answers the desk's FileQuestion.
+class FileChooser {
+public:
+    void draw(Desk& desk, bool isAsked);
+
+private:
+    void listFolder(const FileQuestion& question);
+
+    std::string typedPath_;
+    std::filesystem::path listedFolder_;
+    std::vector<std::string> listing_;
+    std::filesystem::path fileToReplace_;
+};
+
+/// The windows that come and go. It asks one question at a time.
 class Dialogs {
 public:
     void draw(Desk& desk, const std::vector<Action>& actions);
 
 private:
-    void drawAddMenu(Desk& desk);
-    void drawFileQuestion(Desk& desk, bool isAsked);
-    void listFolder(const FileQuestion& question);
-
-    std::string search_;
-    std::string typedPath_;
-    std::filesystem::path listedFolder_;
-    std::vector<std::string> listing_;
-    std::filesystem::path fileToReplace_;
+    AddMenu addMenu_;
+    FileChooser fileChooser_;
 };
 
 } // namespace isograd

@@ -3,8 +3,6 @@
 #include "image/image_file.h"
 #include "viewer/panels/widgets.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <utility>
 
@@ -17,47 +15,6 @@ constexpr ImU32 kHandleShadow = IM_COL32(0, 0, 0, 90);
 /// The length of a handle, in heights of the text.
 constexpr float kHandleLength = 6;
 constexpr float kZoomPerNotch = 0.87F;
-
-void drawProblem(const std::string& problem, const Rectangle& pane) {
-    const float margin = em(0.7F);
-    const float width = pane.size.x - 2 * margin;
-    ImGui::SetNextWindowPos({pane.corner.x + margin, pane.corner.y + pane.size.y - em(2.8F)}, ImGuiCond_Always, {0, 1});
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, pane.size.y / 2});
-    ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(56, 20, 22, 245));
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
-    ImGui::Begin("problem", nullptr,
-                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoFocusOnAppearing);
-    ImGui::PushFont(codeFont());
-    paragraph(problem, IM_COL32(255, 214, 208, 255));
-    ImGui::PopFont();
-    ImGui::End();
-    ImGui::PopStyleVar();
-    ImGui::PopStyleColor();
-}
-
-void drawStripLabels(const std::vector<std::string>& labels, const Rectangle& picture) {
-    const float width = picture.size.x / static_cast<float>(labels.size());
-    for (size_t i = 0; i < labels.size(); ++i) {
-        const glm::vec2 top = picture.corner + glm::vec2(std::floor(width * static_cast<float>(i)), 0);
-        if (i > 0)
-            ImGui::GetWindowDrawList()->AddLine(toImGui(top), {top.x, top.y + picture.size.y},
-                                                IM_COL32(255, 255, 255, 110));
-        badge(labels[i], top + glm::vec2(width / 2, em(0.7F)), {0.5F, 0});
-    }
-}
-
-/// How to read the colours of a debug view.
-std::string legendOf(const Desk& desk) {
-    const LiveScene* live = desk.mirror().live();
-    if (live == nullptr || desk.showsFit)
-        return {};
-    if (desk.look.channel == Channel::Steps)
-        return "Steps of the march: blue 1, red 15, yellow 100, white 255";
-    if (desk.look.channel == Channel::Slice && live->has(kSlice))
-        return fmt::format("Blue is inside, with a contour every {:g}", live->strips().front().slice->contourSpacing());
-    return {};
-}
 
 } // namespace
 
@@ -91,7 +48,7 @@ bool PicturePane::draw(Desk& desk, const Rectangle& pane, bool isUserBusy) {
         layers_.push_back({desk.viewport().display().screen(), picture_});
     if (const std::optional<Gizmo> gizmo = gizmoOf(desk))
         drawGizmo(*gizmo, isHovered);
-    drawOverlays(desk, pane, isRendering);
+    overlays_.draw(desk, pane, picture_, isRendering);
     ImGui::End();
     return isRendering;
 }
@@ -219,39 +176,6 @@ void PicturePane::drawGizmo(const Gizmo& gizmo, bool isHovered) const {
             canvas.AddTriangleFilled(toImGui(tip - ahead - aside), toImGui(tip + 1.6F * ahead),
                                      toImGui(tip - ahead + aside), color);
     }
-}
-
-void PicturePane::drawOverlays(const Desk& desk, const Rectangle& pane, bool isRendering) {
-    if (isRendering && wasRendering_)
-        frameSeconds_ =
-            frameSeconds_ == 0 ? sinceFrame_.seconds() : glm::mix(frameSeconds_, sinceFrame_.seconds(), 0.3);
-    wasRendering_ = isRendering;
-    sinceFrame_.restart();
-
-    const float margin = em(0.7F);
-    const glm::vec2 bottomLeft = pane.corner + glm::vec2(margin, pane.size.y - margin);
-    const FrameStatistics& frame = desk.viewport().statistics();
-    if (desk.hasPicture()) {
-        const std::string pace =
-            isRendering && frameSeconds_ > 0 ? fmt::format("{:.1f} fps", 1 / frameSeconds_) : "idle";
-        const std::string lost = frame.badSamples > 0 ? fmt::format("  ·  {} bad samples", frame.badSamples) : "";
-        badge(fmt::format("{}  ·  {:.1f} ms on the device  ·  {} spp  ·  {}×{}{}", pace, 1000 * frame.deviceSeconds,
-                          frame.samples, frame.size.x, frame.size.y, lost),
-              bottomLeft, {0, 1});
-        drawStripLabels(desk.mirror().labels(), picture_);
-        if (const std::string legend = legendOf(desk); !legend.empty())
-            badge(legend, bottomLeft - glm::vec2(0, em(1.9F)), {0, 1});
-    }
-    const float top = pane.corner.y + margin + (desk.mirror().labels().empty() ? 0 : em(2.2F));
-    if (const std::optional<double> seconds = desk.busySeconds())
-        badge(fmt::format("Compiling{}...  {:.0f} s",
-                          desk.mirror().isCurrent() && !desk.workspace().isReading() ? " tools" : "", *seconds),
-              desk.hasPicture() ? glm::vec2(pane.corner.x + pane.size.x - margin, top) : pane.corner + pane.size / 2.0F,
-              desk.hasPicture() ? glm::vec2(1, 0) : glm::vec2(0.5F), kSelectionColor);
-    if (const std::string notice = desk.notice(); !notice.empty())
-        badge(notice, {bottomLeft.x, top}, {0, 0}, desk.isNoticeAnError() ? kErrorColor : kGoodColor);
-    if (const std::string problem = desk.problem(); !problem.empty())
-        drawProblem(problem, pane);
 }
 
 } // namespace isograd

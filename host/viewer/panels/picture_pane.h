@@ -1,11 +1,10 @@
 #pragma once
 
-#include "viewer/desk.h"
-#include "viewer/window/layer.h"
+#include "viewer/panels/overlays.h"
 
 namespace isograd {
 
-/// The part of the window that shows the picture: its mouse, its handles and what is written over it.
+/// The part of the window that shows the picture, with its mouse and its handles.
 class PicturePane {
 public:
     explicit PicturePane(Context& context) : context_(context) {}
@@ -32,7 +31,6 @@ private:
     void useMouse(Desk& desk, bool isHovered, bool isActive);
     void navigate(Desk& desk, bool isHovered, bool isActive) const;
     void drawGizmo(const Gizmo& gizmo, bool isHovered) const;
-    void drawOverlays(const Desk& desk, const Rectangle& pane, bool isRendering);
 
     Context& context_;
     Rectangle picture_;
@@ -44,10 +42,7 @@ private:
     std::optional<Display> target_;
     std::pair<std::filesystem::path, uint64_t> targetKey_;
     std::string targetError_;
-
-    Stopwatch sinceFrame_;
-    bool wasRendering_ = false;
-    double frameSeconds_ = 0;
+    Overlays overlays_;
 };
 
 } // namespace isograd

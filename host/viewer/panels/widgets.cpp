@@ -71,6 +71,28 @@ void beginPane(const char* name, const Rectangle& place, ImGuiWindowFlags flags)
     ImGui::PopStyleVar();
 }
 
+bool isPressed(ImGuiKey key) {
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
+}
+
+void centerNextWindow() {
+    ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+}
+
+bool beginQuestion(const std::string& title, bool isAsked) {
+    if (isAsked && !ImGui::IsPopupOpen(title.c_str()))
+        ImGui::OpenPopup(title.c_str());
+    centerNextWindow();
+    ImGui::SetNextWindowSize({em(30), 0});
+    if (!ImGui::BeginPopupModal(title.c_str(), nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+        return false;
+    if (!isAsked) {
+        ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+    return isAsked;
+}
+
 void heading(const std::string& text) {
     ImGui::PushFont(headingFont());
     ImGui::AlignTextToFramePadding();

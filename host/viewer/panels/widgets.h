@@ -3,8 +3,8 @@
 // Small controls that the panels share.
 
 #include "scene/layout.h"
-#include "viewer/panels/theme.h"
 #include "viewer/window/layer.h"
+#include "viewer/window/theme.h"
 
 #include <span>
 #include <string>
@@ -26,6 +26,12 @@ inline float em(float count) {
 
 /// Begins a bare window that fills a part of the screen. End it with ImGui::End.
 void beginPane(const char* name, const Rectangle& place, ImGuiWindowFlags flags = 0);
+
+void centerNextWindow();
+/// A question is open for as long as it is asked. If this returns true, end it with ImGui::EndPopup.
+bool beginQuestion(const std::string& title, bool isAsked);
+/// A key that is held counts once.
+bool isPressed(ImGuiKey key);
 
 void heading(const std::string& text);
 /// Wraps at the window's edge.

@@ -1,6 +1,6 @@
 #include "viewer/picture/display.h"
 
-#include "image/figures.h"
+#include "image/strips.h"
 
 #include <cmath>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "viewer/window/presenter.h"
 
-#include "viewer/panels/theme.h"
+#include "viewer/window/theme.h"
 
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_vulkan.h>

@@ -1,4 +1,4 @@
-#include "program/features.h"
+#include "program/scene_features.h"
 
 #include "compiler/catalog.h"
 

@@ -1,4 +1,4 @@
-#include "viewer/panels/theme.h"
+#include "viewer/window/theme.h"
 
 #include <array>
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include "check/starter.h"
+#include "scene/starter.h"
 
 #include "base/error.h"
 #include "base/files.h"

@@ -4,21 +4,9 @@
 
 #include <glm/vec3.hpp>
 
-#include <span>
-#include <string>
 #include <string_view>
 
 namespace isograd {
-
-/// The first column of strip `index` when `width` columns are shared by `count` strips; `width` for index `count`.
-int stripStart(int width, int index, int count);
-
-/// One picture of vertical strips, of which strip k is cut from `images[k]`. The images have one size. No pixel is
-/// changed, so this suits files of floats.
-Image joinStrips(std::span<const Image> images);
-
-/// Draws a line between the strips, and a label at the top of each.
-void labelStrips(Image& image, std::span<const std::string> labels);
 
 /// The linear colour of a signed value: blue at -1 and below, white at 0, red at 1 and above. NaN is black.
 glm::vec3 signedColor(float value);

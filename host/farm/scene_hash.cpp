@@ -1,0 +1,44 @@
+#include "farm/scene_hash.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/installation.h"
+#include "compiler/catalog.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace isograd {
+namespace {
+
+/// The library's own files are left out, so that a render can go on after an upgrade.
+std::set<std::string> hashUsersModules(const Catalog& catalog) {
+    const std::string library = (slangFolder() / "").string();
+    std::set<std::string> hashes;
+    for (const std::filesystem::path& file : catalog.files) {
+        if (!file.string().starts_with(library))
+            hashes.insert(hashHex(readTextFile(file)));
+    }
+    return hashes;
+}
+
+} // namespace
+
+std::string hashScene(const Scene& scene) {
+    const RenderSettings& render = scene.render;
+    std::string text = fmt::format("{}x{} {} {} {} {} {} {} {}\n", render.width, render.height, render.bounces,
+                                   render.seed, static_cast<int>(render.normals), static_cast<int>(render.filtering),
+                                   static_cast<int>(render.intersection), render.fog, scene.hasEnvironment);
+    text += fmt::format("{} {}\n", scene.hash(scene.camera), scene.hash(scene.environment));
+    for (const Object& object : scene.objects)
+        text += fmt::format("object {} {} {} {}\n", scene.hash(object.placement), scene.hash(object.shape),
+                            scene.hash(object.material), object.emission ? scene.hash(*object.emission) : 0);
+    for (const Light& light : scene.lights)
+        text += fmt::format("light {}\n", scene.hash(light.record));
+    for (const ImageUse& image : scene.images)
+        text += fmt::format("image {} {}\n", hashHex(readFile(image.file)), image.linear);
+    return hashHex(fmt::format("{}{}", text, fmt::join(hashUsersModules(*scene.catalog), " ")));
+}
+
+} // namespace isograd

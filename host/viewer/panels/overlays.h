@@ -1,0 +1,19 @@
+#pragma once
+
+#include "viewer/desk.h"
+#include "viewer/window/layer.h"
+
+namespace isograd {
+
+/// What is written over the picture: its pace, labels, notices and errors.
+class Overlays {
+public:
+    void draw(const Desk& desk, const Rectangle& pane, const Rectangle& picture, bool isRendering);
+
+private:
+    Stopwatch sinceFrame_;
+    bool wasRendering_ = false;
+    double frameSeconds_ = 0;
+};
+
+} // namespace isograd
