@@ -114,9 +114,8 @@ void judge(Trial& trial, const Parameter& parameter, const std::vector<GradientS
             "None is needed, unless it is to be fitted.");
     else if (!hasDerivative)
         add(FindingKind::MissingDerivative, wrong, "{} changes the field but has no derivative",
-            "Look for no_diff, detach(), [NoDiffThis], or its use as the divisor of fmod(): write x - m * floor(x / "
-            "m). "
-            "If it is never to be fitted, declare the field no_diff.");
+            "Look for no_diff, detach(), [NoDiffThis], or its use as the divisor of fmod(): write "
+            "x - m * floor(x / m). If it is never to be fitted, declare the field no_diff.");
     // A wrong gradient spoils most of these too, and is the one to mend.
     else if (std::ranges::count(trial.report.findings, FindingKind::WrongGradient, &Finding::kind) == 0)
         add(FindingKind::WrongDerivative, wrong,

@@ -86,10 +86,10 @@ FitVerdict judgeFit(const Program& program, const std::vector<FitNumber>& number
     if (model)
         warnOfUndetermined(program, numbers, *model, verdict.warnings);
     if (!verdict.matches)
-        verdict.warnings.push_back(fmt::format("The result still does not match the pictures: it is typically {:.1f}% "
-                                               "off, and {:.0f}% at worst. The start "
-                                               "may be too far away, or something that is not fitted may be wrong.",
-                                               100 * verdict.typicalError, 100 * verdict.worstError));
+        verdict.warnings.push_back(fmt::format(
+            "The result still does not match the pictures: it is typically {:.1f}% off, and {:.0f}% at worst. The "
+            "start may be too far away, or something that is not fitted may be wrong.",
+            100 * verdict.typicalError, 100 * verdict.worstError));
     return verdict;
 }
 

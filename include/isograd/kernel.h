@@ -69,8 +69,9 @@ private:
 ///     }
 ///
 ///     isograd::DeviceBuffer values(engine, std::vector<float>{1, 2, 3});
-///     isograd::ComputeKernel(engine, "scale.slang").bind("values", values).set("factor", 2.0F).set("count",
-///     3U).run(3); std::vector<float> doubled = values.download<float>();
+///     isograd::ComputeKernel kernel(engine, "scale.slang");
+///     kernel.bind("values", values).set("factor", 2.0F).set("count", 3U).run(3);
+///     std::vector<float> doubled = values.download<float>();
 ///
 /// Arguments stay until they are replaced. A name that the kernel does not declare is an Error.
 class ComputeKernel {

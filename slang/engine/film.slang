@@ -24,7 +24,7 @@ struct Band
     }
 }
 
-/// What a dispatch tells the host. host/render/status.h mirrors it.
+/// What a dispatch tells the host. host/render/film.h mirrors it.
 struct Status
 {
     /// Some thread has work left.

@@ -22,7 +22,7 @@ void finishSearch(Batch batch, FoundEdge found)
         if (place < batch.edgeRoom)
             foundEdges[place] = found;
     }
-    if (!loopsRanOut())
+    if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;
 }
 
@@ -115,6 +115,6 @@ void lookAcross(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform 
         foundEdges[thread.x] = found;
         segments[search.segment].edgeSlots[search.slot] = thread.x;
     }
-    if (!loopsRanOut())
+    if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;
 }

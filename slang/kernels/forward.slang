@@ -63,6 +63,6 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Batch batch)
             InterlockedAdd(tapeStatus[0].badSamples, 1);
     }
     derivatives[batch.firstResult + thread.x] = float4(sum, 0);
-    if (!loopsRanOut())
+    if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;
 }

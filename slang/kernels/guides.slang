@@ -1,4 +1,4 @@
-// What the ray through each pixel's centre hits: for `--aov`, the denoiser and the viewer.
+// What the ray through each pixel's centre hits: for `--aov` and the viewer.
 
 import isograd;
 import engine.film;

@@ -90,7 +90,7 @@ void findDistances(uint3 thread: SV_DispatchThreadID, uniform Query query)
     if (thread.x >= query.pointCount)
         return;
     distances[thread.x] = nearestObject(query, points[thread.x].xyz).distance;
-    if (!loopsRanOut())
+    if (!loopsWereWhole())
         wasCutShort[0] = 1;
 }
 
@@ -106,6 +106,6 @@ void findSamples(uint3 thread: SV_DispatchThreadID, uniform Query query)
     if (nearest.object != kNoObject)
         gradient = worldGradient(nearest.object, p);
     samples[thread.x] = float4(gradient, nearest.distance);
-    if (!loopsRanOut())
+    if (!loopsWereWhole())
         wasCutShort[0] = 1;
 }

@@ -60,7 +60,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round ro
         }
     }
 
-    if (!loopsRanOut())
+    if (!loopsWereWhole())
     {
         status[0].wasCutShort = 1;
         status[0].isUnfinished = 1;

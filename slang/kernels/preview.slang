@@ -30,7 +30,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sam
     var mean = float4(0);
     if (isFirst == 0)
         mean = picture[band.index(thread.xy)];
-    let isWhole = loopsRanOut();
+    let isWhole = loopsWereWhole();
     if (!isWhole)
         status[0].wasCutShort = 1;
     if (isWhole && isFinite(color))

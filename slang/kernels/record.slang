@@ -68,6 +68,6 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch)
         }
     }
     values[batch.firstResult + thread] = float4(sum, 0);
-    if (!loopsRanOut())
+    if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;
 }

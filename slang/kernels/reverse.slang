@@ -71,6 +71,6 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows rows,
         if (segment.bounce == 0 && movesCamera != 0)
             bwd_diff(movingCameraRay)(source, given.sample, byRay);
     }
-    if (!loopsRanOut())
+    if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;
 }
