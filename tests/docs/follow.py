@@ -1,6 +1,7 @@
-"""Checks the manual's links, and runs the `isograd` lines of its `sh` blocks: follow.py PROGRAM
+"""Checks the manual's links, and runs its snippets and the `isograd` lines of its `sh` blocks: follow.py PROGRAM
 
-The tutorial has a test of its own. Pictures are made tiny and fits short, so this shows that commands work, no more.
+The tutorial and the snippets of scenes.md and materials.md have tests of their own. Pictures are made tiny and fits
+short, so this shows that commands work, no more.
 """
 
 import re
@@ -60,11 +61,34 @@ def failed_commands(page: Path, program: str) -> list[str]:
     return failed
 
 
+def failed_snippets(program: str) -> list[str]:
+    """Runs the Slang of two pages in a shader, and holds the C++ against the example that the package tests build."""
+    library, types = ROOT / "docs" / "library.md", ROOT / "docs" / "types.md"
+    shader = f"""{blocks(library, "slang")[0]}
+        RWTexture2D<float4> result;
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void paint()
+        {{
+            {blocks(types, "slang")[0]}
+            result[uint2(0)] = float4(blobNormal(float3(1)), lid.dist(float3(1)));
+        }}"""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "snippets.slang").write_text(shader)
+        command = [program, "shader", "snippets.slang", "--size", "1x1"]
+        result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    failed = [f"the Slang of library.md and types.md:\n{result.stderr}"] if result.returncode != 0 else []
+
+    example = (ROOT / "examples" / "cpp" / "gradient.cpp").read_text()
+    lines = blocks(library, "cpp")[0].splitlines()
+    return failed + [f"library.md: gradient.cpp does not say: {line}" for line in lines if line.strip() not in example]
+
+
 def main() -> int:
     pages = [page for page in PAGES if page.name != "tutorial.md"]
     count = sum(len(commands(page)) for page in pages)
     faults = [fault for page in PAGES for fault in broken_links(page)]
     faults += [fault for page in pages for fault in failed_commands(page, sys.argv[1])]
+    faults += failed_snippets(sys.argv[1])
     print(*faults, f"{count} commands, {len(faults)} faults", sep="\n")
     return 1 if faults or count == 0 else 0
 
