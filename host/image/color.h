@@ -11,6 +11,7 @@ float linearToSrgb(float linear);
 float srgbToLinear(float encoded);
 
 /// How radiance is squeezed into the range of a screen, channel by channel.
+/// slang/kernels/view_display.slang mirrors it.
 enum class ToneCurve {
     None,    ///< Clips at 1.
     Filmic,  ///< More contrast, and a soft shoulder.

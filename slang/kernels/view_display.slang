@@ -13,8 +13,8 @@ enum Channel
 enum ToneCurve
 {
     None,
-    Reinhard,
-    Aces
+    Filmic,
+    Reinhard
 }
 
 struct Style
@@ -63,7 +63,7 @@ float3 toneMapped(float3 radiance, ToneCurve curve)
     let x = select(radiance > 0, min(radiance, 1e9), 0);
     if (curve == ToneCurve.Reinhard)
         return x / (1 + x);
-    return min(curve == ToneCurve.Aces ? x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14) : x, 1);
+    return min(curve == ToneCurve.Filmic ? x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14) : x, 1);
 }
 
 float3 encodeSrgb(float3 x)
