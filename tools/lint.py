@@ -55,10 +55,11 @@ def tidy(entry: dict[str, str]) -> bool:
 
 
 def has_distinct_types() -> bool:
-    Two types of one name link without a word, and then share each other's destructors."""
+    """Two types of one name link without a word, and then share each other's destructors."""
+    definition = re.compile(r"^(?:struct|class|enum class) (\w+)(?: final)? (?:: .*)?\{", re.MULTILINE)
     homes = defaultdict(list)
     for header in sorted([*ROOT.glob("host/**/*.h"), *ROOT.glob("include/**/*.h")]):
-        for name in re.findall(r"^(?:struct|class|enum class) (\w+)(?: final)? (?:: .*)?\{", header.read_text(), re.MULTILINE):
+        for name in definition.findall(header.read_text()):
             homes[name].append(str(header.relative_to(ROOT)))
     clashes = {name: headers for name, headers in homes.items() if len(headers) > 1}
     for name, headers in clashes.items():
