@@ -108,7 +108,7 @@ uint32_t Desk::extrasWanted() const {
     uint32_t extras = showsFit ? 0U : kGuides;
     if (look.denoises && integrator() == Integrator::Path)
         extras |= kDenoiser;
-    if (look.channel == Channel::Slice)
+    if (look.channel == ViewChannel::Slice)
         extras |= kSlice;
     if (isDropWanted_)
         extras |= kGround;
@@ -145,7 +145,7 @@ bool Desk::drawScene(Frame frame) {
     if (showsFit) {
         shown.eye.reset();
         shown.comparison = Comparison{};
-        shown.channel = Channel::Color;
+        shown.channel = ViewChannel::Color;
         shown.time = 0;
     }
     mirror_->update(*editor(), workspace_->assetGeneration(), shown, extrasWanted(), fitting.overlay());
@@ -155,7 +155,7 @@ bool Desk::drawScene(Frame frame) {
 
     const std::optional<size_t> selected = selection.isObject() ? live->objectIndex(selection.name) : std::nullopt;
     frame.version = version_ + mirror_->version();
-    if (!showsFit && (!isScreenshotWanted_ || look.channel == Channel::Slice))
+    if (!showsFit && (!isScreenshotWanted_ || look.channel == ViewChannel::Slice))
         frame.selectedObject = selected;
     if (fitting.isWorking())
         frame.mostSamples = kSamplesWhileFitting;

@@ -1,7 +1,7 @@
 // Turns what the renderer made into the sRGB codes that the window shows.
 // host/viewer/picture/display.cpp mirrors the types.
 
-enum Channel
+enum ViewChannel
 {
     Color,
     Normals,
@@ -19,7 +19,7 @@ enum ToneCurve
 
 struct Style
 {
-    Channel channel;
+    ViewChannel channel;
     ToneCurve curve;
     float gain;
     /// The depth that is shown as middle grey.
@@ -115,19 +115,19 @@ float outlineCover(Pixel pixel, uint object)
 float3 channelCodes(Pixel pixel, Style style)
 {
     let index = pixel.neighbour(0, style.isBottomUp != 0 ? pixel.size.y - 1 - 2 * pixel.at.y : 0);
-    if (style.channel == Channel.Steps)
+    if (style.channel == ViewChannel.Steps)
         return heat(marchSteps[index]);
-    if (style.channel == Channel.Normals || style.channel == Channel.Depth)
+    if (style.channel == ViewChannel.Normals || style.channel == ViewChannel.Depth)
     {
         let geometry = normalAndDepth[index];
-        if (style.channel == Channel.Normals)
+        if (style.channel == ViewChannel.Normals)
             return 0.5 * geometry.xyz + 0.5;
         let relative = geometry.w / style.middleDepth;
         return geometry.w > 0 ? 1 / (1 + relative * relative) : 0;
     }
     let color = toneMapped(style.gain * picture[index].rgb, style.curve);
     let codes = style.isEncoded != 0 ? color : encodeSrgb(color);
-    if (style.channel == Channel.Slice)
+    if (style.channel == ViewChannel.Slice)
         return sliceCodes(pixel, style.contourSpacing, codes);
     return codes;
 }

@@ -75,7 +75,7 @@ struct Bench {
     Image screen() const { return desk->viewport().display().download(); }
     Patch stone() const { return Patch::of(screen(), isMagenta); }
 
-    glm::vec3 middleOf(Channel channel) {
+    glm::vec3 middleOf(ViewChannel channel) {
         desk->look.channel = channel;
         settle();
         return screen().at(kSize.x / 2, kSize.y / 2);
@@ -100,15 +100,15 @@ TEST_CASE_METHOD(Bench, "the window's picture is the one that render writes", "[
 
 TEST_CASE_METHOD(Bench, "the debug views show normals, depth, steps and a slice", "[kernels]") {
     open("scene.toml", ballScene() + "intersection = 'march'\n");
-    CHECK(glm::distance(middleOf(Channel::Normals), {0.5F, 0.5F, 1}) < 0.05F);
-    CHECK(middleOf(Channel::Depth).r == Approx(1 / (1 + 3.5 * 3.5 / 16)).margin(0.005));
-    CHECK(middleOf(Channel::Steps) != glm::vec3(screen().at(0, 0)));
+    CHECK(glm::distance(middleOf(ViewChannel::Normals), {0.5F, 0.5F, 1}) < 0.05F);
+    CHECK(middleOf(ViewChannel::Depth).r == Approx(1 / (1 + 3.5 * 3.5 / 16)).margin(0.005));
+    CHECK(middleOf(ViewChannel::Steps) != glm::vec3(screen().at(0, 0)));
 
     const auto distanceInTheMiddle = [&] {
         const Buffer& distances = desk->mirror().live()->strips().front().slice->distances();
         return distances.download<float>().at(kSize.y / 2 * kSize.x + kSize.x / 2);
     };
-    const glm::vec3 inside = middleOf(Channel::Slice);
+    const glm::vec3 inside = middleOf(ViewChannel::Slice);
     CHECK(inside.b > inside.r);
     CHECK(distanceInTheMiddle() == Approx(-0.468).margin(0.005));
     desk->look.slice.offset = 0.5F;

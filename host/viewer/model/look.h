@@ -6,7 +6,7 @@
 namespace isograd {
 
 /// What the picture shows. slang/kernels/view_display.slang has the same.
-enum class Channel : uint32_t { Color, Normals, Depth, Steps, Slice };
+enum class ViewChannel : uint32_t { Color, Normals, Depth, Steps, Slice };
 
 /// Where the distance field is cut.
 struct Slice {
@@ -28,7 +28,7 @@ struct Look {
     /// A comparison with no values turns the scene's own off.
     std::optional<Comparison> comparison;
 
-    Channel channel = Channel::Color;
+    ViewChannel channel = ViewChannel::Color;
     Slice slice;
     bool denoises = false;
     /// In stops, added to the scene's.

@@ -83,7 +83,7 @@ Actions viewActions(Desk& desk) {
         look.integrator = isPath ? Integrator::Preview : Integrator::Path;
     };
     const auto nextChannel = [&] {
-        look.channel = static_cast<Channel>((static_cast<size_t>(look.channel) + 1) % kChannelNames.size());
+        look.channel = static_cast<ViewChannel>((static_cast<size_t>(look.channel) + 1) % kChannelNames.size());
     };
     const Comparison own = hasScene ? desk.editor()->scene().compare.value_or(Comparison{}) : Comparison{};
     Actions actions = {

@@ -96,7 +96,7 @@ void drawRendering(Desk& desk) {
     ImGui::SetNextItemWidth(em(8.6F));
     ImGui::Combo("##channel", &channel, kChannelNames.data(), kChannelNames.size());
     tooltip("What the picture shows (V)");
-    look.channel = static_cast<Channel>(channel);
+    look.channel = static_cast<ViewChannel>(channel);
 }
 
 void drawSlice(Slice& slice) {
@@ -141,7 +141,7 @@ void drawToolbar(Desk& desk) {
         drawRendering(desk);
     }
     separateGroups();
-    if (look.channel == Channel::Slice) {
+    if (look.channel == ViewChannel::Slice) {
         drawSlice(look.slice);
         return;
     }

@@ -43,9 +43,9 @@ std::string legendOf(const Desk& desk) {
     const LiveScene* live = desk.mirror().live();
     if (live == nullptr || desk.showsFit)
         return {};
-    if (desk.look.channel == Channel::Steps)
+    if (desk.look.channel == ViewChannel::Steps)
         return "Steps of the march: blue 1, red 15, yellow 100, white 255";
-    if (desk.look.channel == Channel::Slice && live->has(kSlice))
+    if (desk.look.channel == ViewChannel::Slice && live->has(kSlice))
         return fmt::format("Blue is inside, with a contour every {:g}", live->strips().front().slice->contourSpacing());
     return {};
 }

@@ -10,7 +10,7 @@ namespace {
 
 /// As in kernels/view_display.slang.
 struct Style {
-    Channel channel;
+    ViewChannel channel;
     ToneCurve curve;
     float gain;
     float middleDepth;

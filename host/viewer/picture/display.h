@@ -16,7 +16,7 @@ struct DisplayStrip {
     /// Needed for the slice.
     const Buffer* distances = nullptr;
 
-    Channel channel = Channel::Color;
+    ViewChannel channel = ViewChannel::Color;
     ToneMapping tone;
     float middleDepth = 1;
     float contourSpacing = 1;

@@ -18,8 +18,8 @@ constexpr double kHeldRestSeconds = 0.6;
 /// Few sizes, since each change of size allocates buffers.
 constexpr std::array kDivisors = {1.0F, 1.5F, 2.0F, 3.0F, 4.0F, 6.0F, 8.0F};
 
-bool showsGuides(Channel channel) {
-    return channel != Channel::Color && channel != Channel::Slice;
+bool showsGuides(ViewChannel channel) {
+    return channel != ViewChannel::Color && channel != ViewChannel::Slice;
 }
 
 uint32_t samplesWanted(const Scene& scene, const Look& look, const Frame& frame) {
@@ -110,8 +110,10 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
         strip.renderer->restart(view, {0, wanted});
     }
 
-    const bool isReady = live.has(showsGuides(look.channel) ? kGuides : look.channel == Channel::Slice ? kSlice : 0U);
-    const Channel channel = isReady ? look.channel : Channel::Color;
+    const bool isReady = live.has(showsGuides(look.channel)            ? kGuides
+                                  : look.channel == ViewChannel::Slice ? kSlice
+                                                                       : 0U);
+    const ViewChannel channel = isReady ? look.channel : ViewChannel::Color;
     const bool yields = frame.isUserBusy && sampleSeconds_ * static_cast<double>(view_.pixels()) > 2 * kMovingSeconds;
     const uint32_t limit = isSharp() && !yields ? std::min(wanted, frame.mostSamples) : 1;
     const bool samples = !showsGuides(channel) && statistics_.samples < limit;
@@ -141,9 +143,9 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
         out.middleDepth = eye ? glm::distance(eye->position, eye->target) : 4 * strip.program->typicalSize();
         if (hasGuides_) {
             out.guides = strip.guides.get();
-            out.outlinedObject = channel != Channel::Slice ? frame.selectedObject : std::nullopt;
+            out.outlinedObject = channel != ViewChannel::Slice ? frame.selectedObject : std::nullopt;
         }
-        if (channel == Channel::Slice) {
+        if (channel == ViewChannel::Slice) {
             const bool isThere = frame.selectedObject < std::optional(scene.objects.size());
             if (!hasSlice_)
                 seconds += strip.slice->render(strip.renderer->view(), look.slice,
@@ -152,7 +154,7 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
             out.contourSpacing = strip.slice->contourSpacing();
         }
     }
-    hasSlice_ |= channel == Channel::Slice;
+    hasSlice_ |= channel == ViewChannel::Slice;
     if (denoisesAgain)
         denoisedSamples_ = statistics_.samples;
     seconds += display_.paint(view_.size, shown);
