@@ -136,6 +136,13 @@ TEST_CASE_METHOD(Project, "an error names the user's file and line") {
     CHECK_THROWS_WITH(compiler.compile({.file = folder.write("empty.slang", "")}), Contains("has no entry point"));
 }
 
+TEST_CASE_METHOD(Project, "a file that ends too soon is blamed on its last line of text") {
+    const std::string ending = GENERATE("", "\n", "\r\n\r\n");
+    writeFile(helper, "float value() {\n    return 1;" + ending);
+    CHECK_THROWS_WITH(test::context().compiler().compile(request),
+                      StartsWith(helper.string() + ":2:") && Contains("end of file") && Contains("return 1;"));
+}
+
 TEST_CASE_METHOD(Project, "entry points are chosen by name") {
     Compiler& compiler = test::context().compiler();
     writeFile(request.file, std::string(kKernel) + "[shader(\"compute\")] [numthreads(2, 1, 1)] void other() {}");

@@ -63,6 +63,16 @@ std::vector<Error> parseErrors(std::string_view diagnostics) {
     return errors;
 }
 
+/// Slang places an unexpected end of the file on a line that the file does not have.
+void moveOntoText(Entry& entry, Sources& sources) {
+    if (entry.text.find("end of file") == std::string::npos)
+        return;
+    while (entry.line > 1 && trim(sources.line(entry.file, entry.line)).empty()) {
+        --entry.line;
+        entry.column = static_cast<int>(sources.line(entry.file, entry.line).size()) + 1;
+    }
+}
+
 std::string describe(const Entry& entry, std::string_view label) {
     const std::string place = entry.line > 0 ? fmt::format("{}:{}: ", entry.file, entry.line) : "";
     return fmt::format("{}{}{}", place, label, entry.text);
@@ -97,6 +107,7 @@ std::string explainErrors(std::string_view diagnostics, Sources& sources) {
 
     std::vector<std::string> parts;
     for (size_t i = 0; i < std::min(errors.size(), kMaxErrors); ++i) {
+        moveOntoText(errors[i].main, sources);
         std::string part = describe(errors[i].main, "") + quote(errors[i].main, sources);
         for (size_t j = 0; j < std::min(errors[i].notes.size(), kMaxNotes); ++j)
             part += "\n" + describe(errors[i].notes[j], "note: ");
