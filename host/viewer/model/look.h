@@ -8,6 +8,11 @@ namespace isograd {
 /// What the picture shows. slang/kernels/view_display.slang has the same.
 enum class ViewChannel : uint32_t { Color, Normals, Depth, Steps, Slice };
 
+/// Whether the picture is made from the guides, and not from the renderer's samples.
+constexpr bool showsGuides(ViewChannel channel) {
+    return channel != ViewChannel::Color && channel != ViewChannel::Slice;
+}
+
 /// Where the distance field is cut.
 struct Slice {
     int axis = 2;

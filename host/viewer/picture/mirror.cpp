@@ -46,7 +46,7 @@ void Mirror::update(const Editor& editor, uint64_t assetGeneration, const Look& 
         }
 
         // The first picture does not wait for the guides, which serve only the mouse.
-        if (!isCurrent_ && (look.channel == ViewChannel::Color || look.channel == ViewChannel::Slice))
+        if (!isCurrent_ && !showsGuides(look.channel))
             extras &= ~kGuides;
         const bool isComplete = isCurrent_ && live_->has(extras);
         if (isComplete)

@@ -18,10 +18,6 @@ constexpr double kHeldRestSeconds = 0.6;
 /// Few sizes, since each change of size allocates buffers.
 constexpr std::array kDivisors = {1.0F, 1.5F, 2.0F, 3.0F, 4.0F, 6.0F, 8.0F};
 
-bool showsGuides(ViewChannel channel) {
-    return channel != ViewChannel::Color && channel != ViewChannel::Slice;
-}
-
 uint32_t samplesWanted(const Scene& scene, const Look& look, const Frame& frame) {
     if (scene.render.integrator == Integrator::Path)
         return frame.mostSamples;
