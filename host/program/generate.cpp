@@ -1,7 +1,6 @@
 #include "program/generate.h"
 
 #include "compiler/catalog.h"
-#include "program/loaders.h"
 #include "program/scene_features.h"
 
 #include <fmt/core.h>
@@ -55,11 +54,11 @@ std::vector<const Layout*> partTypesOf(const Scene& scene) {
     return types;
 }
 
-std::map<std::string, std::string> generateModules(const Scene& scene) {
-    return {{"scene_types", generateSceneTypes(scene)}, {"scene_features", generateSceneFeatures(scene)}};
+std::map<std::string, std::string> generateModules(const Scene& scene, const StandIns& standIns) {
+    return {{"scene_types", generateSceneTypes(scene, standIns)}, {"scene_features", generateSceneFeatures(scene)}};
 }
 
-std::string generateSceneTypes(const Scene& scene) {
+std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     const Cases shapes{scene.shapeTypes, "AbsentShape"};
     const Cases materials{scene.materialTypes, "AbsentMaterial"};
     const Cases emissions{scene.emissionTypes, "AbsentTexture"};
@@ -69,7 +68,7 @@ std::string generateSceneTypes(const Scene& scene) {
                            parameters);
     };
 
-    Loaders loaders;
+    Loaders loaders(standIns);
     std::string entries = writeNamedLoader(loaders, "loadPlacement", *scene.placementType);
     entries += writeNamedLoader(loaders, "loadCamera", *scene.camera.layout);
     entries += writeNamedLoader(loaders, "loadEnvironment", *scene.environment.layout);
@@ -104,7 +103,8 @@ std::string generateSceneTypes(const Scene& scene) {
 
     std::string imports = "// Generated from a scene's types. See engine/loading.slang.\n\nimport isograd;\nimport "
                           "engine.absent;\nimport engine.loading;\nimport engine.part_grid;\n";
-    for (const std::string& module : scene.catalog->userImports)
+    const std::vector<std::string> standInsModule = {kStandInsModule};
+    for (const std::string& module : standIns.empty() ? scene.catalog->userImports : standInsModule)
         imports += fmt::format("import {};\n", module);
     return imports + '\n' + loaders.text() + entries;
 }

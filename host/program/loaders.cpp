@@ -42,6 +42,8 @@ std::string Loaders::functionFor(const Layout& type) {
 }
 
 std::string Loaders::spell(const Layout& type) {
+    if (const auto standIn = standIns_.find(&type); standIn != standIns_.end())
+        return spell(standIn->second);
     if (type.isParts())
         return structForParts(type) + "<Source_>";
     std::vector<std::string> arguments;
@@ -52,6 +54,8 @@ std::string Loaders::spell(const Layout& type) {
 }
 
 std::string Loaders::load(const Layout& type, uint32_t word, bool differentiable, Body& body) {
+    if (const auto standIn = standIns_.find(&type); standIn != standIns_.end())
+        return load(standIn->second, word, differentiable, body);
     std::string variable = fmt::format("v{}_", body.variables++);
     const std::string spelling = spell(type);
     if (type.isParts()) {

@@ -6,10 +6,18 @@
 
 namespace isograd {
 
+/// For some of a scene's types, another that is loaded from the same place.
+using StandIns = std::map<const Layout*, Layout>;
+
+/// Kernels may read this far beyond a record: two quads before they know its size, and more into a stand-in.
+constexpr uint32_t kPaddingQuads = 4;
+
 /// Writes the Slang that turns records into values: a function for each type, and a struct for each set of parts.
 /// Its own names end in an underscore, so that they hide none of a user's.
 class Loaders {
 public:
+    explicit Loaders(StandIns standIns = {}) : standIns_(std::move(standIns)) {}
+
     /// The function that loads a record of this type from a parameter source. The first call writes it.
     std::string functionFor(const Layout& type);
     /// The type in Slang, inside something that is generic over the parameter source `Source_`.
@@ -33,6 +41,7 @@ private:
     std::string structForParts(const Layout& parts);
     std::string structWithoutConst(const Layout& type);
 
+    StandIns standIns_;
     std::map<const Layout*, std::string> functions_;
     std::map<const Layout*, std::string> structs_;
     std::map<const Layout*, std::string> defaults_;

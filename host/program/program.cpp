@@ -17,9 +17,6 @@ namespace {
 /// The march's tolerance for each unit of a shape's size: about 16 times a float's rounding there.
 constexpr float kRelativeTolerance = 2e-6F;
 
-/// Kernels read two quads of a record before they know its size.
-constexpr uint32_t kPaddingQuads = 2;
-
 uint32_t quadsOf(const Scene& scene) {
     return static_cast<uint32_t>(scene.parameters.size() / kWordsPerQuad);
 }
@@ -77,8 +74,9 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
 
 } // namespace
 
-Program::Program(Context& context, Scene scene)
+Program::Program(Context& context, Scene scene, KernelSource source)
     : context_(context), scene_(std::move(scene)), generated_(generateModules(scene_)),
+      source_(source ? std::move(source) : wholeKernels(context.compiler(), scene_)),
       texels_(std::make_unique<Texels>(context.device(), scene_.images)),
       partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
       parameters_(context.device(), (quadsOf(scene_) + partGrids_->quads() + kPaddingQuads) * sizeof(glm::vec4),
@@ -129,9 +127,7 @@ Kernel Program::kernel(const std::string& module, const std::string& entryPoint)
 }
 
 Kernel Program::kernel(CompileRequest request) const {
-    request.userModules = scene_.modules;
-    request.generated.insert(generated_.begin(), generated_.end());
-    Kernel kernel(context_, request);
+    Kernel kernel(context_, source_(std::move(request)));
     kernel.bind("parameters", parameters_, IfMissing::Ignore)
         .bind("sceneHeader", header_, IfMissing::Ignore)
         .bind("objects", objectTable_, IfMissing::Ignore)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/kernel.h"
+#include "program/kernel_source.h"
 #include "program/placed_object.h"
 #include "scene/scene.h"
 
@@ -21,7 +22,8 @@ class Texels;
 ///     program.refresh();    // The kernel now sees the new radius. Nothing was compiled.
 class Program {
 public:
-    Program(Context& context, Scene scene);
+    /// Its kernels come from `source`, or else from `wholeKernels`.
+    Program(Context& context, Scene scene, KernelSource source = {});
     ~Program();
 
     Context& context() const { return context_; }
@@ -59,6 +61,7 @@ private:
     Context& context_;
     Scene scene_;
     std::map<std::string, std::string> generated_;
+    KernelSource source_;
     float margin_ = 0;
 
     std::vector<PlacedObject> objects_;

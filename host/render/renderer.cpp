@@ -1,7 +1,6 @@
 #include "render/renderer.h"
 
 #include "base/stopwatch.h"
-#include "program/generate.h"
 
 namespace isograd {
 namespace {
@@ -12,13 +11,11 @@ std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
 
 } // namespace
 
-std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, const std::stop_token& token) {
-    CompileRequest request{.module = scene.render.integrator == Integrator::Path ? "kernels.path" : "kernels.preview",
-                           .userModules = scene.modules,
-                           .generated = generateModules(scene)};
-    return std::async(std::launch::async, [&context, request = std::move(request), token] {
+std::future<Kernel> prepareIntegrator(Context& context, Integrator integrator, KernelSource source,
+                                      const std::stop_token& token) {
+    return std::async(std::launch::async, [&context, integrator, source = std::move(source), token] {
         Compiler::stopThisThreadOn(token);
-        return Kernel(context, request);
+        return Kernel(context, source({.module = integrator == Integrator::Path ? "kernels.path" : "kernels.preview"}));
     });
 }
 

@@ -48,11 +48,13 @@ Shot::Shot(Context& context, Scene scene, const ShotOptions& options) : options_
 
 void Shot::addStrip(Context& context, Scene scene) {
     Strip& strip = strips_.emplace_back();
+    const KernelSource kernels = wholeKernels(context.compiler(), scene);
     std::stop_source stop;
     std::future<Kernel> integrator =
-        options_.aov ? std::future<Kernel>() : prepareIntegrator(context, scene, stop.get_token());
+        options_.aov ? std::future<Kernel>()
+                     : prepareIntegrator(context, scene.render.integrator, kernels, stop.get_token());
     try {
-        strip.program = std::make_unique<Program>(context, std::move(scene));
+        strip.program = std::make_unique<Program>(context, std::move(scene), kernels);
     } catch (...) {
         stop.request_stop(); // Or the message would wait for the compiler.
         throw;

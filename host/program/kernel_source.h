@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compiler/compiler.h"
+#include "scene/scene.h"
+
+#include <functional>
+
+namespace isograd {
+
+/// Compiles a request together with the code of one scene's types. Any thread may call it.
+using KernelSource = std::function<CompiledKernel(CompileRequest)>;
+
+/// Gives Slang the user's modules and the generated ones with each request.
+KernelSource wholeKernels(Compiler& compiler, const Scene& scene);
+
+} // namespace isograd
