@@ -1,9 +1,9 @@
 // The one import. Nothing under it declares a binding, so it serves any host and any target.
 //
-// Anchors. Slang 2026.12 links a function's derivative only if the module that defines it, or the first one that calls
-// it, calls it from differentiable code. Otherwise that derivative is silently zero, everywhere. So a module ends with
-// an `anchor` function, which never runs, that calls what other modules may call both ways. Generic functions and calls
-// through an interface need none.
+// Anchors. Slang 2026.12 links a function's derivative only if the module that defines it calls it from differentiable
+// code, or if such a call is the first use that the linker meets. A use through an interface is no such call. Otherwise
+// the derivative of each direct call is silently zero. So a module ends with an `anchor` function, which never runs,
+// that calls its types' methods and all else that other modules may call. Generic code needs none.
 
 // Tools.
 __exported import isograd.attributes;

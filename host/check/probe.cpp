@@ -20,6 +20,7 @@ ShapeProbe::ShapeProbe(Context& context, const Scene& scene)
       results_(context.device(), kBatch * sizeof(Claims)) {
     const CompileRequest request = {.module = "kernels.check",
                                     .userModules = scene.modules,
+                                    .anchors = scene.catalog->anchors,
                                     .generated = {{"scene_types", generateSceneTypes(scene)}}};
     for (CompiledKernel& compiled : context.compiler().compile(request, {"distances", "derivatives", "claims"}))
         kernels_.emplace_back(context, std::move(compiled)).bind("words", words_);

@@ -208,7 +208,10 @@ CompileRequest bakeObjects(const Scene& scene, const std::vector<const Object*>&
                         steps);
     text += fmt::format("float3 shapeGradient_(int object, float3 p)\n{{\n{}}}\n",
                         shapes.dispatch("object", "reverseGradient({}, p)"));
-    return {.module = "exporting.functions", .userModules = scene.modules, .generated = {{"baked_scene", text}}};
+    return {.module = "exporting.functions",
+            .userModules = scene.modules,
+            .anchors = scene.catalog->anchors,
+            .generated = {{"baked_scene", text}}};
 }
 
 } // namespace isograd

@@ -5,8 +5,10 @@
 namespace isograd {
 
 KernelSource wholeKernels(Compiler& compiler, const Scene& scene) {
-    return [&compiler, modules = scene.modules, generated = generateModules(scene)](CompileRequest request) {
+    return [&compiler, modules = scene.modules, anchors = scene.catalog->anchors,
+            generated = generateModules(scene)](CompileRequest request) {
         request.userModules = modules;
+        request.anchors = anchors;
         request.generated.insert(generated.begin(), generated.end());
         return compiler.compile(request);
     };

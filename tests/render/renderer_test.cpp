@@ -87,6 +87,52 @@ TEST_CASE("a changed number never recompiles, and a changed module always does")
     CHECK(context().compiler().compilations() > compilations);
 }
 
+TEST_CASE("a shape has the normals of those that it holds, wherever they are defined") {
+    const TempFolder folder;
+    folder.write("grain.h", R"(#ifndef GRAIN
+        #define GRAIN
+        struct Grain : ISDF { [Differentiable] float dist(float3 p) { return norm(p) - 0.4; } }
+        #endif)");
+    folder.write("inner.slang", R"(import isograd;
+        #include "grain.h"
+        #include "grain.h"
+        struct Bead : ISDF
+        {
+            float2 coordinates(float2 q) { return q; }
+            [Differentiable] float dist(float3 p) { return norm(p) - 0.4; }
+        }
+        struct Late : IDifferentiable {})");
+    folder.write("outer.slang", R"(import isograd;
+        import inner;
+        extension Late : ISDF { [Differentiable] float dist(float3 p) { return norm(p) - 0.4; } }
+        struct Row : ISDF
+        {
+            Sphere ball;
+            Grain grain;
+            Bead bead;
+            Late late;
+            [Differentiable] float dist(float3 p)
+            {
+                let step = float3(0.6, 0, 0);
+                return smaller(smaller(ball.dist(p + 3 * step), grain.dist(p + step)),
+                               smaller(bead.dist(p - step), late.dist(p - 3 * step)));
+            }
+        })");
+    const auto renderWith = [&](const std::string& normals) {
+        return render({folder / "row.toml",
+                       R"(
+            modules = ["outer.slang"]
+            render.size = [96, 32]
+            camera = { position = [0, 0, 9], target = [0, 0, 0], fov = 12 }
+            lights.sun = { type = "SunLight", direction = [1, 1, 1] }
+            objects.row.shape.type = "Row")",
+                       {{"render.normals", normals}}});
+    };
+    const Image expected = renderWith("differences");
+    CHECK(meanOf(expected).x > 0.02);
+    CHECK(rmse(renderWith("autodiff"), expected) < 1e-3);
+}
+
 TEST_CASE("each strip of a comparison shows its own value") {
     Shot shot(
         context(),

@@ -10,10 +10,12 @@ Outcome perform(Session& session, const CompileJob& job) {
     try {
         session.take(job);
         Outcome outcome;
-        if (job.entryPoints.empty())
+        if (job.entryPoints.empty()) {
             outcome.types = reflectTypes(session);
-        else
+            outcome.anchors = reflectAnchors(session);
+        } else {
             outcome.kernels = compileKernels(session);
+        }
         outcome.dependencies = session.sources().dependencies();
         return outcome;
     } catch (const InputError& error) {

@@ -1,6 +1,7 @@
 #include "compiler/worker/reflection.h"
 
 #include "base/error.h"
+#include "compiler/worker/anchors.h"
 #include "compiler/worker/field_types.h"
 
 #include <fmt/core.h>
@@ -22,7 +23,8 @@ public:
 
     void addModule(slang::IModule& module) {
         if (modules_.insert(&module).second)
-            addStructsIn(module);
+            for (const Struct& found : structsIn(module))
+                add(describe(found));
     }
 
     std::vector<TypeInfo> finish() {
@@ -35,15 +37,28 @@ public:
         return std::move(types_);
     }
 
+    void addAnchors(slang::IModule& module, Anchors& anchors) {
+        for (const Struct& found : structsIn(module))
+            anchors[session_.sources().hash(found.file)] += anchorFor(identify(found));
+    }
+
 private:
-    void addStructsIn(slang::IModule& module) {
+    struct Struct {
+        slang::DeclReflection* declaration;
+        slang::GenericReflection* generic; ///< Null if it is not generic.
+        std::filesystem::path file;
+    };
+
+    std::vector<Struct> structsIn(slang::IModule& module) {
+        std::vector<Struct> structs;
         for (slang::DeclReflection* child : module.getModuleReflection()->getChildren()) {
             slang::GenericReflection* generic = child->getKind() == DeclKind::Generic ? child->asGeneric() : nullptr;
             slang::DeclReflection* declaration = generic != nullptr ? generic->getInnerDecl() : child;
             const std::string name = nameOf(declaration);
             if (declaration->getKind() == DeclKind::Struct && !name.empty() && !name.starts_with('$'))
-                add(describe(*declaration, generic, fileOf(*declaration, module)));
+                structs.push_back({declaration, generic, fileOf(*declaration, module)});
         }
+        return structs;
     }
 
     void add(TypeInfo type) {
@@ -73,26 +88,36 @@ private:
         return location.filePath != nullptr ? location.filePath : ModuleCache::sourceOf(module.getFilePath());
     }
 
-    TypeInfo describe(slang::DeclReflection& declaration, slang::GenericReflection* generic,
-                      const std::filesystem::path& file) {
-        TypeInfo type;
-        type.slangName = nameOf(&declaration);
-        type.name = Sources::withUsersNames(type.slangName);
-        type.file = file;
-        type.isUser = session_.sources().isUsers(type.file);
-        type.kind = kindOf(declaration.getType());
-        if (generic != nullptr)
-            type.parameters = parametersOf(*generic);
-
-        // A struct that a macro wrote has no outline, and so no documentation.
+    /// A struct that a macro wrote has no outline, and so no documentation.
+    TypeOutline writtenOf(const TypeInfo& type) {
         Outline outline = session_.sources().outline(type.file);
         TypeOutline& written = outline.types[type.name];
+        std::ranges::copy(outline.extensionMethods[type.name], std::back_inserter(written.methods));
+        return written;
+    }
+
+    /// Its name, its kind and its methods, none of which can be at fault.
+    TypeInfo identify(const Struct& found) {
+        TypeInfo type;
+        type.slangName = nameOf(found.declaration);
+        type.name = Sources::withUsersNames(type.slangName);
+        type.file = found.file;
+        type.isUser = session_.sources().isUsers(type.file);
+        type.kind = kindOf(found.declaration->getType());
+        if (found.generic != nullptr)
+            type.parameters = parametersOf(*found.generic);
+        type.methods = writtenOf(type).methods;
+        type.hasConstructor = std::erase(type.methods, "__init") > 0;
+        return type;
+    }
+
+    TypeInfo describe(const Struct& found) {
+        slang::DeclReflection& declaration = *found.declaration;
+        TypeInfo type = identify(found);
+        TypeOutline written = writtenOf(type);
         type.doc = written.doc;
         type.line = written.line;
         type.attributes = attributesOf(*declaration.getType(), type, type.line);
-        type.methods = outline.extensionMethods[type.name];
-        type.methods.insert(type.methods.begin(), written.methods.begin(), written.methods.end());
-        type.hasConstructor = std::erase(type.methods, "__init") > 0;
         type.hasDefaultConstructor = written.hasDefaultConstructor;
         type.isDifferentiable = layout_.isSubType(declaration.getType(), layout_.findTypeByName("IDifferentiable"));
 
@@ -174,6 +199,15 @@ std::vector<TypeInfo> reflectTypes(Session& session) {
     for (size_t i = 0; i < session.job().request.userModules.size(); ++i)
         reflector.addModule(session.load(userModuleAlias(i)));
     return reflector.finish();
+}
+
+Anchors reflectAnchors(Session& session) {
+    Reflector reflector(session, session.load("isograd"));
+    Anchors anchors;
+    for (SlangInt i = 0; i < session->getLoadedModuleCount(); ++i)
+        if (slang::IModule& module = *session->getLoadedModule(i); session.sources().isUsers(module.getFilePath()))
+            reflector.addAnchors(module, anchors);
+    return anchors;
 }
 
 } // namespace isograd

@@ -115,7 +115,12 @@ std::string Sources::textForSlang(const fs::path& path) {
             for (const std::string& name : outline(file).names)
                 if (libraryNames().contains(name))
                     clashes.insert(name);
-    return rename(text, clashes);
+    const auto anchors = job_.request.anchors.find(hash(path));
+    return rename(text, clashes) + (anchors != job_.request.anchors.end() ? '\n' + anchors->second : "");
+}
+
+std::string Sources::hash(const fs::path& path) {
+    return hashHex(read(path).value_or(""));
 }
 
 std::string Sources::line(const fs::path& path, int number) {

@@ -25,8 +25,11 @@ public:
 
     bool exists(const std::filesystem::path& path) { return read(path).has_value(); }
 
-    /// The text of a file that exists, with its types renamed.
+    /// The text of a file that exists, with its types renamed and anchored.
     std::string textForSlang(const std::filesystem::path& path);
+
+    /// Of the text as the user wrote it.
+    std::string hash(const std::filesystem::path& path);
 
     /// A line as the user wrote it; empty if there is none.
     std::string line(const std::filesystem::path& path, int number);
