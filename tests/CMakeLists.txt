@@ -47,6 +47,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 target_link_libraries(test_export PRIVATE isograd_mesh)
+target_link_libraries(test_linking PRIVATE isograd_render)
 
 add_executable(reverse_cost benchmark/reverse_cost.cpp)
 target_link_libraries(reverse_cost PRIVATE isograd_fit)

@@ -1,39 +1,12 @@
 #include "compiler/worker/spirv.h"
 
-#include <algorithm>
+#include "compiler/spirv_instructions.h"
+
 #include <map>
-#include <span>
 
 namespace isograd {
-namespace {
 
-// From the SPIR-V specification. An instruction's first word holds its length in the upper half.
-constexpr size_t kHeaderWords = 5;
-constexpr uint32_t kOpCapability = 17;
-constexpr uint32_t kOpTypeImage = 25;
-constexpr uint32_t kOpDecorate = 71;
-constexpr uint32_t kBinding = 33;
-constexpr uint32_t kDescriptorSet = 34;
-constexpr uint32_t kReadWithoutFormat = 55;
-constexpr uint32_t kWriteWithoutFormat = 56;
-constexpr uint32_t kUsedForStorage = 2;
-constexpr uint32_t kUnknownFormat = 0;
-constexpr uint32_t kRgba32f = 1;
-
-using Instruction = std::span<const uint32_t>;
-
-uint32_t opcode(Instruction instruction) {
-    return instruction[0] & 0xFFFF;
-}
-
-std::vector<Instruction> instructionsOf(const std::vector<uint32_t>& spirv) {
-    std::vector<Instruction> instructions;
-    for (size_t i = kHeaderWords; i < spirv.size(); i += instructions.back().size())
-        instructions.emplace_back(&spirv[i], std::max(1U, spirv[i] >> 16));
-    return instructions;
-}
-
-} // namespace
+using namespace spirv;
 
 std::set<SetAndBinding> bindingsIn(const std::vector<uint32_t>& spirv) {
     std::map<uint32_t, SetAndBinding> variables;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "linking/linked_kernels.h"
 #include "program/load.h"
 #include "program/program.h"
 #include "scene/stage.h"
@@ -95,7 +96,8 @@ void Workspace::startReading(From from) {
         }
         reading.scene = loadScene(context, source);
         if (reading.scene->isStaged) {
-            reading.stage = std::make_unique<Program>(context, *reading.scene);
+            reading.stage =
+                std::make_unique<Program>(context, *reading.scene, linkedKernels(context.compiler(), *reading.scene));
             reading.scene = reading.stage->scene();
         }
         return reading;

@@ -1,5 +1,6 @@
 #include "viewer/picture/live_scene.h"
 
+#include "linking/linked_kernels.h"
 #include "program/generate.h"
 
 #include <glm/trigonometric.hpp>
@@ -30,8 +31,9 @@ LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extra
     : extras_(extras) {
     for (Scene& scene : scenes) {
         Strip& strip = strips_.emplace_back();
-        std::future<Kernel> integrator = prepareIntegrator(context, scene, token);
-        strip.program = std::make_unique<Program>(context, scene);
+        const KernelSource kernels = linkedKernels(context.compiler(), scene);
+        std::future<Kernel> integrator = prepareIntegrator(context, scene.render.integrator, kernels, token);
+        strip.program = std::make_unique<Program>(context, scene, kernels);
         const Kernel prepared = integrator.get();
         strip.scene = std::move(scene);
         strip.renderer = std::make_unique<Renderer>(*strip.program);
