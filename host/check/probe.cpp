@@ -1,6 +1,7 @@
 #include "check/probe.h"
 
 #include "program/generate.h"
+#include "program/kernel_source.h"
 
 #include <algorithm>
 
@@ -18,10 +19,8 @@ enum Entry { kDistances, kDerivatives, kClaims };
 ShapeProbe::ShapeProbe(Context& context, const Scene& scene)
     : words_(Buffer::from(context.device(), scene.parameters)), queries_(context.device(), kBatch * sizeof(RayProbe)),
       results_(context.device(), kBatch * sizeof(Claims)) {
-    const CompileRequest request = {.module = "kernels.check",
-                                    .userModules = scene.modules,
-                                    .anchors = scene.catalog->anchors,
-                                    .generated = {{"scene_types", generateSceneTypes(scene)}}};
+    const CompileRequest request =
+        withUsersCode({.module = "kernels.check", .generated = {{"scene_types", generateSceneTypes(scene)}}}, scene);
     for (CompiledKernel& compiled : context.compiler().compile(request, {"distances", "derivatives", "claims"}))
         kernels_.emplace_back(context, std::move(compiled)).bind("words", words_);
 }

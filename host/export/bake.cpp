@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "program/kernel_source.h"
 #include "program/loaders.h"
 #include "program/transform.h"
 
@@ -199,19 +200,14 @@ CompileRequest bakeObjects(const Scene& scene, const std::vector<const Object*>&
         shapes.add(baker.spell(*object->shape.layout), shape);
     }
 
-    std::string text = "import isograd;\nimport exporting.objects;\n";
-    for (const std::string& module : scene.catalog->userImports)
-        text += fmt::format("import {};\n", module);
+    std::string text = "import isograd;\nimport exporting.objects;\n" + importsOf(scene.catalog->userImports);
     text += baker.text() + shapes.functions() + choice("BakedPlacement", "placementOf_", placements);
     text += fmt::format("NearestObject nearestObject_(float3 p)\n{{\n    var nearest = NearestObject(kInfinity, 0);\n"
                         "{}    return nearest;\n}}\n",
                         steps);
     text += fmt::format("float3 shapeGradient_(int object, float3 p)\n{{\n{}}}\n",
                         shapes.dispatch("object", "reverseGradient({}, p)"));
-    return {.module = "exporting.functions",
-            .userModules = scene.modules,
-            .anchors = scene.catalog->anchors,
-            .generated = {{"baked_scene", text}}};
+    return withUsersCode({.module = "exporting.functions", .generated = {{"baked_scene", text}}}, scene);
 }
 
 } // namespace isograd

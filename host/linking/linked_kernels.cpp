@@ -45,11 +45,11 @@ KernelSource linkedKernels(Compiler& compiler, const Scene& scene) {
         return wholeKernels(compiler, scene);
 
     Modules generated = generateModules(scene, standIns);
-    const CompileRequest functions{
-        .module = "shape_functions",
-        .userModules = scene.modules,
-        .anchors = scene.catalog->anchors,
-        .generated = {{"shape_functions", generateShapeFunctions(scene, standIns)}, *generated.find("scene_features")}};
+    const CompileRequest functions =
+        withUsersCode({.module = "shape_functions",
+                       .generated = {{"shape_functions", generateShapeFunctions(scene, standIns)},
+                                     *generated.find("scene_features")}},
+                      scene);
     std::optional<FunctionLibrary> shapes = FunctionLibrary::from(compiler.compile(functions).spirv, kStandInPrefix);
     if (!shapes)
         return wholeKernels(compiler, scene);

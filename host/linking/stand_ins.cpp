@@ -115,9 +115,7 @@ std::string generateStandIns(const StandIns& standIns) {
 }
 
 std::string generateShapeFunctions(const Scene& scene, const StandIns& standIns) {
-    std::string imports = "import linking.support;\n";
-    for (const std::string& module : scene.catalog->userImports)
-        imports += fmt::format("import {};\n", module);
+    const std::string imports = "import linking.support;\n" + importsOf(scene.catalog->userImports);
     Loaders loaders;
     std::string functions;
     std::string calls;

@@ -103,9 +103,7 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
 
     std::string imports = "// Generated from a scene's types. See engine/loading.slang.\n\nimport isograd;\nimport "
                           "engine.absent;\nimport engine.loading;\nimport engine.part_grid;\n";
-    const std::vector<std::string> standInsModule = {kStandInsModule};
-    for (const std::string& module : standIns.empty() ? scene.catalog->userImports : standInsModule)
-        imports += fmt::format("import {};\n", module);
+    imports += standIns.empty() ? importsOf(scene.catalog->userImports) : importsOf({kStandInsModule});
     return imports + '\n' + loaders.text() + entries;
 }
 

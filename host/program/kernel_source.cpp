@@ -4,12 +4,17 @@
 
 namespace isograd {
 
+CompileRequest withUsersCode(CompileRequest request, const Scene& scene) {
+    request.userModules = scene.modules;
+    request.anchors = scene.catalog->anchors;
+    return request;
+}
+
 KernelSource wholeKernels(Compiler& compiler, const Scene& scene) {
-    return [&compiler, modules = scene.modules, anchors = scene.catalog->anchors,
-            generated = generateModules(scene)](CompileRequest request) {
-        request.userModules = modules;
-        request.anchors = anchors;
-        request.generated.insert(generated.begin(), generated.end());
+    return [&compiler, common = withUsersCode({.generated = generateModules(scene)}, scene)](CompileRequest request) {
+        request.userModules = common.userModules;
+        request.anchors = common.anchors;
+        request.generated.insert(common.generated.begin(), common.generated.end());
         return compiler.compile(request);
     };
 }

@@ -7,6 +7,9 @@
 
 namespace isograd {
 
+/// The request with the scene's modules and their anchors, which must not go without each other.
+CompileRequest withUsersCode(CompileRequest request, const Scene& scene);
+
 /// Compiles a request together with the code of one scene's types. Any thread may call it.
 using KernelSource = std::function<CompiledKernel(CompileRequest)>;
 

@@ -166,6 +166,13 @@ std::string Loaders::structWithoutConst(const Layout& type) {
     return name;
 }
 
+std::string importsOf(const std::vector<std::string>& modules) {
+    std::string text;
+    for (const std::string& module : modules)
+        text += fmt::format("import {};\n", module);
+    return text;
+}
+
 std::string numericType(const Field& field) {
     const char* scalar = field.kind == FieldKind::Float  ? "float"
                          : field.kind == FieldKind::Int  ? "int"

@@ -54,4 +54,7 @@ std::string numericType(const Field& field);
 /// Returns one of the expressions, chosen by the variable `type`.
 std::string returnOneOf(const std::vector<std::string>& expressions, std::string_view indent);
 
+/// A line that imports each.
+std::string importsOf(const std::vector<std::string>& modules);
+
 } // namespace isograd

@@ -1,5 +1,6 @@
 #include "program/generate.h"
 #include "program/kernel.h"
+#include "program/kernel_source.h"
 #include "scene_support.h"
 
 #include <glm/vec2.hpp>
@@ -24,10 +25,10 @@ std::filesystem::path besideUserTypes() {
 class Probe {
 public:
     Probe(const Scene& scene, const std::string& entryPoint)
-        : scene_(scene), kernel_(context(), {.file = sourcePath("tests/scene/probe.slang"),
-                                             .entryPoint = entryPoint,
-                                             .userModules = scene.modules,
-                                             .generated = {{"scene_types", generateSceneTypes(scene)}}}) {
+        : scene_(scene), kernel_(context(), withUsersCode({.file = sourcePath("tests/scene/probe.slang"),
+                                                           .entryPoint = entryPoint,
+                                                           .generated = {{"scene_types", generateSceneTypes(scene)}}},
+                                                          scene)) {
         std::vector<glm::uvec2> shapes;
         for (const Object& object : scene.objects)
             shapes.emplace_back(object.shape.type, object.shape.quad);

@@ -9,13 +9,7 @@ namespace isograd {
 Outcome perform(Session& session, const CompileJob& job) {
     try {
         session.take(job);
-        Outcome outcome;
-        if (job.entryPoints.empty()) {
-            outcome.types = reflectTypes(session);
-            outcome.anchors = reflectAnchors(session);
-        } else {
-            outcome.kernels = compileKernels(session);
-        }
+        Outcome outcome = job.entryPoints.empty() ? reflect(session) : Outcome{.kernels = compileKernels(session)};
         outcome.dependencies = session.sources().dependencies();
         return outcome;
     } catch (const InputError& error) {

@@ -90,9 +90,10 @@ private:
 
     /// A struct that a macro wrote has no outline, and so no documentation.
     TypeOutline writtenOf(const TypeInfo& type) {
-        Outline outline = session_.sources().outline(type.file);
-        TypeOutline& written = outline.types[type.name];
-        std::ranges::copy(outline.extensionMethods[type.name], std::back_inserter(written.methods));
+        const Outline& outline = session_.sources().outline(type.file);
+        TypeOutline written = outline.types.contains(type.name) ? outline.types.at(type.name) : TypeOutline();
+        if (outline.extensionMethods.contains(type.name))
+            std::ranges::copy(outline.extensionMethods.at(type.name), std::back_inserter(written.methods));
         return written;
     }
 
@@ -192,22 +193,19 @@ private:
 
 } // namespace
 
-std::vector<TypeInfo> reflectTypes(Session& session) {
+Outcome reflect(Session& session) {
     Reflector reflector(session, session.load("isograd"));
     for (SlangInt i = 0; i < session->getLoadedModuleCount(); ++i)
         reflector.addModule(*session->getLoadedModule(i));
     for (size_t i = 0; i < session.job().request.userModules.size(); ++i)
         reflector.addModule(session.load(userModuleAlias(i)));
-    return reflector.finish();
-}
 
-Anchors reflectAnchors(Session& session) {
-    Reflector reflector(session, session.load("isograd"));
+    // What those import is loaded by now. A scene cannot name its types, but they need anchors too.
     Anchors anchors;
     for (SlangInt i = 0; i < session->getLoadedModuleCount(); ++i)
         if (slang::IModule& module = *session->getLoadedModule(i); session.sources().isUsers(module.getFilePath()))
             reflector.addAnchors(module, anchors);
-    return anchors;
+    return {.types = reflector.finish(), .anchors = std::move(anchors)};
 }
 
 } // namespace isograd

@@ -4,10 +4,7 @@
 
 namespace isograd {
 
-/// The structs of the library and of the job's user modules, as Catalog::types.
-std::vector<TypeInfo> reflectTypes(Session& session);
-
-/// Catalog::anchors, for the modules that the session has loaded.
-Anchors reflectAnchors(Session& session);
+/// Catalog::types and Catalog::anchors, for the library and the job's user modules.
+Outcome reflect(Session& session);
 
 } // namespace isograd
