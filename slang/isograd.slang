@@ -8,6 +8,7 @@
 // Tools.
 __exported import isograd.attributes;
 __exported import isograd.math;
+__exported import isograd.usual;
 __exported import isograd.ray;
 __exported import isograd.bounds;
 __exported import isograd.frame;
