@@ -1,6 +1,6 @@
 #include "check/differences.h"
 
-#include "check/sampling.h"
+#include "base/sampling.h"
 
 namespace isograd {
 

@@ -20,14 +20,13 @@ Finding findingAt(const GradientSample& sample, FindingKind kind, std::string me
 Finding notFinite(const GradientSample& sample, int count) {
     if (!std::isfinite(sample.distance))
         return findingAt(sample, FindingKind::NotFinite, fmt::format("the distance is not finite at {} points", count),
-                         "Look for a division by zero, or for sqrt, log, pow or acos outside its domain. Use unit() "
-                         "for normalize() and root() for sqrt().");
+                         "Look for a division by zero, or for sqrt, log, pow or acos outside its domain.");
     return findingAt(sample, FindingKind::NotFinite, fmt::format("the gradient is not finite at {} points", count),
-                     "atan2(0, 0), acos(1), normalize(0) and x / 0 have no derivative, even in a branch of select() "
-                     "or under a factor of 0. Keep their arguments away from there, or use unit() and norm().");
+                     "x / 0, log(0) and rsqrt(0) have no derivative, even in a branch of select() or under a factor of "
+                     "0. Keep their arguments away from there.");
 }
 
-Finding wrongGradient(const GradientSample& sample, int count, bool isOnlyNearSurface) {
+Finding wrongGradient(const GradientSample& sample, int count) {
     const float ratio = glm::length(sample.reverse) / glm::length(sample.central());
     const bool isParallel =
         ratio < 1e-3F || glm::length(sample.reverse / ratio - sample.central()) < 0.02F * glm::length(sample.central());
@@ -36,10 +35,8 @@ Finding wrongGradient(const GradientSample& sample, int count, bool isOnlyNearSu
     return findingAt(
         sample, FindingKind::WrongGradient,
         fmt::format("the gradient {}; it differs from differences at {} points away from creases", how, count),
-        isOnlyNearSurface ? "Slang's length() and sqrt() lose their slope below 3e-4, and min() and max() halve it in "
-                            "a tie. Use norm(), root(), smaller() and larger(), or cornerDistance() for a box's edge."
-                          : "Something that depends on the point has lost its derivative. Look for no_diff, detach(), "
-                            "pow() of a negative number, a wrong custom derivative, or length() of a tiny vector.");
+        "Something that depends on the point has lost its derivative. Look for no_diff, detach() or a wrong custom "
+        "derivative.");
 }
 
 /// How far autodiff is from differences, as a share of the gradient; 0 if it may be right.
@@ -89,7 +86,6 @@ void checkGradients(Trial& trial) {
     Worst modes;
     Worst wrong;
     Worst vanishing;
-    int wrongFarAway = 0;
     for (size_t i = 0; i < samples.size(); ++i) {
         const GradientSample& sample = samples[i];
         const bool isNear = i < trial.survey.near.size();
@@ -103,7 +99,9 @@ void checkGradients(Trial& trial) {
             figures.shortestGradient = std::min(figures.shortestGradient, length);
             figures.longestGradient = std::max(figures.longestGradient, length);
         }
-        if (isNear || sample.distance == 0)
+        if (trial.isWithinStandoff(sample))
+            continue;
+        if (isNear)
             vanishing.offer(1e-4F - length, i);
         if (sample.isCrease()) {
             ++figures.creases;
@@ -111,9 +109,7 @@ void checkGradients(Trial& trial) {
         }
         recordErrors(sample, figures);
         modes.offer(magnitude(sample.reverse - sample.forward) - kModeTolerance * std::max(length, 0.01F), i);
-        const float excess = gradientExcess(sample);
-        wrong.offer(excess, i);
-        wrongFarAway += excess > 0 && std::abs(sample.distance) > 1e-3F ? 1 : 0;
+        wrong.offer(gradientExcess(sample), i);
     }
 
     if (broken.count > 0)
@@ -123,12 +119,12 @@ void checkGradients(Trial& trial) {
                             fmt::format("bwd_diff and fwd_diff give different gradients at {} points", modes.count),
                             kModesMend));
     if (wrong.isRepeated())
-        trial.add(wrongGradient(samples[wrong.index], wrong.count, 10 * wrongFarAway < wrong.count));
+        trial.add(wrongGradient(samples[wrong.index], wrong.count));
     else if (vanishing.count > 0) {
         Finding finding = findingAt(samples[vanishing.index], FindingKind::VanishingNormal,
                                     fmt::format("the gradient vanishes at {} points of the surface", vanishing.count),
-                                    "abs() has slope 0 at 0, and a tie in min() or max() can cancel two gradients. Use "
-                                    "fold(), smaller() and larger(). Rendering falls back on another normal there.");
+                                    "The field is flat there, or a tie in min() or max() cancels two gradients. "
+                                    "Rendering falls back on another normal there.");
         finding.fails = false;
         trial.add(finding);
     }

@@ -83,7 +83,7 @@ void judge(Trial& trial, const Parameter& parameter, const std::vector<GradientS
         hasDerivative |= by.forward != 0 || by.reverse != 0;
         if (!std::isfinite(by.forward) || !std::isfinite(by.reverse)) {
             broken.offer(1, i);
-        } else if (!samples[i].isCrease() && !difference.isCrease(typical)) {
+        } else if (!samples[i].isCrease() && !trial.isWithinStandoff(samples[i]) && !difference.isCrease(typical)) {
             const float allowed = kModeTolerance * std::max(typical, std::abs(by.reverse)) + difference.noise;
             modes.offer(std::abs(by.forward - by.reverse) - allowed, i);
             wrong.offer(difference.excess(by.reverse, typical), i);
@@ -104,7 +104,7 @@ void judge(Trial& trial, const Parameter& parameter, const std::vector<GradientS
     };
     if (broken.count > 0)
         add(FindingKind::NotFinite, broken, "the derivative by {} is not finite at {} points",
-            "Keep it out of divisions by zero, and of acos, atan2, log and normalize at their singular points.");
+            "Keep it out of divisions by zero, and of log and rsqrt at 0.");
     if (modes.isRepeated())
         add(FindingKind::ModesDisagree, modes, "bwd_diff and fwd_diff differ for {} at {} points", kModesMend);
     if (!wrong.isRepeated())
@@ -114,14 +114,12 @@ void judge(Trial& trial, const Parameter& parameter, const std::vector<GradientS
             "None is needed, unless it is to be fitted.");
     else if (!hasDerivative)
         add(FindingKind::MissingDerivative, wrong, "{} changes the field but has no derivative",
-            "Look for no_diff, detach(), [NoDiffThis], or its use as the divisor of fmod(): write "
-            "x - m * floor(x / m). If it is never to be fitted, declare the field no_diff.");
+            "Look for no_diff, detach() or [NoDiffThis]. If it is never to be fitted, declare the field no_diff.");
     // A wrong gradient spoils most of these too, and is the one to mend.
     else if (std::ranges::count(trial.report.findings, FindingKind::WrongGradient, &Finding::kind) == 0)
         add(FindingKind::WrongDerivative, wrong,
             "the derivative by {} differs from differences at {} points away from creases",
-            "One use of this field has lost its derivative. Look for no_diff, detach(), fmod(), pow() of a negative "
-            "number, or a wrong custom derivative.");
+            "One use of this field has lost its derivative. Look for no_diff, detach() or a wrong custom derivative.");
 }
 
 } // namespace

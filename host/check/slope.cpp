@@ -1,4 +1,4 @@
-// Looks for places outside the shape from which a march could step through it.
+// Looks for places outside the shape from which a march could step through it, at the slope that its object is given.
 
 #include "check/trial.h"
 #include "scene/path.h"
@@ -42,11 +42,11 @@ Finding tooSteep(const Trial& trial, FindingKind kind, float slope, const std::s
     const std::string setting = trial.report.object.empty()
                                     ? fmt::format("Set slope = {} on each object that has this shape", safe)
                                     : fmt::format("Set {}.slope = {}", joinPath("objects", trial.object.name), safe);
-    return {.kind = kind, .mend = setting + ", which shortens its steps; or " + alternative, .safeSlope = safe};
+    return {.kind = kind, .mend = setting + ", or leave it out to have it measured; or " + alternative, .safeSlope = safe};
 }
 
 /// A jump in the field has no slope to measure, but shows as a distance that reaches past the surface.
-void checkOvershoot(Trial& trial, float allowed) {
+void checkOvershoot(Trial& trial, float allowed, bool isMeasured) {
     const Survey& survey = trial.survey;
     Worst worst;
     glm::vec3 worstSurface{};
@@ -67,7 +67,10 @@ void checkOvershoot(Trial& trial, float allowed) {
     Finding finding = tooSteep(trial, FindingKind::Overshoot, worst.badness,
                                "remove the jump: in a repetition, centre the shape in its cell or widen the cells.");
     // Seeded values readily push a copy out of its cell, which is no fault of the code.
-    finding.fails = trial.seeded.empty();
+    finding.fails = trial.seeded.empty() && !isMeasured;
+    if (isMeasured)
+        finding.mend = "The march shortens its steps for it, so the shape renders faster without. In a repetition, "
+                       "centre the shape in its cell or widen the cells.";
     finding.message = fmt::format("the field jumps: a distance is {:.3g} times that to the surface", worst.badness);
     finding.point = sample.p;
     finding.values = {reading("distance", sample.distance), reading("a point of the surface", worstSurface)};
@@ -82,7 +85,8 @@ void checkSlope(Trial& trial) {
     const float slope = slopeOutside(steepest);
     trial.report.figures.largestSlope = std::max(trial.report.figures.largestSlope, slope);
 
-    if (slope > kAllowedSlope * covered) {
+    // A slope that is not given is measured, whatever it is.
+    if (covered > 0 && slope > kAllowedSlope * covered) {
         Finding finding = tooSteep(trial, FindingKind::Steep, slope, "divide the distance by as much.");
         finding.message = fmt::format("the field's slope reaches {:.3g} outside the shape, so a march can step through "
                                       "it; the object's slope setting is {}",
@@ -92,7 +96,7 @@ void checkSlope(Trial& trial) {
         trial.add(finding);
     }
     if (trial.survey.hasSurface())
-        checkOvershoot(trial, kAllowedSlope * std::max(covered, slope));
+        checkOvershoot(trial, kAllowedSlope * std::max({covered, slope, 1.0F}), covered == 0);
 }
 
 } // namespace isograd

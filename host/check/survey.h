@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/probe.h"
-#include "check/sampling.h"
+#include "base/sampling.h"
 
 namespace isograd {
 

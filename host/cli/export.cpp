@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "cli/common.h"
 #include "cli/scene_argument.h"
+#include "export/slopes.h"
 #include "program/load.h"
 
 #include <fmt/core.h>
@@ -20,6 +21,7 @@ public:
         options.add("--name", "WORD", &options_.name, "What every name starts with (default: scene)");
         options.add("--time", "T", &time_, "The moment of the animation, in seconds").range(-1e9, 1e9);
         options.flag("--shadertoy", &options_.isForShadertoy, "Add a mainImage that draws the shapes");
+        device_.declare(options);
     }
 
     int run() override {
@@ -29,6 +31,8 @@ public:
         Scene scene = loadScene(compiler, scene_.source());
         requireNotASource(scene);
         scene.setTime(static_cast<float>(time_));
+        if (hasUnknownSlopes(scene))
+            measureSlopes(*device_.open(), scene);
         writeFile(output_, exportScene(compiler, scene, options_));
         printMessage(fmt::format("Wrote {0}, with {1}Distance, {1}Gradient, {1}Normal and {1}Object", output_.string(),
                                  options_.name));
@@ -46,6 +50,7 @@ private:
     }
 
     SceneArgument scene_;
+    DeviceArgument device_;
     std::filesystem::path output_;
     ExportOptions options_;
     double time_ = 0;

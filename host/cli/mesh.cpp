@@ -45,6 +45,9 @@ void printNotes(const SceneMesh& result) {
         printMessage(fmt::format("note: left out as endless: {}; --bounds includes a part", listOf(result.endless)));
     if (!result.empty.empty())
         printMessage(fmt::format("note: left out as empty: {}", listOf(result.empty)));
+    if (result.thinnest)
+        printMessage(fmt::format("note: made the cells {:.3g} wide, for walls or gaps of {:.3g}", result.cellSize,
+                                 *result.thinnest));
     if (result.specks > 0)
         printMessage(fmt::format("note: left out {} loose piece{} the size of a cell; a higher --resolution keeps "
                                  "thinner parts",
@@ -57,7 +60,7 @@ public:
         scene_.declare(options);
         options.add("-o,--output", "FILE", &output_, "STL, OBJ, PLY or GLB; the scene's name with .stl by default");
         options.add("--object", "NAME", &options_.object, "Only this object (default: all that are not endless)");
-        options.add("--resolution", "N", &options_.resolution, "Cells along the longest side (default: 128)")
+        options.add("--resolution", "N", &options_.resolution, "Cells along the longest side (default: 128, or more for thin walls)")
             .range(kMinMeshResolution, kMaxMeshResolution);
         options.add("--bounds", "X0,Y0,Z0,X1,Y1,Z1|R", &bounds_, "Cut the solid off at this box, and close it there");
         device_.declare(options);

@@ -27,8 +27,9 @@ std::string literal(const Field& field, std::span<const float> numbers) {
 std::string placementLiteral(const Scene& scene, const Object& object) {
     const Transform transform = Transform::of(scene, object);
     const auto row = [&](int axis) { return literal(transform.rotation[axis] / transform.scale[axis]); };
+    const float slope = scene.getFloat(object.placement, "slope");
     return fmt::format("BakedPlacement({}, {}, {}, {}, {:.8e})", literal(transform.position), row(0), row(1), row(2),
-                       smallest(glm::abs(transform.scale)) / scene.getFloat(object.placement, "slope"));
+                       smallest(glm::abs(transform.scale)) / (slope > 0 ? slope : 1));
 }
 
 /// A function that returns the expression with this number.

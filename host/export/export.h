@@ -29,7 +29,8 @@ struct ExportOptions {
 ///     float3 sceneNormal(float3 p);
 ///     int sceneObject(float3 p);
 ///
-/// It needs no device. The GLSL is also valid as GLSL ES 3.00, which WebGL 2 takes.
+/// It needs no device, and takes a slope that is not given for 1: see slopes.h.
+/// The GLSL is also valid as GLSL ES 3.00, which WebGL 2 takes.
 std::string exportScene(Compiler& compiler, const Scene& scene, const ExportOptions& options);
 
 } // namespace isograd

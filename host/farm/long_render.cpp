@@ -17,10 +17,9 @@ struct LegReport {
     std::string samples;
     double deviceSeconds = 0;
     uint64_t badSamples = 0;
-    bool hitLoopLimit = false;
     bool wantsToStop = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LegReport, samples, deviceSeconds, badSamples, hitLoopLimit, wantsToStop)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LegReport, samples, deviceSeconds, badSamples, wantsToStop)
 
 } // namespace
 
@@ -79,7 +78,7 @@ void LongRender::runLeg(double seconds, const Progress& progress) {
 
 void LongRender::collect(PartialRender own, const RenderStatistics& statistics, bool wantsToStop) {
     const nlohmann::json mine = LegReport{own.samples.text(), statistics.deviceSeconds, statistics.badSamples,
-                                          statistics.hitLoopLimit, wantsToStop};
+                                          wantsToStop};
     const std::vector<std::string> reports = team_.exchange(mine.dump());
     if (const auto bytes = std::as_bytes(own.pixels.pixels()); !team_.leads() && !bytes.empty())
         team_.send(0, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
@@ -87,7 +86,7 @@ void LongRender::collect(PartialRender own, const RenderStatistics& statistics, 
     for (uint32_t rank = 0; rank < team_.size(); ++rank) {
         const auto report = nlohmann::json::parse(reports[rank]).get<LegReport>();
         const SampleSet samples = SampleSet::parse(report.samples).value();
-        accumulate(statistics_, {report.deviceSeconds, report.badSamples, report.hitLoopLimit});
+        accumulate(statistics_, {report.deviceSeconds, report.badSamples});
         isStopped_ |= report.wantsToStop;
         if (!team_.leads() || samples.empty()) {
             result_.samples = result_.samples.with(samples);

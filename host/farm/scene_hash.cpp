@@ -23,9 +23,19 @@ std::set<std::string> hashUsersModules(const Catalog& catalog) {
     return hashes;
 }
 
+/// A slope that is left to be measured gives the picture of any slope that is right, and is hashed as 1.
+Scene withStatedSlopes(Scene scene) {
+    for (const Object& object : scene.objects) {
+        float& slope = scene.parameters[object.placement.word() + object.placement.layout->field("slope")->offset];
+        slope = slope == 0 ? 1 : slope;
+    }
+    return scene;
+}
+
 } // namespace
 
-std::string hashScene(const Scene& scene) {
+std::string hashScene(const Scene& given) {
+    const Scene scene = withStatedSlopes(given);
     const RenderSettings& render = scene.render;
     std::string text = fmt::format("{}x{} {} {} {} {} {} {} {}\n", render.width, render.height, render.bounces,
                                    render.seed, static_cast<int>(render.normals), static_cast<int>(render.filtering),

@@ -173,9 +173,6 @@ std::vector<std::string> gradientWarnings(const Differentiator& differentiator) 
     if (differentiator.statistics().badSamples > 0)
         warnings.push_back(
             fmt::format("Dropped {} samples that were not finite.", differentiator.statistics().badSamples));
-    if (differentiator.statistics().hitLoopLimit)
-        warnings.emplace_back("Some paths needed more loop turns than this driver allows, so their derivatives are "
-                              "wrong. Use fewer bounces, a GPU, or lavapipe from Mesa 26 or later.");
     return warnings;
 }
 

@@ -142,7 +142,9 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
         // A full tape stops the paths, so it does not tell how long they are.
         if (filled > kPlannedShare * segmentRoom_)
             segmentsPerPath_ = std::max(segmentsPerPath_, (filled > segmentRoom_ ? 1.25 : 1) * filled / paths);
-        if (status.wasCutShort != 0 && batch.sampleCount > 1) {
+        if (status.wasCutShort != 0) {
+            if (batch.sampleCount == 1)
+                throw loopLimitError();
             mostSamples_ = batch.sampleCount / 2;
             return false;
         }
@@ -215,7 +217,6 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
             continue;
         }
         badSamples += status.badSamples;
-        statistics.hitLoopLimit |= status.wasCutShort != 0;
         hasRefracted |= status.hasRefracted != 0;
         batch.firstResult = (batch.firstResult + batch.pixelCount) % run.count;
         batch.firstSample += batch.firstResult == 0 ? batch.sampleCount : 0;

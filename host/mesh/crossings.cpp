@@ -11,6 +11,9 @@ namespace {
 constexpr float kTolerance = 2e-4F; ///< In cells.
 constexpr int kMaxSteps = 24;
 
+/// Normals are taken this far outside, in cells. On the surface, a field such as sign times length has no sound one.
+constexpr float kStandoff = 2e-3F;
+
 /// The search for the zero along one edge, by false position. Every third step halves the bracket instead, which bounds
 /// the work where the field is curved or jumps.
 class RootSearch {
@@ -66,10 +69,14 @@ std::vector<glm::vec3> findRoots(GridField& field, std::span<const SurfaceEdge> 
     return pointsOf(all);
 }
 
+glm::vec3 outwards(const SurfaceEdge& edge) {
+    return axisStep(edge.key.axis()) * (edge.startsInside() ? 1 : -1);
+}
+
 glm::vec3 normalFrom(glm::vec3 gradient, const SurfaceEdge& edge) {
     if (const float length = glm::length(gradient); std::isnormal(length))
         return gradient / length;
-    return axisStep(edge.key.axis()) * (edge.startsInside() ? 1 : -1);
+    return outwards(edge);
 }
 
 } // namespace
@@ -79,7 +86,10 @@ std::vector<Crossing> findCrossings(GridField& field, std::span<const SurfaceEdg
     crossings.reserve(edges.size());
     forEachBatch(edges.size(), kFieldBatch, [&](std::size_t first, std::size_t count) {
         const std::vector<glm::vec3> roots = findRoots(field, edges.subspan(first, count));
-        const std::vector<FieldSample> samples = field.samples(roots);
+        std::vector<glm::vec3> outside = roots;
+        for (std::size_t i = 0; i < count; ++i)
+            outside[i] += kStandoff * outwards(edges[first + i]);
+        const std::vector<FieldSample> samples = field.samples(outside);
         for (std::size_t i = 0; i < count; ++i)
             crossings.push_back({roots[i], normalFrom(samples[i].gradient, edges[first + i])});
     });

@@ -1,6 +1,8 @@
 #include "mesh/mesher.h"
 
 #include "base/error.h"
+#include "mesh/surface_search.h"
+#include "mesh/thin_parts.h"
 
 #include <fmt/format.h>
 
@@ -17,9 +19,9 @@ std::string locate(const Scene& scene, std::span<const std::size_t> objects) {
 }
 
 void checkOptions(const MeshOptions& options) {
-    if (options.resolution < kMinMeshResolution || options.resolution > kMaxMeshResolution)
+    if (options.resolution && (*options.resolution < kMinMeshResolution || *options.resolution > kMaxMeshResolution))
         throw InputError(fmt::format("the resolution must be from {} to {}, not {}", kMinMeshResolution,
-                                     kMaxMeshResolution, options.resolution));
+                                     kMaxMeshResolution, *options.resolution));
     if (options.bounds && !(options.bounds->isBounded() && smallest(options.bounds->size()) > 0))
         throw InputError("the bounds must be finite, and each of the low corner's numbers less than the high corner's");
 }
@@ -56,7 +58,9 @@ SceneMesh Mesher::mesh(const MeshOptions& options) {
                                      locate(scene, named)));
 
     const double longestSide = options.bounds ? largest(options.bounds->size()) : measureLongestSide(chosen, box);
-    result.cellSize = longestSide / options.resolution;
+    result.cellSize = longestSide / options.resolution.value_or(kDefaultMeshResolution);
+    if (!options.resolution)
+        refine(result, chosen, options.bounds.value_or(box), options.bounds.has_value());
     const auto margin = static_cast<float>(kMarginCells * result.cellSize);
     field_.choose(chosen, margin);
     static_cast<Contour&>(result) =
@@ -67,6 +71,27 @@ SceneMesh Mesher::mesh(const MeshOptions& options) {
                                      locate(scene, named), options.bounds ? " within the bounds" : "", result.cellSize,
                                      options.bounds ? "other" : "tight"));
     return result;
+}
+
+/// Makes the cells small enough for the thinnest walls and gaps.
+void Mesher::refine(SceneMesh& result, std::span<const std::size_t> objects, const Aabb& box, bool isCutOff) {
+    constexpr double kMostCellsAlongASide = 8000;
+    constexpr double kEdgesPerArea = 1.5; // The mean over all directions of a surface.
+    const auto margin = static_cast<float>(kMarginCells * result.cellSize);
+    field_.choose(objects, margin);
+    GridField grid(field_, isCutOff ? box : box.grown(margin), result.cellSize);
+    const ThinParts thin = findThinParts(grid);
+    if (!thin.thickness)
+        return;
+    const double finer = kCellsAcrossAWall / *thin.thickness;
+    result.thinnest = *thin.thickness * result.cellSize;
+    result.cellSize /= finer;
+    if (kEdgesPerArea * thin.area * finer * finer > kMaxEdges ||
+        largest(box.size()) > kMostCellsAlongASide * result.cellSize)
+        throw InputError(fmt::format("{}: the shape has walls or gaps as thin as {:.3g}, and cells that keep them would "
+                                     "pass the limit of about 33 million triangles or {} cells along a side; mesh a part "
+                                     "of it with --bounds, or give a --resolution and lose them",
+                                     locate(program_.scene(), objects), *result.thinnest, kMostCellsAlongASide));
 }
 
 /// The box around a turned object is loose, so the size of the cells comes from a rough mesh. That may miss thin parts,

@@ -9,6 +9,7 @@
 namespace isograd {
 
 inline constexpr int kMinMeshResolution = 4;
+inline constexpr int kDefaultMeshResolution = 128;
 inline constexpr int kMaxMeshResolution = 2048;
 
 struct MeshOptions {
@@ -16,13 +17,16 @@ struct MeshOptions {
     std::optional<std::string> object;
     /// Cuts the solid off at this box in the world, and closes it there.
     std::optional<Aabb> bounds;
-    /// Cells along the longest side of `bounds`, or else of the solid.
-    int resolution = 128;
+    /// Cells along the longest side of `bounds`, or else of the solid. If it is not given: the default, or as many more
+    /// as the solid's thin walls and gaps need.
+    std::optional<int> resolution;
     bool normals = false;
 };
 
 struct SceneMesh : Contour {
     double cellSize = 0;
+    /// Of the thinnest walls or gaps, if the cells were made smaller for them.
+    std::optional<double> thinnest;
     std::vector<std::string> objects; ///< Those that were meshed.
     std::vector<std::string> endless; ///< Those that were left out for want of bounds.
     std::vector<std::string> empty;   ///< Those that have no surface anywhere.
@@ -36,11 +40,12 @@ class Mesher {
 public:
     explicit Mesher(const Program& program) : program_(program), field_(program) {}
 
-    /// Throws an InputError that says what to do if the solid is endless or empty.
+    /// Throws an InputError that says what to do if the solid is endless, empty, or too fine for the limit on triangles.
     SceneMesh mesh(const MeshOptions& options);
 
 private:
     double measureLongestSide(std::span<const std::size_t> objects, const Aabb& box);
+    void refine(SceneMesh& result, std::span<const std::size_t> objects, const Aabb& box, bool isCutOff);
 
     const Program& program_;
     SceneField field_;

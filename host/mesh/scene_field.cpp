@@ -1,6 +1,5 @@
 #include "mesh/scene_field.h"
 
-#include "base/error.h"
 #include "program/bvh.h"
 
 #include <glm/vec4.hpp>
@@ -11,10 +10,9 @@ SceneField::SceneField(const Program& program)
     : program_(program), distanceKernel_(program.kernel("kernels.mesh", "findDistances")),
       sampleKernel_(program.kernel("kernels.mesh", "findSamples")),
       points_(program.context().device(), kFieldBatch * sizeof(glm::vec4), "the mesh's points"),
-      answers_(program.context().device(), kFieldBatch * sizeof(FieldSample), "the mesh's samples"),
-      wasCutShort_(program.context().device(), sizeof(std::uint32_t)) {
-    distanceKernel_.bind("points", points_).bind("distances", answers_).bind("wasCutShort", wasCutShort_);
-    sampleKernel_.bind("points", points_).bind("samples", answers_).bind("wasCutShort", wasCutShort_);
+      answers_(program.context().device(), kFieldBatch * sizeof(FieldSample), "the mesh's samples") {
+    distanceKernel_.bind("points", points_).bind("distances", answers_);
+    sampleKernel_.bind("points", points_).bind("samples", answers_);
 }
 
 void SceneField::choose(std::span<const std::size_t> objects, float reach) {
@@ -41,9 +39,6 @@ std::vector<Answer> SceneField::evaluate(Kernel& kernel, std::span<const glm::ve
         kernel.set("query.pointCount", static_cast<std::uint32_t>(count)).run(static_cast<std::uint32_t>(count));
         answers_.downloadBytes(std::as_writable_bytes(std::span(answers).subspan(first, count)));
     });
-    if (wasCutShort_.download<std::uint32_t>().front() != 0)
-        throw SystemError("this driver cuts loops short before the shape's field is done; use a GPU or Mesa 26, or "
-                          "give the shape fewer parts or iterations");
     return answers;
 }
 

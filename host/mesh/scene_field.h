@@ -26,7 +26,6 @@ private:
     Kernel sampleKernel_;
     Buffer points_;
     Buffer answers_;
-    Buffer wasCutShort_;
 };
 
 } // namespace isograd

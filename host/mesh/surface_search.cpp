@@ -13,12 +13,10 @@
 namespace isograd {
 namespace {
 
-constexpr int kBlockCells = 4; ///< Along each side of a block.
 constexpr int kBlockSide = kBlockCells + 1;
 constexpr int kBlockPoints = kBlockSide * kBlockSide * kBlockSide;
 
 constexpr std::size_t kMaxBlocks = std::size_t{1} << 23;
-constexpr std::size_t kMaxEdges = std::size_t{1} << 24;
 
 void checkCount(std::size_t count, std::size_t limit) {
     if (count > limit)
@@ -56,25 +54,6 @@ void splitNodes(GridField& field, std::span<const Node> parents, int size, std::
                 kept.push_back({corner, family[child]});
         }
     }
-}
-
-std::vector<GridKey> blocksNearSurface(GridField& field) {
-    auto size = static_cast<int>(std::bit_ceil(static_cast<unsigned>(glm::compMax(field.cellCounts()))));
-    const glm::vec3 centre(static_cast<float>(size) / 2);
-    std::vector<Node> nodes = {{glm::ivec3(0), field.distances({&centre, 1}).front()}};
-    for (size /= 2; size >= kBlockCells; size /= 2) {
-        std::vector<Node> children;
-        forEachBatch(nodes.size(), kFieldBatch / 8, [&](std::size_t first, std::size_t count) {
-            splitNodes(field, std::span(nodes).subspan(first, count), size, children);
-            checkCount(children.size(), kMaxBlocks);
-        });
-        nodes = std::move(children);
-    }
-    std::vector<GridKey> blocks;
-    blocks.reserve(nodes.size());
-    for (const Node& node : nodes)
-        blocks.emplace_back(node.corner);
-    return blocks;
 }
 
 template <typename Visit>
@@ -129,6 +108,25 @@ void scanBlocks(GridField& field, std::span<const GridKey> blocks, GridSurface& 
 }
 
 } // namespace
+
+std::vector<GridKey> blocksNearSurface(GridField& field) {
+    auto size = static_cast<int>(std::bit_ceil(static_cast<unsigned>(glm::compMax(field.cellCounts()))));
+    const glm::vec3 centre(static_cast<float>(size) / 2);
+    std::vector<Node> nodes = {{glm::ivec3(0), field.distances({&centre, 1}).front()}};
+    for (size /= 2; size >= kBlockCells; size /= 2) {
+        std::vector<Node> children;
+        forEachBatch(nodes.size(), kFieldBatch / 8, [&](std::size_t first, std::size_t count) {
+            splitNodes(field, std::span(nodes).subspan(first, count), size, children);
+            checkCount(children.size(), kMaxBlocks);
+        });
+        nodes = std::move(children);
+    }
+    std::vector<GridKey> blocks;
+    blocks.reserve(nodes.size());
+    for (const Node& node : nodes)
+        blocks.emplace_back(node.corner);
+    return blocks;
+}
 
 GridSurface findSurface(GridField& field) {
     GridSurface surface;

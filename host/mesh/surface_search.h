@@ -7,6 +7,11 @@
 
 namespace isograd {
 
+inline constexpr int kBlockCells = 4; ///< Along each side of a block.
+
+/// Each gives two triangles.
+inline constexpr std::size_t kMaxEdges = std::size_t{1} << 24;
+
 /// A cell with corners both inside and outside the solid.
 struct SurfaceCell {
     GridKey key;
@@ -29,6 +34,9 @@ struct GridSurface {
     std::vector<SurfaceCell> cells;
     std::vector<SurfaceEdge> edges;
 };
+
+/// The lowest corners of the blocks that the field's values do not show to be far from the surface.
+std::vector<GridKey> blocksNearSurface(GridField& field);
 
 /// Finds the surface at a cost that grows with its area. An octree discards what the field's values show to be far from
 /// it. The rest is sampled in small blocks, and the surface is followed from block to block, so that each piece that is

@@ -30,6 +30,9 @@ struct Aabb {
     bool isEndless() const { return !isEmpty() && largest(glm::max(-low, high)) >= kInfinity; }
     bool isBounded() const { return !isEmpty() && !isEndless(); }
 
+    bool holds(glm::vec3 p) const { return glm::all(glm::lessThanEqual(low, p) && glm::lessThanEqual(p, high)); }
+    bool holds(const Aabb& other) const { return other.isEmpty() || (holds(other.low) && holds(other.high)); }
+
     glm::vec3 center() const { return 0.5F * (low + high); }
     glm::vec3 size() const { return high - low; }
     float area() const { return 2 * (size().x * size().y + size().y * size().z + size().z * size().x); }

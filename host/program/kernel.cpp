@@ -100,6 +100,11 @@ Kernel::Kernel(Context& context, CompiledKernel compiled)
       pipeline_(makePipeline(context, *compiled_)) {
     for (const KernelParameter& parameter : compiled_->parameters)
         arguments_.push_back({.constants = std::vector<std::byte>(parameter.size)});
+    const auto isGuard = [](const KernelParameter& each) { return each.isUsed && each.name == "loopGuard"; };
+    if (std::ranges::any_of(compiled_->parameters, isGuard)) {
+        loopGuard_ = std::make_shared<LoopGuard>(*device_);
+        bind("loopGuard", loopGuard_->buffer());
+    }
 }
 
 Kernel& Kernel::bind(std::string_view name, const BufferRange& buffer, IfMissing ifMissing) {
@@ -164,7 +169,10 @@ void Kernel::dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY, 
 }
 
 double Kernel::run(uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ) const {
-    return device_->submit([&](Commands& commands) { dispatch(commands, threadsX, threadsY, threadsZ); });
+    const double seconds = device_->submit([&](Commands& commands) { dispatch(commands, threadsX, threadsY, threadsZ); });
+    if (loopGuard_)
+        loopGuard_->check();
+    return seconds;
 }
 
 } // namespace isograd

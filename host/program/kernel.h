@@ -2,6 +2,7 @@
 
 #include "gpu/commands.h"
 #include "program/context.h"
+#include "program/loop_guard.h"
 
 #include <optional>
 
@@ -60,6 +61,8 @@ private:
     Device* device_;
     std::shared_ptr<const CompiledKernel> compiled_;
     Pipeline pipeline_;
+    /// Only if the kernel calls `reportCutLoops`.
+    std::shared_ptr<LoopGuard> loopGuard_;
     std::vector<Argument> arguments_;
 };
 

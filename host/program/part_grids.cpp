@@ -37,7 +37,7 @@ public:
         : site_(site), device_(device), kernel_(std::move(kernel)), parts_(scene.partsAt(*site.field, site.word)),
           wholeTable_(scene.parameters[site.word + 1]),
           reach_(site.radiusWord != 0 ? kReachInRadii * scene.parameters[site.radiusWord] : 0),
-          slope_(scene.getFloat(scene.objects[site.object].placement, "slope")) {
+          leastSlope_(std::max(scene.getFloat(scene.objects[site.object].placement, "slope"), 1.0F)) {
         const std::vector<const Layout*> types = partTypesOf(scene);
         std::vector<glm::uvec2> cases;
         for (const Record& part : parts_)
@@ -65,7 +65,8 @@ public:
             centers.emplace_back(box.low + (cell + 0.5F) * cellSize, 0);
         }
         std::vector<glm::vec4> quads{{box.low, 1 / cellSize}, {cells, reach_}};
-        appendCells(quads, measure(centers), reach_ + slope_ * std::sqrt(3.0F) * cellSize * 1.001F);
+        const std::vector<float> distances = measure(centers);
+        appendCells(quads, distances, changesWithinCells(distances, count, cellSize));
         return quads;
     }
 
@@ -104,8 +105,30 @@ private:
         return box;
     }
 
+    /// How far each of those distances may change within its cell. A steep part shows itself in the neighbouring cells.
+    std::vector<float> changesWithinCells(const std::vector<float>& distances, glm::ivec3 count, float cellSize) const {
+        const auto parts = static_cast<int>(parts_.size());
+        const glm::ivec3 strides = parts * glm::ivec3(1, count.x, count.x * count.y);
+        std::vector<float> changes(distances.size());
+        for (int i = 0; i < static_cast<int>(distances.size()); ++i) {
+            const auto at = [&](int offset) { return distances[static_cast<size_t>(i) + static_cast<size_t>(offset)]; };
+            glm::vec3 rise{};
+            for (int axis = 0; axis < 3; ++axis) {
+                const int place = i / strides[axis] % count[axis];
+                const int back = place > 0 ? -strides[axis] : 0;
+                const int ahead = place + 1 < count[axis] ? strides[axis] : 0;
+                rise[axis] = (at(ahead) - at(back)) / (back != 0 && ahead != 0 ? 2.0F : 1.0F);
+            }
+            const float slope = glm::length(rise) / cellSize;
+            changes[static_cast<size_t>(i)] =
+                std::max(leastSlope_, slope > 1.25F ? 2 * slope : 1) * 1.001F * cellSize * std::sqrt(3.0F) / 2;
+        }
+        return changes;
+    }
+
     /// A quad for each cell, then the lists that they point to.
-    void appendCells(std::vector<glm::vec4>& quads, const std::vector<float>& distances, float margin) const {
+    void appendCells(std::vector<glm::vec4>& quads, const std::vector<float>& distances,
+                     const std::vector<float>& changes) const {
         const size_t cellCount = distances.size() / parts_.size();
         const size_t room = kHeaderQuads + size_t{kQuadsPerCell} * site_.mostCells;
         quads.resize(kHeaderQuads + cellCount, {wholeTable_, parts_.size(), 0, 0});
@@ -113,10 +136,13 @@ private:
         std::vector<uint32_t> list;
         for (size_t cell = 0; cell < cellCount; ++cell) {
             const auto row = std::span(distances).subspan(cell * parts_.size(), parts_.size());
-            const float limit = std::ranges::min(row) + margin;
+            const auto change = std::span(changes).subspan(cell * parts_.size(), parts_.size());
+            float limit = kInfinity;
+            for (uint32_t part = 0; part < row.size(); ++part)
+                limit = std::min(limit, row[part] + change[part] + reach_);
             list.clear();
             for (uint32_t part = 0; part < row.size(); ++part) {
-                if (!(row[part] > limit))
+                if (!(row[part] - change[part] > limit))
                     list.push_back(part);
             }
             if (!listStarts.contains(list)) {
@@ -136,7 +162,7 @@ private:
     std::vector<Record> parts_;
     float wholeTable_;
     float reach_;
-    float slope_;
+    float leastSlope_;
 };
 
 } // namespace

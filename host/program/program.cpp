@@ -16,6 +16,8 @@ namespace {
 
 /// The march's tolerance for each unit of a shape's size: about 16 times a float's rounding there.
 constexpr float kRelativeTolerance = 2e-6F;
+/// What it gains for each unit that the shape lies from its own origin: a float's step there.
+constexpr float kRounding = 1.2e-7F;
 
 uint32_t quadsOf(const Scene& scene) {
     return static_cast<uint32_t>(scene.parameters.size() / kWordsPerQuad);
@@ -46,9 +48,8 @@ float findTypicalSize(const Scene& scene, std::span<const PlacedObject> objects)
 ObjectEntry describeObject(const Scene& scene, const Object& object, const PlacedObject& placed, float typicalSize) {
     const Transform& transform = placed.transform;
     const Aabb& box = placed.shape.box;
-    const float size =
-        box.isBounded() ? largest(glm::max(-box.low, box.high)) : typicalSize / largest(glm::abs(transform.scale));
-    const float tolerance = kRelativeTolerance * size;
+    const float size = box.isBounded() ? largest(box.size()) / 2 : typicalSize / largest(glm::abs(transform.scale));
+    const float tolerance = kRelativeTolerance * size + (box.isBounded() ? kRounding * largest(glm::abs(box.center())) : 0);
     // A march must start outside the solid. A closed form needs no room, and without any, a ray that leaves a flat face
     // is already out of the box.
     const bool isMarched = !placed.shape.hasClosedForm || scene.render.intersection == Intersection::March;
@@ -58,14 +59,16 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
             .shapeType = object.shape.type,
             .shapeQuad = object.shape.quad,
             .tolerance = tolerance,
-            .stepScale = 1 / scene.getFloat(object.placement, "slope"),
+            .stepScale = 1 / placed.shape.slope,
             .low = padded.low,
             .leastScale = smallest(glm::abs(transform.scale)),
             .high = padded.high,
             .rowX = transform.rotation[0] / transform.scale.x,
             .placementQuad = object.placement.quad,
             .rowY = transform.rotation[1] / transform.scale.y,
+            .size = size,
             .rowZ = transform.rotation[2] / transform.scale.z,
+            .hasSkins = placed.shape.hasSkins ? 1U : 0U,
             .materialType = object.material.type,
             .materialQuad = object.material.quad,
             .emissionType = object.emission ? object.emission->type : 0,

@@ -1,195 +1,143 @@
-// A box starts huge, and its faces sweep inwards. A probe whose distance is d clears a ball, so probes that cover a
-// face with patches of radius r clear a slab that is sqrt(d^2 - r^2) deep.
+// Most fields are distances or less, so a box is first found on that assumption. A survey then tests it, and only the
+// shapes that fail are bounded again, with what the survey has measured.
 
 #include "program/shape_bounds.h"
 
+#include "program/box_sweep.h"
+#include "program/field_survey.h"
+
 #include <glm/geometric.hpp>
 
-#include <array>
 #include <cmath>
+#include <numeric>
 
 namespace isograd {
 namespace {
 
-/// As in kernels/bounds.slang.
-struct Job {
-    glm::vec3 low;
-    uint32_t type;
-    glm::vec3 high;
-    uint32_t quad;
-};
-
-/// The least distance before each face, and at the corners. NaN if no probe gave a number.
-using Clearances = std::array<float, 7>;
 constexpr size_t kCorners = 6;
 
-/// One dispatch stays under this many threads, and finer grids are spent only on as many shapes as fit into one.
-constexpr size_t kMaxProbes = size_t{1} << 21;
-constexpr int kMaxRounds = 400;
+/// What to divide a field by, given the steepest slope that a survey met. The march forgives 5%, and a field that is
+/// a little weak costs little. Other slopes get a margin for what the survey missed, and are rounded up, so that
+/// rounding on the device rarely changes a picture.
+float safeSlope(float measured) {
+    if (measured == 0 || (measured > 0.25F && measured < 1.05F))
+        return 1;
+    return std::exp2(std::ceil(4 * std::log2(measured * (measured > 1 ? 1.25F : 2))) / 4);
+}
 
-/// One probe from far outside covers a whole face, if the field is still a true distance out there.
-constexpr float kStandoff = 16;
-
-/// A face moves by at most this share of the box's width in a round, so a field that overstates distances far from its
-/// surface, as fractals do, cannot sweep the shape away.
-constexpr float kMaxAdvance = 0.375F;
-
-class Sweep {
+class Measurer {
 public:
-    Sweep(Device& device, Kernel kernel, std::span<const ShapeToBound> shapes)
-        : device_(device), kernel_(std::move(kernel)), shapes_(shapes), found_(shapes.size()) {}
+    Measurer(FieldProbe& probe, std::span<const ShapeToBound> shapes)
+        : probe_(probe), shapes_(shapes), found_(shapes.size()), seen_(shapes.size()) {}
 
     std::vector<ShapeBounds> run() {
-        const std::vector<size_t> unknown = askShapes();
-        shrink(unknown, [this](const auto& batch) { return advanceFromAfar(batch); });
-        for (const uint32_t cells : {4U, 16U, 64U}) {
-            // Among very many shapes, only those that have no box at all yet get the finer grids.
-            const bool isAffordable = unknown.size() * probesPerShape(cells) <= kMaxProbes;
-            const auto chosen = those(unknown, [&](size_t i) { return isAffordable || isOpen(found_[i].box); });
-            if (cells == 4 || chosen.size() * probesPerShape(cells) <= 16 * kMaxProbes)
-                shrink(chosen, [&](const auto& batch) { return advanceOnGrid(batch, cells); });
-        }
-        for (const size_t i : unknown) {
-            if (isOpen(found_[i].box))
-                found_[i].box = Aabb::everything();
-        }
-        findRoundLamps();
+        Indices all(shapes_.size());
+        std::iota(all.begin(), all.end(), 0);
+        const Indices inexact = introduce();
+        const auto isUnbounded = [&](size_t i) { return !found_[i].hasOwnBounds; };
+        sweep(those(all, isUnbounded), false);
+        survey(inexact);
+
+        const Indices doubtful = those(those(inexact, isUnbounded), [&](size_t i) {
+            const Aabb& box = found_[i].box;
+            return isOpen(box) ? isCompact(seen_[i]) : found_[i].slope != 1 || !box.holds(seen_[i]);
+        });
+        boundAgain(doubtful);
+
+        for (const size_t i : those(all, isUnbounded))
+            found_[i].box = isOpen(found_[i].box) ? Aabb::everything() : found_[i].box;
+        findRoundLamps(those(all, [&](size_t i) { return shapes_[i].isLamp && found_[i].box.isBounded(); }));
+        for (const size_t i : those(all, [&](size_t i) { return shapes_[i].slope > 0; }))
+            found_[i].slope = shapes_[i].slope;
         return found_;
     }
 
 private:
-    /// How far each face of a box may move in.
-    using Advances = std::array<float, 6>;
-
-    static size_t probesPerShape(uint32_t cells) { return std::max<size_t>(size_t{7} * cells * cells, 1); }
-    static bool isOpen(const Aabb& box) { return largest(glm::max(-box.low, box.high)) > 0.9F * kSearchRadius; }
+    using Indices = std::vector<size_t>;
 
     template <typename Predicate>
-    static std::vector<size_t> those(std::vector<size_t> indices, Predicate isWanted) {
+    static Indices those(Indices indices, Predicate isWanted) {
         std::erase_if(indices, [&](size_t i) { return !isWanted(i); });
         return indices;
     }
 
-    std::vector<size_t> all() const {
-        std::vector<size_t> indices(shapes_.size());
-        for (size_t i = 0; i < indices.size(); ++i)
-            indices[i] = i;
-        return indices;
+    /// A survey finds points of an endless solid as far out as it starts.
+    static bool isCompact(const Aabb& seen) { return !seen.isEmpty() && largest(seen.size()) < 0.02F * kSearchRadius; }
+
+    std::vector<ShapeBox> boxesOf(const Indices& indices) const {
+        std::vector<ShapeBox> boxes;
+        for (const size_t i : indices)
+            boxes.push_back({shapes_[i].shape, found_[i].box, std::max(found_[i].slope, shapes_[i].slope)});
+        return boxes;
     }
 
-    /// Leaves the kernel's answers in `jobs_` and `clearances_`.
-    void dispatch(std::span<const size_t> batch, uint32_t cells, float standoff) {
-        std::vector<Job> jobs;
-        for (const size_t i : batch)
-            jobs.push_back({found_[i].box.low, shapes_[i].shape.type, found_[i].box.high, shapes_[i].shape.quad});
-        if (!jobs_ || jobs_.size() < jobs.size() * sizeof(Job)) {
-            jobs_ = Buffer(device_, jobs.size() * sizeof(Job));
-            clearances_ = Buffer(device_, jobs.size() * sizeof(Clearances));
+    /// Returns the shapes whose fields need a survey.
+    Indices introduce() {
+        std::vector<Record> records(shapes_.size());
+        std::ranges::transform(shapes_, records.begin(), &ShapeToBound::shape);
+        const std::vector<Introduction> introductions = probe_.introduce(records);
+        Indices inexact;
+        for (size_t i = 0; i < introductions.size(); ++i) {
+            const Introduction& said = introductions[i];
+            found_[i] = {said.bounds.value_or(searchedSpace()), said.bounds.has_value(), said.hasClosedForm};
+            if (!said.isExact)
+                inexact.push_back(i);
         }
-        jobs_.upload(jobs);
-        kernel_.bind("jobs", jobs_).bind("clearances", clearances_);
-        kernel_.set("jobCount", static_cast<uint32_t>(jobs.size())).set("cells", cells).set("standoff", standoff);
-        device_.submit([&](Commands& commands) {
-            commands.fill(clearances_, ~0U);
-            kernel_.dispatch(commands, static_cast<uint32_t>(jobs.size() * probesPerShape(cells)));
-        });
+        return inexact;
     }
 
-    std::vector<Clearances> measure(std::span<const size_t> indices, uint32_t cells, float standoff) {
-        std::vector<Clearances> result;
-        const size_t batchSize = kMaxProbes / probesPerShape(cells);
-        for (size_t start = 0; start < indices.size(); start += batchSize) {
-            const auto batch = indices.subspan(start, std::min(batchSize, indices.size() - start));
-            dispatch(batch, cells, standoff);
-            const auto measured = clearances_.download<Clearances>(batch.size());
-            result.insert(result.end(), measured.begin(), measured.end());
+    void sweep(const Indices& indices, bool isWary) {
+        std::vector<ShapeBox> boxes = boxesOf(indices);
+        sweepBoxes(probe_, boxes, isWary);
+        for (size_t k = 0; k < indices.size(); ++k)
+            found_[indices[k]].box = boxes[k].box;
+    }
+
+    void survey(const Indices& indices) {
+        const std::vector<FieldSurvey> surveys = surveyFields(probe_, boxesOf(indices));
+        for (size_t k = 0; k < indices.size(); ++k) {
+            const size_t i = indices[k];
+            seen_[i] = seen_[i].merged(surveys[k].seen);
+            found_[i].slope = safeSlope(surveys[k].slope);
+            found_[i].hasSkins |= surveys[k].hasSkins;
         }
-        return result;
     }
 
-    /// Returns the shapes that have no bounds of their own.
-    std::vector<size_t> askShapes() {
-        if (shapes_.empty())
-            return {};
-        dispatch(all(), 0, 0);
-        const auto answers = jobs_.download<Job>(shapes_.size());
-        for (size_t i = 0; i < answers.size(); ++i) {
-            const Job& answer = answers[i];
-            const Aabb own{glm::max(answer.low, -kInfinity), glm::min(answer.high, kInfinity)};
-            const Aabb start{glm::vec3(-kSearchRadius), glm::vec3(kSearchRadius)};
-            found_[i] = {answer.type != 0 ? own : start, answer.type != 0, answer.quad != 0};
-        }
-        return those(all(), [&](size_t i) { return !found_[i].hasOwnBounds; });
-    }
+    void boundAgain(const Indices& indices) {
+        // The first box may have held only a part of the solid, so the slope is measured anew around all that was seen.
+        const Indices compact = those(indices, [&](size_t i) { return isCompact(seen_[i]); });
+        for (const size_t i : compact)
+            found_[i].box = seen_[i];
+        survey(compact);
+        for (const size_t i : indices)
+            found_[i].box = searchedSpace();
+        sweep(indices, true);
 
-    /// The depth that is clear behind a face, given the least distance at the centres of its patches.
-    static double clearDepth(const Aabb& box, size_t face, double distance, uint32_t cells) {
-        const int axis = static_cast<int>(face / 2);
-        const double radius = std::hypot(box.size()[(axis + 1) % 3], box.size()[(axis + 2) % 3]) / (2 * cells);
-        const double sure = distance * (1 - 1e-6);
-        return sure > radius ? std::sqrt(sure * sure - radius * radius) : 0;
-    }
-
-    std::vector<Advances> advanceFromAfar(std::span<const size_t> batch) {
-        const auto near = measure(batch, 1, kStandoff);
-        const auto far = measure(batch, 1, 2 * kStandoff);
-        std::vector<Advances> advances(batch.size());
-        for (size_t k = 0; k < batch.size(); ++k) {
-            const Aabb& box = found_[batch[k]].box;
-            const double standoff = kStandoff * largest(box.size());
-            for (size_t face = 0; face < 6; ++face) {
-                // Any gain beyond a slope of 1 is taken for an error of the field, and given back.
-                const double slope = (far[k][face] - near[k][face]) / standoff;
-                const double depth = clearDepth(box, face, near[k][face] / std::max(slope, 1.0), 1) - standoff;
-                if (std::abs(slope - 1) < 1e-3 && shapes_[batch[k]].slope == 1 && depth > 0)
-                    advances[k][face] = static_cast<float>(std::max(depth - 1e-4 * standoff, 0.0));
+        // A field that levels off, as that of metaballs does, shows nothing from afar. Its sweep starts nearer, and
+        // counts only if every face moves.
+        const Indices level = those(indices, [&](size_t i) { return isOpen(found_[i].box) && isCompact(seen_[i]); });
+        for (const float margin : {4.0F, 1.0F}) {
+            const Indices open = those(level, [&](size_t i) { return isOpen(found_[i].box); });
+            const auto startOf = [&](size_t i) { return seen_[i].grown(margin * largest(seen_[i].size())); };
+            for (const size_t i : open)
+                found_[i].box = startOf(i);
+            sweep(open, true);
+            for (const size_t i : open) {
+                const Aabb& box = found_[i].box;
+                if (!(smallest(glm::min(box.low - startOf(i).low, startOf(i).high - box.high)) > 0))
+                    found_[i].box = searchedSpace();
             }
         }
-        return advances;
-    }
 
-    std::vector<Advances> advanceOnGrid(std::span<const size_t> batch, uint32_t cells) {
-        const auto clearances = measure(batch, cells, 0);
-        std::vector<Advances> advances(batch.size());
-        for (size_t k = 0; k < batch.size(); ++k) {
-            const Aabb& box = found_[batch[k]].box;
-            for (size_t face = 0; face < 6; ++face) {
-                const float distance = clearances[k][face] / shapes_[batch[k]].slope;
-                const float limit = kMaxAdvance * box.size()[static_cast<int>(face / 2)];
-                const auto depth = static_cast<float>(0.95 * clearDepth(box, face, distance, cells));
-                advances[k][face] = std::isnan(distance) ? limit : std::min(depth, limit);
-            }
-        }
-        return advances;
-    }
-
-    /// Moves faces in until they stall.
-    template <typename Advance>
-    void shrink(std::vector<size_t> active, Advance advance) {
-        active = those(active, [&](size_t i) { return !found_[i].box.isEmpty(); });
-        for (int round = 0; round < kMaxRounds && !active.empty(); ++round) {
-            const std::vector<Advances> advances = advance(active);
-            std::vector<size_t> moving;
-            for (size_t k = 0; k < active.size(); ++k) {
-                Aabb& box = found_[active[k]].box;
-                const Advances& by = advances[k];
-                const glm::vec3 before = box.size();
-                box.low += glm::vec3(by[0], by[2], by[4]);
-                box.high -= glm::vec3(by[1], by[3], by[5]);
-                // A surface would have stopped the faces before they met.
-                if (smallest(box.size()) <= 1e-7F * std::max(largest(glm::max(-box.low, box.high)), 1e-6F))
-                    box = {};
-                else if (smallest(box.size() / before) < 0.99F)
-                    moving.push_back(active[k]);
-            }
-            active = std::move(moving);
-        }
+        // The march covers the whole of the final box.
+        survey(indices);
+        for (const size_t i : indices)
+            found_[i].box = found_[i].box.merged(seen_[i]);
     }
 
     /// The corners of a ball's box lie sqrt(3) - 1 radii from it.
-    void findRoundLamps() {
-        const auto lamps = those(all(), [&](size_t i) { return shapes_[i].isLamp && found_[i].box.isBounded(); });
-        const auto clearances = measure(lamps, 3, 0);
+    void findRoundLamps(const Indices& lamps) {
+        const auto clearances = probe_.clear(boxesOf(lamps), {.cells = 3});
         for (size_t k = 0; k < lamps.size(); ++k) {
             const glm::vec3 size = found_[lamps[k]].box.size();
             found_[lamps[k]].isRound = smallest(size) > 0.9F * largest(size) &&
@@ -197,18 +145,18 @@ private:
         }
     }
 
-    Device& device_;
-    Kernel kernel_;
+    FieldProbe& probe_;
     std::span<const ShapeToBound> shapes_;
     std::vector<ShapeBounds> found_;
-    Buffer jobs_;
-    Buffer clearances_;
+    /// Around the points that surveys have found inside each solid.
+    std::vector<Aabb> seen_;
 };
 
 } // namespace
 
 std::vector<ShapeBounds> findShapeBounds(Device& device, Kernel kernel, std::span<const ShapeToBound> shapes) {
-    return Sweep(device, std::move(kernel), shapes).run();
+    FieldProbe probe(device, std::move(kernel));
+    return Measurer(probe, shapes).run();
 }
 
 } // namespace isograd

@@ -9,28 +9,29 @@
 
 namespace isograd {
 
-/// A shape that reaches this far from its origin counts as endless, unless it has `bounds` of its own.
-constexpr float kSearchRadius = 1e6F;
-
 struct ShapeToBound {
     Record shape;
-    /// The steepest that its field gets.
-    float slope = 1;
+    /// The steepest that its field is said to get, or 0.
+    float slope = 0;
     /// Whether to find out if it is round.
     bool isLamp = false;
 };
 
-/// What is known of a shape's extent, in its own space.
+/// What is known of a shape's extent and its field, in its own space.
 struct ShapeBounds {
     Aabb box;
     bool hasOwnBounds = false;
     bool hasClosedForm = false;
     /// It seems to fit the ball inside its box. This is a hint, not a promise.
     bool isRound = false;
+    /// Divided by this, the field does not overstate distances within the box. It is the given slope, if there is one.
+    float slope = 1;
+    /// As in `FieldSurvey`.
+    bool hasSkins = false;
 };
 
-/// Asks each shape for its bounds, and finds them from the field where it has none. `kernel` is kernels.bounds, bound
-/// to the scene's parameters.
+/// Asks each shape what it knows of itself, and measures the rest. `kernel` is kernels.bounds, bound to the scene's
+/// parameters.
 std::vector<ShapeBounds> findShapeBounds(Device& device, Kernel kernel, std::span<const ShapeToBound> shapes);
 
 } // namespace isograd

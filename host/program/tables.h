@@ -37,9 +37,9 @@ struct ObjectEntry {
     glm::vec3 rowX{};
     uint32_t placementQuad = 0;
     glm::vec3 rowY{};
-    uint32_t padding0 = 0;
+    float size = 1;
     glm::vec3 rowZ{};
-    uint32_t padding1 = 0;
+    uint32_t hasSkins = 0;
     uint32_t materialType = 0;
     uint32_t materialQuad = 0;
     uint32_t emissionType = 0;

@@ -19,10 +19,8 @@ struct SampleRange {
 struct RenderStatistics {
     /// By the device's timestamps, over every pass.
     double deviceSeconds = 0;
-    /// Samples that were dropped.
+    /// Samples that were dropped, as they were not finite.
     uint64_t badSamples = 0;
-    /// Some were dropped because one ray needed more loop turns than the driver allows.
-    bool hitLoopLimit = false;
 };
 
 /// Turns samples into pixels, in submits that stay short.

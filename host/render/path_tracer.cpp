@@ -94,7 +94,8 @@ private:
                     segmentsPerSubmit_.record(pixels * segments, seconds);
             }
             if (status.wasCutShort != 0) {
-                statistics.hitLoopLimit |= round.segments == 1;
+                if (round.segments == 1)
+                    throw loopLimitError();
                 mostSegments_ = std::max(round.segments / 2, 1U);
             }
             if (status.isUnfinished == 0)

@@ -36,7 +36,6 @@ public:
         }
         const Status status = status_.download<Status>().front();
         statistics.badSamples += status.badSamples;
-        statistics.hitLoopLimit |= status.wasCutShort != 0;
         if (status.badSamples > 0)
             status_.fill();
     }

@@ -73,9 +73,6 @@ Image Renderer::download() const {
 
 std::vector<std::string> renderWarnings(const RenderStatistics& statistics) {
     const std::string dropped = "dropped " + std::to_string(statistics.badSamples) + " samples";
-    if (statistics.hitLoopLimit)
-        return {dropped + ", as one ray needed more loop turns than this driver allows. Use a GPU, or lavapipe from "
-                          "Mesa 26 or later."};
     if (statistics.badSamples > 0)
         return {dropped + " that were not finite. `isograd check` finds shapes that cause this."};
     return {};

@@ -23,7 +23,6 @@ std::optional<Comparison> chooseComparison(const Scene& scene, const ShotOptions
 void accumulate(RenderStatistics& sum, const RenderStatistics& more) {
     sum.deviceSeconds += more.deviceSeconds;
     sum.badSamples += more.badSamples;
-    sum.hitLoopLimit |= more.hitLoopLimit;
 }
 
 Shot::Shot(Context& context, Scene scene, const ShotOptions& options) : options_(options) {

@@ -56,13 +56,14 @@ RayDifferentials bendDifferentials(int object, Surface surface, DRay ray, RayDif
 {
     let space = ObjectSpace.of(object);
     let side = dot(ray.direction, surface.normal) < 0 ? 1.0 : -1.0;
+    let retreat = -standoffAt(object, surface.at.position) * normalize(space.direction(ray.direction));
     var result = differentials;
     // A loop, so that the switch over shapes is compiled once. Each turn swaps the two axes.
     [loop]
     for (int axis = 0; axis < 2; ++axis)
     {
         let moved = pointChange(surface, ray, result.dx);
-        let gradient = sampleField(object, surface.at.position + space.direction(moved)).gradient;
+        let gradient = sampleField(object, surface.at.position + space.direction(moved), retreat).gradient;
         let normalChange = directionOr(space.worldGradient(gradient), surface.normal) - surface.normal;
         let turned = bendChange(ray.direction, result.dx.direction, side * surface.normal, side * normalChange, eta);
         result = { result.dy, DRay(moved, turned) };

@@ -3,11 +3,27 @@
 
 import engine.tables;
 
-/// Whether every loop so far has run to its proper end.
-bool loopsWereWhole()
+/// The turns of the short loop, and whether some thread has been cut short. See host/program/loop_guard.h.
+RWStructuredBuffer<uint> loopGuard;
+
+/// `turns` is 3, which the compiler must not know.
+bool runsWhole(uint turns)
 {
     var value = 0u;
-    for (uint i = 0; i < sceneHeader[0].canarySteps; ++i)
+    for (uint i = 0; i < turns; ++i)
         value = value * value + 1;
     return value == 5;
+}
+
+/// Whether every loop so far has run to its proper end. For kernels whose host can ask again for less.
+bool loopsWereWhole()
+{
+    return runsWhole(sceneHeader[0].canarySteps);
+}
+
+/// For all other kernels: makes the host fail.
+void reportCutLoops()
+{
+    if (!runsWhole(loopGuard[0]))
+        loopGuard[1] = 1;
 }

@@ -31,6 +31,39 @@ struct OpennessQuery
     }
 }
 
+struct FieldProbe
+{
+    float field;
+    bool isSkin;
+}
+
+/// The field at `p` and, if it is below `near`, whether the nearest surface is only a skin. The field is then the same
+/// at the mirror image of `p` behind it. One loop takes all five samples, so that `dist` is compiled once.
+FieldProbe probeField<T : ISDF>(T shape, float3 p, float near, float tolerance)
+{
+    var probe = FieldProbe(0, false);
+    var gradient = float3(0);
+    var q = p;
+    [loop]
+    for (int i = 0;; ++i)
+    {
+        let field = shape.dist(q);
+        probe.field = i == 0 ? field : probe.field;
+        if (tolerance == 0 || !(probe.field < near && probe.field > -tolerance))
+            break;
+        if (i == 4 || probe.field < 4 * tolerance)
+        {
+            probe.isSkin = abs(field - probe.field) < 0.02 * probe.field + tolerance;
+            break;
+        }
+        let step = probe.field / 4;
+        gradient = select(int3(1, 2, 3) == i, float3((field - probe.field) / step), gradient);
+        q = i < 3 ? p + select(int3(0, 1, 2) == i, float3(step), float3(0))
+                  : p - gradient * (2 * probe.field / max(dot(gradient, gradient), 1e-12));
+    }
+    return probe;
+}
+
 struct NarrowCone : IShapeQuery<float>
 {
     OpennessQuery cone;
@@ -42,6 +75,8 @@ struct NarrowCone : IShapeQuery<float>
     float worldPerField;
     float leastScale;
     float openness;
+    /// 0 unless the object has skins; then the least height at which one can be told from a solid.
+    float skinTolerance;
 
     float ask<T : ISDF>(T shape)
     {
@@ -50,11 +85,12 @@ struct NarrowCone : IShapeQuery<float>
         for (int i = 0; i < kMaxOpennessSteps; ++i)
         {
             let p = origin + t * direction;
-            // The box helps a field that understates distances.
-            let field = shape.dist(p) * worldPerField;
-            let distance = field > 0 ? max(field, box.distanceTo(p) * leastScale) : field;
             let radius = cone.radiusAt(t);
-            least = min(least, distance / radius);
+            let probe = probeField(shape, p, least * radius / worldPerField, skinTolerance);
+            // The box helps a field that understates distances.
+            let field = probe.field * worldPerField;
+            let distance = field > 0 ? max(field, box.distanceTo(p) * leastScale) : field;
+            least = probe.isSkin ? least : min(least, distance / radius);
             // Short steps inside the cone find the nearest approach without bands. It is often at the end of the reach.
             let next = t + max(distance - 0.5 * min(distance, radius * least), (0.05 + 0.01 * i) * radius);
             if (least < kShut || t >= cone.reach.far || (next > span.far && span.far < cone.reach.far))
@@ -82,7 +118,8 @@ float opennessOf(OpennessQuery cone)
         let leastScale = objects[object].leastScale;
         let worldPerField = object == cone.object ? 1 / cone.steepness : leastScale * objects[object].stepScale;
         let query = NarrowCone(cone, space.point(cone.ray.origin), space.direction(cone.ray.direction), span,
-                               shapeBounds(object), worldPerField, leastScale, openness);
+                               shapeBounds(object), worldPerField, leastScale, openness,
+                               objects[object].hasSkins != 0 ? 10 * objects[object].tolerance : 0);
         openness = withShape<float>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);
     }
     return openness < kShut ? 0 : openness;

@@ -33,7 +33,7 @@ float3 aimedLight(DRay ray, int lamp, Hit hit)
         return float3(0);
     if (!kHasLamps || lamp == kNoObject)
         return float3(1);
-    var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
+    var surface = surfaceAt(hit.object, ray, hit.t);
     // The ray came from outside the lamp's box. Saying so spares a plain lamp its normal.
     surface.normal = -ray.direction;
     return emitted(Fixed.at(0), hit.object, surface, ray.direction);
@@ -79,7 +79,7 @@ struct Path
             radiance += throughput * escapedLight(ray.direction, pdf);
             return false;
         }
-        var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
+        var surface = surfaceAt(hit.object, ray, hit.t);
         if (kPathsHaveFootprints)
             surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
         if (kHasLamps && objects[hit.object].emissionQuad != 0)

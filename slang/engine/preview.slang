@@ -64,7 +64,7 @@ float3 previewRadiance(DRay ray, RayDifferentials differentials)
         color += throughput * (1 - clear) * previewSky(level, 0.3);
         throughput *= clear;
 
-        var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
+        var surface = surfaceAt(hit.object, ray, hit.t);
         surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
         let glance = glanceAt(hit.object, surface, ray.direction);
         let look = glance.look;

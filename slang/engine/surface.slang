@@ -34,11 +34,15 @@ struct FieldSample
 
 struct SampleField : IShapeQuery<FieldSample>
 {
-    float3 p;
+    float3 point;
+    float3 retreat;
     float differenceStep;
 
     FieldSample ask<T : ISDF>(T shape)
     {
+        let isMarched = kAlwaysMarch || !shape.intersect(DRay(point, float3(0, 1, 0))).hasValue;
+        let back = isMarched ? retreat : float3(0);
+        let p = point + back;
         // Choosing here, not in `gradientOf`, spares Slang the other two methods for every shape.
         float3 gradient;
         if (kNormalMethod == NormalMethod.Autodiff)
@@ -47,30 +51,47 @@ struct SampleField : IShapeQuery<FieldSample>
             gradient = forwardGradient(shape, p);
         else
             gradient = differenceGradient(shape, p, differenceStep);
-        return { shape.dist(p), gradient, kAlwaysMarch || !shape.intersect(DRay(p, float3(0, 1, 0))).hasValue };
+        return { shape.dist(p) - dot(gradient, back), gradient, isMarched };
     }
 }
 
-/// An object's field at a point of its own space.
-FieldSample sampleField(int object, float3 p)
+/// How far from a marched surface its derivatives are taken. On the surface itself, a field such as sign times length
+/// has only rounding to take them from; and behind it may lie a face that is flush with it.
+float standoffAt(int object, float3 p)
 {
-    // The tolerance is two millionths of the shape's size.
-    let differenceStep = 500 * objects[object].tolerance + 1e-4 * largest(abs(p));
-    return withShape<FieldSample>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                  SampleField(p, differenceStep));
+    return 2 * objects[object].tolerance + 3e-5 * min(largest(abs(p)), objects[object].size);
 }
 
-/// The point of an object's surface that is nearest to `point`, which is all but on it. It has no footprint yet.
-Surface surfaceNear(int object, float3 point, float3 incoming)
+/// An object's field at a point of its own space. If it is marched, the field is carried there from `p + retreat`.
+FieldSample sampleField(int object, float3 p, float3 retreat = float3(0))
+{
+    let differenceStep = 1e-3 * objects[object].size + 20 * objects[object].tolerance;
+    return withShape<FieldSample>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
+                                  SampleField(p, retreat, differenceStep));
+}
+
+/// The field where a ray hits an object, as seen from the ray's side.
+FieldSample sampleHit(int object, DRay ray, float t)
 {
     let space = ObjectSpace.of(object);
+    let local = space.point(ray.at(t));
+    let heading = space.direction(ray.direction);
+    let back = min(standoffAt(object, local) * rsqrt(dot(heading, heading)) + 3e-7 * t, t / 2);
+    return sampleField(object, local, -back * heading);
+}
+
+/// The point of an object's surface that a ray hits at `t`. It has no footprint yet.
+Surface surfaceAt(int object, DRay ray, float t)
+{
+    let space = ObjectSpace.of(object);
+    let point = ray.at(t);
     let local = space.point(point);
-    let field = sampleField(object, local);
-    let localNormal = directionOr(field.gradient, -normalize(space.direction(incoming)));
+    let field = sampleHit(object, ray, t);
+    let localNormal = directionOr(field.gradient, -normalize(space.direction(ray.direction)));
     let worldGradient = space.worldGradient(localNormal);
     let worldPerLocal = rsqrt(dot(worldGradient, worldGradient));
     // A vanishing gradient must not throw the point far away. `max` also drops a NaN.
-    let slope = max(dot(field.gradient, localNormal), 0.01);
+    let slope = max(dot(field.gradient, localNormal), 0.01 / max(objects[object].stepScale, 1));
 
     // One Newton step takes out what the march and rounding left.
     let excess = field.distance / slope;
@@ -81,7 +102,7 @@ Surface surfaceNear(int object, float3 point, float3 incoming)
 
     let tolerance = objects[object].tolerance * (field.isMarched ? 2 / objects[object].stepScale : 0.1);
     let rounding = 3e-7 * (largest(abs(point)) + largest(abs(space.position)));
-    surface.clearance = tolerance / surface.steepness + rounding / min(slope, 1);
+    surface.clearance = tolerance / surface.steepness + rounding / min(slope * objects[object].stepScale, 1);
 
     let onSurface = local - localNormal * excess;
     let coordinates = shapeCoordinates(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), onSurface);

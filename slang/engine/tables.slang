@@ -41,9 +41,11 @@ struct Object
     float3 rowX;
     uint placementQuad;
     float3 rowY;
-    uint padding0;
+    /// Half of the shape's longest side, or the typical size if it has no end.
+    float size;
     float3 rowZ;
-    uint padding1;
+    /// Its field touches zero where there is no solid, as on a flush cut.
+    uint hasSkins;
     uint materialType;
     uint materialQuad;
     uint emissionType;

@@ -58,7 +58,7 @@ MarchResult intersectObject(int object, DRay ray, float far, float spread)
 {
     let local = LocalRay.of(object, ray);
     let span = shapeBounds(object).clip(local.ray, Span(0, min(far * local.stretch, kInfinity)));
-    let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale);
+    let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale, objects[object].size);
     var result = withShape<MarchResult>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
                                         Intersect(local.ray, span, settings));
     result.t = result.t < kInfinity ? result.t / local.stretch : kInfinity;
@@ -66,7 +66,7 @@ MarchResult intersectObject(int object, DRay ray, float far, float spread)
 }
 
 /// The nearest hit before `far`, except that any hit before `enough` ends the search: a shadow ray passes its whole
-/// length for both. `spread` loosens the march for a ray that stands for a cone.
+/// length for both. `spread` hastens the march for a ray that stands for a cone.
 Hit trace(DRay ray, float far = kInfinity, float enough = 0, float spread = 0)
 {
     var line = Line.along(ray, far);

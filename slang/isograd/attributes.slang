@@ -56,3 +56,9 @@ struct PrunedAttribute
 struct NoMirrorAttribute
 {
 }
+
+/// On a built-in shape: its field may be steeper than 1 although those of its operands are not.
+[__AttributeUsage(_AttributeTargets.Struct)]
+struct MayBeSteepAttribute
+{
+}

@@ -8,8 +8,8 @@ struct Placement : IDifferentiable
     /// Degrees about the world's x, then y, then z.
     [Range(-180, 180)] float3 rotation = float3(0);
     [Range(0.1, 4)] float3 scale = float3(1);
-    /// The steepest that the shape's field gets. The march divides its steps by this.
-    [Range(1, 4)] [Limits(1, 1000)] no_diff float slope = 1;
+    /// The steepest that the shape's field gets, which the march divides its steps by. At 0 it is measured.
+    [Range(0, 4)] [Limits(0, 1e6)] no_diff float slope = 0;
 
     [Differentiable]
     float3 objectFromWorld(float3 p)

@@ -12,12 +12,32 @@ struct Coordinates : IDifferentiable
     no_diff float period;
 }
 
+enum Exactness
+{
+    Unknown,
+    Outside,
+    Everywhere,
+}
+
+/// The lesser of two.
+Exactness weaker(Exactness a, Exactness b)
+{
+    return int(a) < int(b) ? a : b;
+}
+
 /// A solid, given by its signed distance. Only `dist` is required.
 interface ISDF : IDifferentiable
 {
-    /// The distance from `p` to the surface, negative inside. Too small a size is safe; too large a one is not.
+    /// The distance from `p` to the surface, negative inside. Any field with the right sign will do.
     [Differentiable]
     float dist(float3 p);
+
+    /// Where `dist` is the true distance. isograd then spares itself measuring the field, and `Shell` and `Round` a search.
+    [ForceInline]
+    Exactness exactness()
+    {
+        return Exactness.Unknown;
+    }
 
     /// A box that holds the solid. Without one, isograd finds it from `dist`.
     Optional<Bounds> bounds()
@@ -45,6 +65,12 @@ interface IProfile : IDifferentiable
 {
     [Differentiable]
     float dist(float2 p);
+
+    [ForceInline]
+    Exactness exactness()
+    {
+        return Exactness.Unknown;
+    }
 }
 
 /// Any number of shapes of any types: the `parts = [...]` of a scene.

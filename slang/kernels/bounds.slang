@@ -1,7 +1,8 @@
-// The measurements from which host/program/shape_bounds.cpp finds each shape's box.
+// The measurements from which host/program/shape_bounds.cpp finds each shape's box and slope.
 
 import isograd;
 import engine.loading;
+import engine.loop_limit;
 import engine.parameters;
 import scene_types;
 
@@ -13,19 +14,40 @@ struct Job
     uint quad;
 }
 
-/// With `cells` = 0 the kernel only asks what each shape knows of itself, and overwrites its job with the answer: its
-/// own bounds, whether it has any (in `type`), and whether it has a closed-form hit (in `quad`).
+/// What the kernel does with each job. They are one entry point, so that a scene's shapes are compiled once.
+enum Task : uint
+{
+    /// Overwrites it with the shape's own bounds, whether it has any (in `type`), and the `Trait`s (in `quad`).
+    Introduce,
+    /// Writes the field at `low` to `clearances`.
+    Evaluate,
+    /// Probes the faces of the box.
+    Clear,
+    /// The same, with the field divided by its slope at the probe, or by the least slope of the job if that is more.
+    ClearWarily,
+}
+
+enum Trait : uint
+{
+    HasClosedForm = 1,
+    IsExact = 2,
+}
+
 RWStructuredBuffer<Job> jobs;
 
 /// For each job, seven floats as bits: the least distance in front of the faces -x, +x, -y, +y, -z and +z, and at the
 /// corners. They start as all ones; the order of unsigned integers is that of floats which are not negative.
 RWStructuredBuffer<uint> clearances;
+StructuredBuffer<float> leastSlopes;
 
 struct Introduce : IShapeQuery<Job>
 {
     Job ask<T : ISDF>(T shape)
     {
-        var answer = Job(float3(0), 0, float3(0), shape.intersect(DRay(float3(0), float3(0, 1, 0))).hasValue ? 1 : 0);
+        let hasClosedForm = shape.intersect(DRay(float3(0), float3(0, 1, 0))).hasValue;
+        let isExact = shape.exactness() != Exactness.Unknown;
+        let traits = (hasClosedForm ? uint(Trait.HasClosedForm) : 0) | (isExact ? uint(Trait.IsExact) : 0);
+        var answer = Job(float3(0), 0, float3(0), traits);
         let own = shape.bounds();
         if (own.hasValue)
             answer = { own.value.low, 1, own.value.high, answer.quad };
@@ -46,25 +68,52 @@ float3 probePoint(Job job, uint face, uint cell, uint cells, float standoff)
     return onFace + axis * (isHigh ? standoff : -standoff) * largest(job.high - job.low);
 }
 
+/// The field, and with a `step` its slope in y. Along each axis the gentler side counts, so a jump is no slope.
+float2 fieldAndSlope(Job job, float3 p, float step)
+{
+    var field = 0.0;
+    var rise = float3(step > 0 ? kInfinity : 0);
+    [loop]
+    for (int i = -1; i < (step > 0 ? 6 : 0); ++i)
+    {
+        let isAlong = i >= 0 && int3(0, 1, 2) == i / 2;
+        let q = p + select(isAlong, float3(i % 2 == 0 ? step : -step), float3(0));
+        let value = shapeDistance(job.type, Fixed.at(job.quad), q);
+        field = i < 0 ? value : field;
+        rise = select(isAlong, min(rise, abs(value - field) / step), rise);
+    }
+    return float2(field, length(rise));
+}
+
 [shader("compute")]
 [numthreads(64, 1, 1)]
-void main(uint3 thread: SV_DispatchThreadID, uniform uint jobCount, uniform uint cells, uniform float standoff)
+void main(uint3 thread: SV_DispatchThreadID, uniform uint jobCount, uniform uint taskNumber, uniform uint cells,
+          uniform float standoff)
 {
+    let task = Task(taskNumber);
     let perFace = max(cells * cells, 1);
     let perJob = cells == 0 ? 1 : 7 * perFace;
     let index = thread.x / perJob;
     if (index >= jobCount)
         return;
     let job = jobs[index];
-    if (cells == 0)
+    if (task == Task.Introduce)
     {
         jobs[index] = withShape<Job>(job.type, Fixed.at(job.quad), Introduce());
         return;
     }
     let face = thread.x % perJob / perFace;
-    let point = probePoint(job, face, thread.x % perFace, cells, standoff);
-    let distance = shapeDistance(job.type, Fixed.at(job.quad), point);
+    let point = task == Task.Evaluate ? job.low : probePoint(job, face, thread.x % perFace, max(cells, 1), standoff);
+    let step = task == Task.ClearWarily ? 1e-3 * largest(job.high - job.low) + 1e-5 * largest(abs(point)) : 0;
+    let sample = fieldAndSlope(job, point, step);
+    reportCutLoops();
+    if (task == Task.Evaluate)
+    {
+        clearances[index] = asuint(sample.x);
+        return;
+    }
     // Far away, a fractal's field may overflow. Such a probe says nothing.
+    let distance = sample.x / max(sample.y, leastSlopes[index]);
     if (isFinite(distance))
         InterlockedMin(clearances[7 * index + face], distance > 0 ? asuint(distance) : 0);
 }

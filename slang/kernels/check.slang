@@ -2,6 +2,7 @@
 
 import isograd;
 import engine.loading;
+import engine.loop_limit;
 import scene_types;
 
 /// A point, and one number to vary there.
@@ -113,6 +114,7 @@ void distances(uint3 thread: SV_DispatchThreadID, uniform uint count, uniform ui
     variable = probe.variable;
     shift = probe.shift;
     distanceResults[thread.x] = probedDistance(type, quad, probe.p + shift * axisOf(variable));
+    reportCutLoops();
 }
 
 [shader("compute")]
@@ -128,6 +130,7 @@ void derivatives(uint3 thread: SV_DispatchThreadID, uniform uint count, uniform 
     bwd_diff(probedDistance)(type, quad, point, 1.0);
     let reverse = variable < 3 ? point.d[variable] : byVariable;
     derivativeResults[thread.x] = { point.d, forward.p, forward.d, reverse, float2(0) };
+    reportCutLoops();
 }
 
 struct ClaimsQuery : IShapeQuery<Claims>
@@ -144,7 +147,7 @@ struct ClaimsQuery : IShapeQuery<Claims>
         {
             claims.hasHit = 1;
             claims.hit = t;
-            claims.marched = march(shape, ray, Span(0, probe.far), MarchSettings(probe.tolerance)).t;
+            claims.marched = march(shape, ray, Span(0, probe.far), MarchSettings(probe.tolerance, 0, 1, probe.far / 8)).t;
         }
         return claims;
     }
@@ -156,4 +159,5 @@ void claims(uint3 thread: SV_DispatchThreadID, uniform uint count, uniform uint 
 {
     if (thread.x < count)
         claimResults[thread.x] = withShape<Claims>(type, Probed(quad), ClaimsQuery(rays[thread.x]));
+    reportCutLoops();
 }

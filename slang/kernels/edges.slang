@@ -54,7 +54,7 @@ void creases(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uin
     }
     else
     {
-        let surface = surfaceNear(search.object, search.ray().at(search.t), search.direction);
+        let surface = surfaceAt(search.object, search.ray(), search.t);
         crossing = findCrease(search.ray(), Hit(search.object, search.t, 0), surface, search.width, search.seed());
     }
     // A lamp's light changes only at a seam with something else, and only the rays on the lamp's side look for that.

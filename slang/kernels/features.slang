@@ -6,6 +6,7 @@ import engine.emitters;
 import engine.film;
 import engine.footprint;
 import engine.loading;
+import engine.loop_limit;
 import engine.parameters;
 import engine.path;
 import engine.surface;
@@ -77,7 +78,7 @@ Features retrace(Path path, Sampler sampler, uint maxBounces)
         }
         distance += hit.t;
         let incoming = path.ray.direction;
-        var surface = surfaceNear(hit.object, path.ray.at(hit.t), incoming);
+        var surface = surfaceAt(hit.object, path.ray, hit.t);
         if (kPathsHaveFootprints)
             surface.at.footprint = footprintAt(hit.object, surface, path.ray, path.differentials);
         features.glow += path.throughput * emitted(Fixed.at(0), hit.object, surface, incoming);
@@ -116,6 +117,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sam
     let pixel = band.pixel(thread.xy);
     let sampler = Sampler.create(band.view.seed, pixel, sampleIndex);
     let features = retrace(Path.start(band.view, pixel, sampler), sampler, maxBounces);
+    reportCutLoops();
     if (!isFinite(features.albedo.rgb + features.glow + features.geometry.xyz + features.geometry.w))
         return;
     let index = band.index(thread.xy);

@@ -3,6 +3,7 @@
 import isograd;
 import engine.film;
 import engine.footprint;
+import engine.loop_limit;
 import engine.parameters;
 import engine.preview;
 import engine.surface;
@@ -28,7 +29,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
     var identity = float4(0);
     if (hit.exists())
     {
-        var surface = surfaceNear(hit.object, ray.at(hit.t), ray.direction);
+        var surface = surfaceAt(hit.object, ray, hit.t);
         let differentials = cameraDifferentials(band.view, point, float2(0), 1);
         surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
         let look = glanceAt(hit.object, surface, ray.direction).look;
@@ -39,4 +40,5 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
     normalAndDepth[index] = geometry;
     albedoAndObject[index] = identity;
     marchSteps[index] = hit.marchSteps;
+    reportCutLoops();
 }

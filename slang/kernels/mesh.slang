@@ -14,8 +14,6 @@ StructuredBuffer<float4> points;
 RWStructuredBuffer<float> distances;
 /// The gradient, and the distance in w.
 RWStructuredBuffer<float4> samples;
-/// Set if the driver cut a loop short.
-RWStructuredBuffer<uint> wasCutShort;
 
 struct Query
 {
@@ -90,8 +88,7 @@ void findDistances(uint3 thread: SV_DispatchThreadID, uniform Query query)
     if (thread.x >= query.pointCount)
         return;
     distances[thread.x] = nearestObject(query, points[thread.x].xyz).distance;
-    if (!loopsWereWhole())
-        wasCutShort[0] = 1;
+    reportCutLoops();
 }
 
 [shader("compute")]
@@ -106,6 +103,5 @@ void findSamples(uint3 thread: SV_DispatchThreadID, uniform Query query)
     if (nearest.object != kNoObject)
         gradient = worldGradient(nearest.object, p);
     samples[thread.x] = float4(gradient, nearest.distance);
-    if (!loopsWereWhole())
-        wasCutShort[0] = 1;
+    reportCutLoops();
 }

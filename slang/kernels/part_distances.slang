@@ -1,6 +1,7 @@
 // The distance from each of some points to each of some parts, for host/program/part_grids.cpp.
 
 import isograd;
+import engine.loop_limit;
 import engine.parameters;
 import scene_types;
 
@@ -18,4 +19,5 @@ void main(uint3 thread: SV_DispatchThreadID, uniform uint pointCount, uniform ui
         return;
     let part = parts[thread.y];
     distances[thread.x * partCount + thread.y] = partDistance(part.x, Fixed.at(part.y), points[thread.x].xyz);
+    reportCutLoops();
 }

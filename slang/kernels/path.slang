@@ -62,15 +62,10 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round ro
 
     if (!loopsWereWhole())
     {
+        // Keep nothing, and let the host ask for less.
         status[0].wasCutShort = 1;
         status[0].isUnfinished = 1;
-        // Keep nothing, and let the host ask for less. If a single segment is too much, that sample is lost.
-        if (round.segments > 1)
-            return;
-        finished = progress[index] / 2 + 1;
-        isUnderWay = false;
-        sum = recentSums[index];
-        dropped = 1;
+        return;
     }
     if (dropped > 0)
         InterlockedAdd(status[0].badSamples, dropped);

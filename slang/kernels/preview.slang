@@ -30,10 +30,8 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sam
     var mean = float4(0);
     if (isFirst == 0)
         mean = picture[band.index(thread.xy)];
-    let isWhole = loopsWereWhole();
-    if (!isWhole)
-        status[0].wasCutShort = 1;
-    if (isWhole && isFinite(color))
+    reportCutLoops();
+    if (isFinite(color))
         mean += float4((color - mean.rgb) / (mean.w + 1), 1);
     else
         InterlockedAdd(status[0].badSamples, 1);

@@ -1,6 +1,7 @@
 // What the viewer asks of the distance fields themselves.
 
 import isograd;
+import engine.loop_limit;
 import engine.parameters;
 import engine.tables;
 import engine.trace;
@@ -39,6 +40,7 @@ void slice(uint3 thread: SV_DispatchThreadID, uniform Slice plane, uniform View 
         }
     }
     results[thread.y * view.size.x + thread.x] = least;
+    reportCutLoops();
 }
 
 /// How far each of a square grid of rays rises until it meets one object, or `kInfinity`.
@@ -52,4 +54,5 @@ void underside(uint3 thread: SV_DispatchThreadID, uniform float3 corner, uniform
     let offset = spacing * (float2(thread.xy) + 0.5);
     let ray = DRay(corner + float3(offset.x, 0, offset.y), float3(0, 1, 0));
     results[thread.y * side + thread.x] = intersectObject(object, ray, kInfinity, 0).t;
+    reportCutLoops();
 }

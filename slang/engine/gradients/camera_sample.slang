@@ -44,7 +44,7 @@ struct CameraSample
     Surface surfaceOf(PathSegment segment)
     {
         let ray = segment.ray();
-        var surface = surfaceNear(segment.object, ray.at(segment.t), ray.direction);
+        var surface = surfaceAt(segment.object, ray, segment.t);
         var spread = coneAround(ray, segment.blur, 0);
         if (segment.bounce == 0)
             spread = differentials();

@@ -12,7 +12,8 @@ import engine.trace;
 import engine.traversal;
 import scene_types;
 
-static const int kMaxApproachSteps = 128;
+/// After this many steps, a ray that skims an object lengthens them.
+static const int kFineApproachSteps = 128;
 static const int kBisections = 7;
 
 /// An edge near a ray. As things move, the share of the ray that sees the other side changes by
@@ -50,35 +51,46 @@ DRay shiftedRay(DRay ray, float t, float3 shift, float width)
     return { ray.at(t - min(0.5 * t, 32 * width)) + shift, ray.direction };
 }
 
-/// A stretch of a ray that holds a local minimum of a field, if one comes within `width` of zero.
-struct FindApproach : IShapeQuery<Span>
+/// A stretch of a ray that may graze an object, and how many such stretches it stands for.
+struct Approach
 {
-    DRay ray;
+    int object;
+    Span stretch;
+    uint count;
+}
+
+/// Counts the stretches of a ray that hold a minimum of an object's field within `width` of zero. Each may take the
+/// place of `chosen`, by chance.
+struct FindApproach : IShapeQuery<Approach>
+{
+    int object;
+    LocalRay local;
     Span span;
     float width;
-    float stepScale;
+    uint seed;
+    Approach chosen;
 
-    Span ask<T : ISDF>(T shape)
+    Approach ask<T : ISDF>(T shape)
     {
-        var found = Span(1, 0);
-        var lowest = 1.5 * width;
+        var found = chosen;
+        let size = objects[object].size;
+        let end = min(span.far, span.near + 1e4 * size);
         // The last two samples, as (t, distance). The first cannot be a minimum.
         var before = float2(span.near, -kInfinity);
         var last = before;
         var t = span.near;
-        for (int i = 0; i < kMaxApproachSteps; ++i)
+        for (int i = 0;; ++i)
         {
-            let distance = shape.dist(ray.at(t)) * stepScale;
-            if (last.y > 0 && last.y < lowest && last.y < before.y && last.y <= distance)
-            {
-                found = { before.x, t };
-                lowest = last.y;
-            }
-            if (t >= span.far || distance < -width)
+            let distance = shape.dist(local.ray.at(t)) * objects[object].stepScale;
+            if (last.y > 0 && last.y < 1.5 * width && last.y < before.y && last.y <= distance &&
+                hash(seed + found.count) % ++found.count == 0)
+                found = { object, Span(before.x / local.stretch, t / local.stretch), found.count };
+            if (!(t < end) || distance < -width)
                 break;
             before = last;
             last = float2(t, distance);
-            t = min(t + max(distance, (0.4 + 0.02 * i) * width), span.far);
+            let least = i < kFineApproachSteps ? (0.4 + 0.02 * i) * width : 8 * longestBlindStep(t, size);
+            t = min(t + max(distance, least), end);
         }
         return found;
     }
@@ -131,22 +143,12 @@ Crossing grazingEdge(int object, DRay ray, Span span, float width, float u)
              shiftedRay(ray, t, gradient * (-(gap + 0.03 * width) / steepness), width) };
 }
 
-/// An object that a ray may graze, and how many such objects it stands for.
-struct Approach
-{
-    int object;
-    Span stretch;
-    uint count;
-}
-
 /// One of the approaches of a ray before `far`, by chance. Boxes must have a margin of `width`.
 Approach findApproach(DRay ray, float far, float width, uint seed)
 {
     let line = Line.along(ray, far);
     var walk = Walk.along(ray.direction);
-    var chosen = kNoObject;
-    var stretch = Span(1, 0);
-    var count = 0u;
+    var chosen = Approach(kNoObject, Span(1, 0), 0);
     while (true)
     {
         let object = walk.next(line);
@@ -158,15 +160,10 @@ Approach findApproach(DRay ray, float far, float width, uint seed)
         let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, reach);
         if (span.isEmpty())
             continue;
-        let found = withShape<Span>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                    FindApproach(local.ray, span, localWidth, objects[object].stepScale));
-        if (!found.isEmpty() && hash(seed + count) % ++count == 0)
-        {
-            chosen = object;
-            stretch = { found.near / local.stretch, found.far / local.stretch };
-        }
+        chosen = withShape<Approach>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
+                                     FindApproach(object, local, span, localWidth, seed, chosen));
     }
-    return { chosen, stretch, count };
+    return chosen;
 }
 
 /// A crease of one object, or a seam where two cut through each other, next to a ray's hit. A neighbour ray, `width`
@@ -180,7 +177,8 @@ Crossing findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
     if (!other.exists())
         return Crossing();
     let point = neighbour.at(other.t);
-    let field = fieldAlong(other.object, neighbour, other.t);
+    var field = sampleHit(other.object, neighbour, other.t);
+    field.gradient = ObjectSpace.of(other.object).worldGradient(field.gradient);
     let normal = directionOr(field.gradient, surface.normal);
     let facing = float2(dot(surface.normal, ray.direction), dot(normal, ray.direction));
     let turn = length(normal - surface.normal);
@@ -204,7 +202,9 @@ Crossing findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
 
     // The neighbour is across an edge for rays within width / pi of it, on average, and both sides find the edge.
     let weight = -sign(lead) * kPi / (2 * width * length(leadGradient));
-    return { Edge(point, hit.t, other.object, weight / (steepness * facing.y), weight), neighbour };
+    let standoff = standoffAt(other.object, ObjectSpace.of(other.object).point(point));
+    let lifted = point - sign(facing.y) * standoff * objects[other.object].leastScale * normal;
+    return { Edge(lifted, hit.t, other.object, weight / (steepness * facing.y), weight), neighbour };
 }
 
 /// The horizon of an endless object, for a ray that leaves the scene just over it. Its band is an angle.

@@ -56,16 +56,18 @@ struct FollowHit : IMovingShapeQuery<LocalHit>
     no_diff float3 tangent;
     no_diff float reach;
     no_diff bool turnsNormal;
+    /// The standoff along the normal, towards the ray's side.
+    no_diff float lift;
 
     [Differentiable]
     LocalHit ask<T : ISDF>(T shape)
     {
         // The implicit rule dt = -df / (grad f . direction).
-        let change = -changeOf(shape.dist(point)) / rise;
+        let change = -changeOf(shape.dist(point + lift * normal)) / rise;
         let position = point + change * heading;
         var turned = normal;
         if (turnsNormal)
-            turned += normalChange(shape, position);
+            turned += normalChange(shape, position + lift * normal);
         return { change, position, turned, shape.coordinates(position).uv };
     }
 
@@ -79,7 +81,7 @@ struct FollowHit : IMovingShapeQuery<LocalHit>
         let c = -a - b;
         let heights = float3(shape.dist(p + reach * a), shape.dist(p + reach * b), shape.dist(p + reach * c));
         // A crease among the points is no curvature; edges.slang accounts for it.
-        let isSmooth = largest(abs(detach(heights))) < 0.02 * reach * slope;
+        let isSmooth = largest(abs(detach(heights) - lift * slope)) < 0.02 * reach * slope;
         let change = changeOf(heights) * (isSmooth ? 2 / (3 * reach * slope) : 0);
         return a * change.x + b * change.y + c * change.z;
     }
@@ -105,7 +107,8 @@ MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float 
                           found.steepness * (cosine < 0 ? min(cosine, -kLeastCosine) : max(cosine, kLeastCosine)),
                           found.at.normal, found.steepness / norm(found.at.normal * detach(placed.perScale)),
                           Frame.around(found.at.normal).toWorld(float3(cos(turn), sin(turn), 0)),
-                          100 * objects[object].tolerance + 1e-4 * largest(abs(found.at.position)), turnsNormal);
+                          2e-4 * objects[object].size + 30 * objects[object].tolerance, turnsNormal,
+                          no_diff standoffAt(object, found.at.position) * (cosine < 0 ? 1 : -1));
     let local = withMovingShape<LocalHit>(objects[object].shapeType, source.record(objects[object].shapeQuad), query);
 
     var normal = found.normal;

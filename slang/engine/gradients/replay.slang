@@ -100,7 +100,7 @@ Outcome replay(no_diff Tracked source, no_diff Replay given, DRay ray)
             let lamp = segment.emitter;
             if (kHasLamps && segment.aimedT >= 0 && lamp != kNoObject)
             {
-                let found = no_diff surfaceNear(lamp, detach(aimedRay.at(segment.aimedT)), detach(aimedRay.direction));
+                let found = no_diff surfaceAt(lamp, detach(aimedRay), segment.aimedT);
                 let onLamp = movingHit(source, lamp, aimedRay, segment.aimedT, found, false, 0);
                 arriving = emitted(source, lamp, onLamp.surface, -found.normal);
                 aimedChange = onLamp.change;

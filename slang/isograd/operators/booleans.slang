@@ -18,6 +18,11 @@ struct Union<A : ISDF, B : ISDF> : ISDF
     {
         return smaller(a.dist(p), b.dist(p));
     }
+
+    override Exactness exactness()
+    {
+        return weaker(weaker(a.exactness(), b.exactness()), Exactness.Outside);
+    }
 }
 
 /// What two shapes have in common.

@@ -1,12 +1,12 @@
-// Operators that stretch the field. Each divides by its own stretch, so that the slope stays at most 1.
+// Operators that stretch the field. Each divides by its own stretch, which keeps the slope at about 1.
 
 import isograd.attributes;
 import isograd.math;
 import isograd.sdf;
 import isograd.shapes.geometry;
 
-/// A point that is pulled back into a cylinder around z, for a deformation whose stretch grows with the distance from
-/// that axis. No one divisor would serve all of space, so the solid ends at the cylinder.
+/// A point of a deformation whose stretch grows with the distance from the z axis. If the solid is cut off at a
+/// cylinder around that axis, the point is pulled back into it.
 struct Confined : IDifferentiable
 {
     float3 p;
@@ -14,21 +14,27 @@ struct Confined : IDifferentiable
     float radius;
     /// The distance of the original point from the cylinder.
     float outside;
+    no_diff bool isCut;
 
+    /// A `limit` of 0 cuts nothing.
     [Differentiable]
     static Confined of(float3 p, float limit)
     {
         let radius = radiusOf(p.xy);
-        return { float3(p.xy * (limit / larger(limit, radius)), p.z), smaller(radius, limit), radius - limit };
+        let within = limit > 0 ? smaller(radius, limit) : radius;
+        let pull = within < radius ? within / larger(radius, within + 1e-30) : 1;
+        return { float3(p.xy * pull, p.z), within, radius - limit, limit > 0 };
     }
 
-    /// Makes a safe distance of `d`, whose slope is at most `stretch` here and `most` anywhere, and grows no faster
+    /// Makes a safe distance of `d`, whose slope is at most `stretch` here and `most` at the cut, and grows no faster
     /// than `growth`. The safe distance s solves s * (stretch + growth * s / 2) = d, which allows for that growth.
+    /// Without a cut the divisor stops at 4, or the field would level off far away; what that leaves is measured.
     [Differentiable]
     float relaxed(float d, float stretch, float most, float growth)
     {
         let along = (stretch + root(stretch * stretch + 2 * growth * fold(d))) / 2;
-        return cornerDistance(float2(d / smaller(along, most), outside));
+        let safe = d / smaller(along, isCut ? most : 4);
+        return isCut ? cornerDistance(float2(safe, outside)) : safe;
     }
 }
 
@@ -40,14 +46,15 @@ float shearStretch(float shear)
 }
 
 /// A shape that is wrung about y.
+[MayBeSteep]
 struct Twist<T : ISDF> : ISDF
 {
     /// The shape to twist.
     T shape;
     /// Degrees for each unit of height, anticlockwise as seen from above.
     [Range(-180, 180)] float rate = 90;
-    /// The solid is cut off at this distance from the axis. Raise it for a wide shape.
-    [Range(1, 4)] [Limits(1e-6, 1e30)] float reach = 2;
+    /// If it is not 0, the solid is cut off at this distance from the axis.
+    [Range(0, 4)] [Limits(0, 1e30)] float reach = 0;
 
     [Differentiable]
     float dist(float3 p)
@@ -60,14 +67,15 @@ struct Twist<T : ISDF> : ISDF
 }
 
 /// A shape whose ends along x are curled towards +y.
+[MayBeSteep]
 struct Bend<T : ISDF> : ISDF
 {
     /// The shape to bend.
     T shape;
     /// Degrees that a point turns about z for each unit of x.
     [Range(-60, 60)] float rate = 40;
-    /// The solid is cut off at this distance from the z axis. Raise it for a long shape.
-    [Range(1, 4)] [Limits(1e-6, 1e30)] float reach = 2;
+    /// If it is not 0, the solid is cut off at this distance from the z axis.
+    [Range(0, 4)] [Limits(0, 1e30)] float reach = 0;
 
     [Differentiable]
     float dist(float3 p)

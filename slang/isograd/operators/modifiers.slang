@@ -2,6 +2,7 @@
 
 import isograd.attributes;
 import isograd.math;
+import isograd.operators.true_distance;
 import isograd.sdf;
 
 /// A shape that is grown on all sides, which rounds its edges, or shrunk.
@@ -15,7 +16,12 @@ struct Round<T : ISDF> : ISDF
     [Differentiable]
     float dist(float3 p)
     {
-        return shape.dist(p) - amount;
+        return trueDistance(shape, p, float2(-amount, amount)) - amount;
+    }
+
+    override Exactness exactness()
+    {
+        return amount < 0 ? Exactness.Unknown : weaker(shape.exactness(), Exactness.Outside);
     }
 }
 
@@ -30,7 +36,12 @@ struct Shell<T : ISDF> : ISDF
     [Differentiable]
     float dist(float3 p)
     {
-        return fold(shape.dist(p)) - thickness / 2;
+        return fold(trueDistance(shape, p, float2(thickness / 2))) - thickness / 2;
+    }
+
+    override Exactness exactness()
+    {
+        return shape.exactness() == Exactness.Everywhere ? Exactness.Outside : Exactness.Unknown;
     }
 }
 

@@ -9,6 +9,7 @@ import isograd.sdf;
 import isograd.shapes.geometry;
 
 /// Copies of a shape in a row, a grid or a block that is centred on the origin.
+[MayBeSteep]
 struct Repeat<T : ISDF> : ISDF
 {
     /// The shape to copy. It should be centred, and no larger than `spacing`.
@@ -57,6 +58,7 @@ struct GridNeighbors<T : ISDF> : IParts
 }
 
 /// Copies of a shape in a ring around y. The first is on +x.
+[MayBeSteep]
 struct RepeatRadial<T : ISDF> : ISDF
 {
     /// The shape to copy. Its +x points away from the axis.

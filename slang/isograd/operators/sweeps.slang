@@ -18,6 +18,11 @@ struct Extrude<P : IProfile> : ISDF
     {
         return extruded(profile.dist(p.xy), p.z, depth);
     }
+
+    override Exactness exactness()
+    {
+        return profile.exactness();
+    }
 }
 
 /// A figure in the xy plane, swept around y. What lies left of the axis is ignored.

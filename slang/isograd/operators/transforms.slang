@@ -21,6 +21,11 @@ struct Translate<T : ISDF> : ISDF
         return shape.dist(p - offset);
     }
 
+    override Exactness exactness()
+    {
+        return shape.exactness();
+    }
+
     override Optional<Bounds> bounds()
     {
         if (let inner = shape.bounds())
@@ -52,6 +57,11 @@ struct Rotate<T : ISDF> : ISDF
     float dist(float3 p)
     {
         return shape.dist(Frame.rotated(angles).toLocal(p));
+    }
+
+    override Exactness exactness()
+    {
+        return shape.exactness();
     }
 
     override Optional<Bounds> bounds()
@@ -91,6 +101,11 @@ struct Scale<T : ISDF> : ISDF
     float dist(float3 p)
     {
         return shape.dist(p / factor) * smaller(factor.x, smaller(factor.y, factor.z));
+    }
+
+    override Exactness exactness()
+    {
+        return all(factor == factor.x) ? shape.exactness() : Exactness.Unknown;
     }
 
     override Optional<Bounds> bounds()

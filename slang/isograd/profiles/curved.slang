@@ -16,6 +16,11 @@ struct Circle : IProfile
     {
         return radiusOf(p) - radius;
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// Where a point lies relative to a wedge that opens by `degrees` around +y: x is its distance from the line of the

@@ -2,6 +2,8 @@
 
 import isograd.attributes;
 import isograd.operators.joints;
+import isograd.operators.sweeps;
+import isograd.operators.true_distance;
 import isograd.sdf;
 import isograd.shapes.geometry;
 
@@ -35,6 +37,11 @@ struct Place2D<P : IProfile> : IProfile
     {
         return profile.dist(turned(p - offset, -radians(angle)));
     }
+
+    override Exactness exactness()
+    {
+        return profile.exactness();
+    }
 }
 
 /// A figure that is grown on all sides, which rounds its corners, or shrunk.
@@ -48,7 +55,13 @@ struct Round2D<P : IProfile> : IProfile
     [Differentiable]
     float dist(float2 p)
     {
-        return profile.dist(p) - amount;
+        let column = Extrude<P>(profile, 1e18);
+        return trueDistance(column, float3(p, 0), float2(-amount, amount)) - amount;
+    }
+
+    override Exactness exactness()
+    {
+        return amount < 0 ? Exactness.Unknown : weaker(profile.exactness(), Exactness.Outside);
     }
 }
 

@@ -16,6 +16,11 @@ struct Rectangle : IProfile
     {
         return cornerDistance(fold(p) - size / 2);
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// A rhombus with its corners on the axes.
@@ -66,6 +71,11 @@ struct RegularPolygon : IProfile
         let side : EdgeOffset = { q.x, q.y };
         return side.dist();
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// A star with one tip on +y.
@@ -83,6 +93,11 @@ struct Star : IProfile
     {
         let notch = turned(float2(inner, 0), kPi / tips);
         return EdgeOffset.of(foldedIntoWedge(p.yx, tips), float2(outer, 0), notch).dist();
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 }
 

@@ -19,6 +19,11 @@ struct Sphere : ISDF
         return radiusOf(p) - radius;
     }
 
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
+
     override Optional<Bounds> bounds()
     {
         return Bounds.centered(float3(radius));
@@ -52,6 +57,11 @@ struct Box : ISDF
         return cornerDistance(fold(p) - size / 2);
     }
 
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
+
     override Optional<Bounds> bounds()
     {
         return Bounds.centered(size / 2);
@@ -77,6 +87,11 @@ struct Cylinder : ISDF
         return extruded(radiusOf(p.xz) - radius, p.y, height);
     }
 
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
+
     override Optional<Bounds> bounds()
     {
         return Bounds.centered(float3(radius, height / 2, radius));
@@ -97,6 +112,11 @@ struct Plane : ISDF
     float dist(float3 p)
     {
         return p.y;
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 
     override Optional<Bounds> bounds()
@@ -130,6 +150,11 @@ struct Ellipsoid : ISDF
     {
         let normal = no_diff nearestNormal(p);
         return dot(normal, p) - norm(normal * radii);
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 
     /// The normal is along p / (radii^2 + t), for the t at which radii * p / (radii^2 + t) has length 1. The

@@ -15,6 +15,11 @@ struct Slab : ISDF
     {
         return fold(p.y) - thickness / 2;
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// An endless curved wall that parts space into two mazes. Intersect it with a shape to make a lattice.

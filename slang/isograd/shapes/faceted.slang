@@ -19,6 +19,11 @@ struct RoundedBox : ISDF
     {
         return cornerDistance(fold(p) - size / 2 + rounding) - rounding;
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// The twelve edges of a box, as square bars.
@@ -53,6 +58,11 @@ struct Prism : ISDF
     {
         let section : RegularPolygon = { sides, radius };
         return extruded(section.dist(float2(p.x, -p.z)), p.y, height);
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 }
 
@@ -98,6 +108,11 @@ struct Pyramid : ISDF
         let toFace = select(beyond > 0, norm(float2(across, beyond)), across);
         return select(q.x <= 0 && across <= 0, larger(across, -q.y), toFace);
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// The regular solid with eight faces. Its corners are on the axes.
@@ -114,6 +129,11 @@ struct Octahedron : ISDF
         let edge : EdgeOffset = { (q.y + q.z - 2 * q.x) * rsqrt(6.0), (q.z - q.y) * rsqrt(2.0) };
         let face : EdgeOffset = { (q.x + q.y + q.z) * rsqrt(3.0), edge.dist() };
         return face.dist();
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 }
 

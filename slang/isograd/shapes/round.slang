@@ -22,6 +22,11 @@ struct Torus : ISDF
         return radiusOf(revolved(p) - float2(major, 0)) - minor;
     }
 
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
+
     override Optional<Bounds> bounds()
     {
         return Bounds.centered(float3(major, 0, major) + minor);
@@ -82,6 +87,11 @@ struct Cone : ISDF
         let section : Trapezoid = { 2 * radius, 2 * topRadius, height };
         return section.dist(revolved(p));
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// The part of a ball inside a cone. Its tip is at the origin and it opens towards +y.
@@ -115,6 +125,11 @@ struct RoundedCylinder : ISDF
     {
         return extruded(radiusOf(p.xz) - radius + rounding, p.y, height - 2 * rounding) - rounding;
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// A rod with round ends: all points near a line segment.
@@ -134,6 +149,11 @@ struct Capsule : ISDF
         let axis = end - start;
         let nearest = detach(saturate(dot(p - start, axis) / max(dot(axis, axis), 1e-18)));
         return radiusOf(p - start - nearest * axis) - radius;
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 }
 
@@ -155,6 +175,11 @@ struct RoundCone : ISDF
         // As for the capsule, which ball is the nearest needs no derivative.
         let nearest = no_diff nearestBall(p - start, end - start);
         return radiusOf(p - lerp(start, end, nearest)) - lerp(startRadius, endRadius, nearest);
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 
     /// The solid is swept by a growing ball. The one nearest to `p` is where the wall's normal meets the axis.

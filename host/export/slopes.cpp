@@ -1,0 +1,30 @@
+#include "export/slopes.h"
+
+#include "compiler/catalog.h"
+#include "program/program.h"
+#include "scene/path.h"
+
+namespace isograd {
+namespace {
+
+bool mayBeSteep(const Scene& scene, const Layout& type) {
+    const TypeInfo* info = type.isParts() ? nullptr : scene.catalog->findBySlangName(type.structName);
+    return (info != nullptr && (info->isUser || info->attribute("MayBeSteep") != nullptr)) ||
+           std::ranges::any_of(type.arguments, [&](const Layout* operand) { return mayBeSteep(scene, *operand); });
+}
+
+} // namespace
+
+bool hasUnknownSlopes(const Scene& scene) {
+    return std::ranges::any_of(scene.objects, [&](const Object& object) {
+        return scene.getFloat(object.placement, "slope") == 0 && mayBeSteep(scene, *object.shape.layout);
+    });
+}
+
+void measureSlopes(Context& context, Scene& scene) {
+    const Program program(context, scene);
+    for (size_t i = 0; i < scene.objects.size(); ++i)
+        scene.set(joinPath("objects", scene.objects[i].name) + ".slope", {program.objects()[i].shape.slope});
+}
+
+} // namespace isograd
