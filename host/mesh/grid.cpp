@@ -26,7 +26,6 @@ GridField::GridField(DistanceField& world, const Aabb& bounds, double cellSize) 
     const glm::dvec3 high = bounds.high;
     const double reach = glm::compMax(glm::max(glm::abs(low), glm::abs(high))) + 4 * cellSize_;
     precision_ = static_cast<float>(reach) * std::numeric_limits<float>::epsilon();
-    constexpr float kFewestStepsInACell = 6;
     if (!(cellSize_ >= kFewestStepsInACell * precision_))
         throw InputError(
             fmt::format("cells of {:.3g} are too small for 32-bit coordinates as large as {:.3g}; move the "

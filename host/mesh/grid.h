@@ -8,6 +8,9 @@
 
 namespace isograd {
 
+/// A cell must be this many times the step between neighbouring floats.
+inline constexpr float kFewestStepsInACell = 6;
+
 /// A field seen from a grid of cubic cells. Points and distances are in cells, so grid points have whole coordinates.
 /// The solid is cut off at a box, which the grid surrounds, and NaN counts as outside: every surface here is closed.
 class GridField final : public DistanceField {

@@ -83,7 +83,15 @@ void Mesher::refine(SceneMesh& result, std::span<const std::size_t> objects, con
     const ThinParts thin = findThinParts(grid);
     if (!thin.thickness)
         return;
-    const double finer = kCellsAcrossAWall / *thin.thickness;
+    // Rounding wires is worth only a mesh of ordinary size.
+    constexpr double kOrdinaryEdges = 1e5;
+    const double affordable = std::min(std::sqrt(kOrdinaryEdges / (kEdgesPerArea * thin.area)),
+                                       std::min(kMostCellsAlongASide * result.cellSize / largest(box.size()),
+                                                result.cellSize / (2 * kFewestStepsInACell * grid.precision())));
+    const double finer = std::max<double>(kCellsAcrossAWall / *thin.thickness,
+                                          std::min<double>(kCellsAcrossAWire / *thin.thickness, 0.99 * affordable));
+    if (finer <= 1)
+        return;
     result.thinnest = *thin.thickness * result.cellSize;
     result.cellSize /= finer;
     if (kEdgesPerArea * thin.area * finer * finer > kMaxEdges ||

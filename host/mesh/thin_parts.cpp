@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::size_t kStarts = std::size_t{1} << 16;
 constexpr int kNewtonSteps = 4;
-/// Depths are tried from `kCellsAcrossAWall` down, each half of the last.
-constexpr int kHalvings = 13;
+/// Depths are tried from `kCellsAcrossAWire` down, each half of the last.
+constexpr int kHalvings = 15;
 constexpr int kBisections = 5;
 constexpr double kLeastShare = 1e-3;
 
@@ -59,7 +59,7 @@ std::vector<Sounding> reachSurface(GridField& field, std::vector<glm::vec3> poin
 /// Keeps those that come out at a second surface, and brackets it. `noise` is the field's rounding.
 void keepCrossing(GridField& field, std::vector<Sounding>& soundings, float noise) {
     for (int halvings = kHalvings; halvings >= 0; --halvings) {
-        const float depth = std::ldexp(kCellsAcrossAWall, -halvings);
+        const float depth = std::ldexp(kCellsAcrossAWire, -halvings);
         const auto values = field.distances(pointsOf(soundings, [&](const Sounding& way) { return way.at(depth); }));
         for (std::size_t i = 0; i < soundings.size(); ++i) {
             Sounding& way = soundings[i];
@@ -88,7 +88,7 @@ std::vector<float> wallThicknesses(GridField& field, const std::vector<Sounding>
     for (std::size_t i = 0; i < soundings.size(); ++i) {
         const Sounding& way = soundings[i];
         const glm::vec3 parallel = way.isIntoSolid ? way.direction : -way.direction;
-        if (glm::distance(glm::normalize(samples[i].gradient), parallel) < way.beyond / 8)
+        if (glm::distance(glm::normalize(samples[i].gradient), parallel) < std::min(way.beyond, kCellsAcrossAWall) / 8)
             thicknesses.push_back(way.beyond);
     }
     return thicknesses;

@@ -11,6 +11,9 @@ constexpr size_t kWalkersInAll = size_t{1} << 17;
 constexpr size_t kFewestWalkers = 12;
 constexpr size_t kMostWalkers = 1536;
 
+/// A walker that looks for other parts of the solid starts at the best of this many points.
+constexpr size_t kScoutsPerWalker = 64;
+
 constexpr int kMaxSteps = 32;
 constexpr int kLooks = 12;
 
@@ -49,6 +52,7 @@ struct Walker {
     /// At the point before.
     float field = 0;
     glm::vec3 normal{};
+    float slope = 0;
     bool wasInside = false;
 };
 
@@ -63,8 +67,10 @@ public:
         const size_t each = std::clamp(kWalkersInAll / std::max<size_t>(boxes_.size(), 1), kFewestWalkers, kMostWalkers);
         for (size_t shape = 0; shape < boxes_.size();) {
             std::vector<Walker> walkers;
+            const size_t first = shape;
             for (; shape < boxes_.size() && walkers.size() < kWalkersInAll; ++shape)
                 release(shape, each, walkers);
+            scout(first, shape, each / 6, walkers);
             lookAround(walk(std::move(walkers)));
         }
         return found_;
@@ -80,6 +86,33 @@ private:
                 walkers.push_back({shape, far * random.direction(), far});
             else
                 walkers.push_back({shape, region.box.center() + region.box.size() / 2.0F * random.inCube(), region.size});
+        }
+    }
+
+    /// A steep part outside the box draws few walkers. Near it, though, the field is lower than the box explains.
+    void scout(size_t first, size_t end, size_t count, std::vector<Walker>& walkers) {
+        std::vector<ShapePoint> points;
+        std::vector<size_t> shapes;
+        for (size_t shape = first; shape < end; ++shape) {
+            const Region& region = regions_[shape];
+            SeededRandom random(3);
+            for (size_t i = 0; !region.isEndless && i < count * kScoutsPerWalker; ++i) {
+                const float away = region.size * random.logUniform(0.5F, 32);
+                points.push_back({boxes_[shape].shape, region.box.center() + away * random.direction()});
+            }
+            shapes.resize(points.size() / kScoutsPerWalker, shape);
+        }
+        const std::vector<float> values = probe_.evaluate(points);
+        for (size_t group = 0; group < shapes.size(); ++group) {
+            const Region& region = regions_[shapes[group]];
+            const auto explained = [&](size_t i) {
+                const float toBox = glm::distance(points[i].p, glm::clamp(points[i].p, region.box.low, region.box.high));
+                return toBox > 0 && std::isfinite(values[i]) ? values[i] / toBox : kInfinity;
+            };
+            size_t best = group * kScoutsPerWalker;
+            for (size_t i = best; i < (group + 1) * kScoutsPerWalker; ++i)
+                best = explained(i) < explained(best) ? i : best;
+            walkers.push_back({shapes[group], points[best].p, region.size});
         }
     }
 
@@ -129,19 +162,36 @@ private:
         // Across a skin, the field has risen by as much as it should have fallen.
         survey.hasSkins |= gap < 2e-3F * scale && walker.field > 0 && glm::dot(normal, walker.normal) < -0.9F &&
                            std::abs(field / walker.field - kOvershoot) < 0.1F * kOvershoot;
+        // Where a field is very steep, a small gap alone proves nothing.
+        const bool isClosingIn = field * walker.field < 0 || std::abs(field) <= 0.3F * std::abs(walker.field);
         walker.field = field;
         walker.normal = normal;
+        walker.slope = slope;
         walker.wasInside |= isInside;
-        if (gap < (walker.wasInside ? 1e-3F : 1e-5F) * scale)
+        if (isClosingIn && gap < (walker.wasInside ? 1e-3F : 1e-5F) * scale)
             return State::Arrived;
         walker.stride = std::min((1 + kOvershoot) * gap, 4 * std::max(walker.stride, magnitude(walker.p)));
         walker.p -= std::copysign(walker.stride, field) * normal;
         return magnitude(walker.p) < kSearchRadius ? State::Moving : State::Lost;
     }
 
+    /// Leaves the walkers in the order of their shapes.
+    void noteUsualSlopes(std::vector<Walker>& arrived) {
+        std::ranges::stable_sort(arrived, {}, &Walker::shape);
+        for (auto first = arrived.begin(); first != arrived.end();) {
+            const auto end = std::ranges::upper_bound(arrived, first->shape, {}, &Walker::shape);
+            std::vector<float> slopes(static_cast<size_t>(end - first));
+            std::transform(first, end, slopes.begin(), [](const Walker& walker) { return walker.slope; });
+            std::ranges::sort(slopes);
+            found_[first->shape].usualSlope = slopes[slopes.size() / 2];
+            first = end;
+        }
+    }
+
     /// Compares the field at points of the surface with that at every distance from them.
     void lookAround(std::vector<Walker> arrived) {
         std::erase_if(arrived, [&](const Walker& walker) { return !regions_[walker.shape].box.holds(walker.p); });
+        noteUsualSlopes(arrived);
         std::vector<ShapePoint> points;
         SeededRandom random(0);
         for (size_t i = 0; i < arrived.size(); ++i) {

@@ -11,6 +11,8 @@ struct FieldSurvey {
     /// The most that the field differs from zero, for each unit of distance from a point of the surface. 0 if no
     /// surface was found in the box.
     float slope = 0;
+    /// The median length of its gradient on the surface.
+    float usualSlope = 0;
     /// It touches zero where there is no solid, as on a cut that is flush with a face.
     bool hasSkins = false;
 };

@@ -72,7 +72,8 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
             .materialType = object.material.type,
             .materialQuad = object.material.quad,
             .emissionType = object.emission ? object.emission->type : 0,
-            .emissionQuad = object.emission ? object.emission->quad : 0};
+            .emissionQuad = object.emission ? object.emission->quad : 0,
+            .usualSlope = placed.shape.usualSlope};
 }
 
 } // namespace

@@ -99,6 +99,8 @@ private:
             const size_t i = indices[k];
             seen_[i] = seen_[i].merged(surveys[k].seen);
             found_[i].slope = safeSlope(surveys[k].slope);
+            const float usual = surveys[k].usualSlope;
+            found_[i].usualSlope = usual > 0 && 4 * usual < found_[i].slope ? std::exp2(std::ceil(std::log2(usual))) : found_[i].slope;
             found_[i].hasSkins |= surveys[k].hasSkins;
         }
     }
@@ -113,26 +115,48 @@ private:
             found_[i].box = searchedSpace();
         sweep(indices, true);
 
-        // A field that levels off, as that of metaballs does, shows nothing from afar. Its sweep starts nearer, and
-        // counts only if every face moves.
-        const Indices level = those(indices, [&](size_t i) { return isOpen(found_[i].box) && isCompact(seen_[i]); });
-        for (const float margin : {4.0F, 1.0F}) {
-            const Indices open = those(level, [&](size_t i) { return isOpen(found_[i].box); });
-            const auto startOf = [&](size_t i) { return seen_[i].grown(margin * largest(seen_[i].size())); };
-            for (const size_t i : open)
-                found_[i].box = startOf(i);
-            sweep(open, true);
-            for (const size_t i : open) {
-                const Aabb& box = found_[i].box;
-                if (!(smallest(glm::min(box.low - startOf(i).low, startOf(i).high - box.high)) > 0))
-                    found_[i].box = searchedSpace();
-            }
-        }
+        // A field that levels off, as that of metaballs does, shows nothing from afar, so its sweep starts nearer. A
+        // jump makes the slope far greater than a sweep needs.
+        for (const auto& [margin, share] : {std::pair(4.0F, 1.0F), {1.0F, 1.0F}, {1.0F, 1 / 8.0F}, {1.0F, 1 / 64.0F}})
+            sweepFromNear(those(compact, [&](size_t i) { return isOpen(found_[i].box); }), margin, share);
+
+        tighten(those(compact, [&](size_t i) { return !isOpen(found_[i].box) && found_[i].usualSlope < found_[i].slope; }));
 
         // The march covers the whole of the final box.
         survey(indices);
         for (const size_t i : indices)
             found_[i].box = found_[i].box.merged(seen_[i]);
+    }
+
+    /// The steepest slope of a fractal or a polynomial stalls a sweep far from the solid. The usual slope takes it
+    /// nearer, though never to within 2% of what was seen.
+    void tighten(const Indices& indices) {
+        std::vector<ShapeBox> boxes = boxesOf(indices);
+        for (size_t k = 0; k < indices.size(); ++k)
+            boxes[k].slope = std::max(found_[indices[k]].usualSlope, shapes_[indices[k]].slope);
+        sweepBoxes(probe_, boxes, true);
+        for (size_t k = 0; k < indices.size(); ++k) {
+            const Aabb& seen = seen_[indices[k]];
+            found_[indices[k]].box = boxes[k].box.merged(seen.grown(0.02F * largest(seen.size())));
+        }
+    }
+
+    /// Starts `margin` sizes around what was seen, with a share of the slope. The result counts only if every face
+    /// moves, and stops short of what was seen.
+    void sweepFromNear(const Indices& indices, float margin, float share) {
+        std::vector<ShapeBox> starts = boxesOf(indices);
+        for (size_t k = 0; k < indices.size(); ++k) {
+            starts[k].box = seen_[indices[k]].grown(margin * largest(seen_[indices[k]].size()));
+            starts[k].slope *= share;
+        }
+        std::vector<ShapeBox> ends = starts;
+        sweepBoxes(probe_, ends, true);
+        for (size_t k = 0; k < indices.size(); ++k) {
+            const Aabb& start = starts[k].box;
+            const Aabb& end = ends[k].box;
+            if (smallest(glm::min(end.low - start.low, start.high - end.high)) > 0 && end.holds(seen_[indices[k]]))
+                found_[indices[k]].box = end;
+        }
     }
 
     /// The corners of a ball's box lie sqrt(3) - 1 radii from it.

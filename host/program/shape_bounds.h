@@ -26,6 +26,8 @@ struct ShapeBounds {
     bool isRound = false;
     /// Divided by this, the field does not overstate distances within the box. It is the given slope, if there is one.
     float slope = 1;
+    /// Its slope on most of the surface, where that is far less than the steepest; else the same.
+    float usualSlope = 1;
     /// As in `FieldSurvey`.
     bool hasSkins = false;
 };

@@ -44,6 +44,8 @@ struct ObjectEntry {
     uint32_t materialQuad = 0;
     uint32_t emissionType = 0;
     uint32_t emissionQuad = 0;
+    float usualSlope = 1;
+    glm::vec3 padding{};
 };
 
 struct BvhNode {
@@ -68,6 +70,6 @@ struct EmitterEntry {
     glm::vec4 axisZ{};
 };
 
-static_assert(sizeof(ObjectEntry) == 128 && sizeof(BvhNode) == 32 && sizeof(EmitterEntry) == 96);
+static_assert(sizeof(ObjectEntry) == 144 && sizeof(BvhNode) == 32 && sizeof(EmitterEntry) == 96);
 
 } // namespace isograd

@@ -31,35 +31,52 @@ struct OpennessQuery
     }
 }
 
+/// What a cone must allow for in an object's field.
+struct Flaws
+{
+    /// 0 unless the object has skins; then the least height at which one can be told from a solid.
+    float skinTolerance;
+    /// 0 if its slope is about 1; else the least that it is divided by.
+    float leastSlope;
+}
+
 struct FieldProbe
 {
     float field;
     bool isSkin;
 }
 
-/// The field at `p` and, if it is below `near`, whether the nearest surface is only a skin. The field is then the same
-/// at the mirror image of `p` behind it. One loop takes all five samples, so that `dist` is compiled once.
-FieldProbe probeField<T : ISDF>(T shape, float3 p, float near, float tolerance)
+/// The field at `p`, divided by its own slope if that is not about 1. If it is below `near`, also whether the nearest
+/// surface is only a skin: the field is then the same at the mirror image of `p` behind it. One loop takes all five
+/// samples, so that `dist` is compiled once.
+FieldProbe probeField<T : ISDF>(T shape, float3 p, float near, Flaws flaws)
 {
     var probe = FieldProbe(0, false);
+    var here = 0.0;
     var gradient = float3(0);
     var q = p;
     [loop]
     for (int i = 0;; ++i)
     {
         let field = shape.dist(q);
-        probe.field = i == 0 ? field : probe.field;
-        if (tolerance == 0 || !(probe.field < near && probe.field > -tolerance))
+        here = i == 0 ? field : here;
+        probe.field = here;
+        if (shape.exactness() != Exactness.Unknown)
             break;
-        if (i == 4 || probe.field < 4 * tolerance)
+        let step = max(0.05 * (flaws.leastSlope > 0 ? near : here), flaws.skinTolerance);
+        gradient = select(int3(1, 2, 3) == i, float3((field - here) / step), gradient);
+        if (flaws.leastSlope > 0)
+            probe.field /= max(length(gradient), flaws.leastSlope);
+        let maySkin = flaws.skinTolerance > 0 && probe.field < near && probe.field > -flaws.skinTolerance;
+        if (maySkin && (i == 4 || probe.field < 4 * flaws.skinTolerance))
         {
-            probe.isSkin = abs(field - probe.field) < 0.02 * probe.field + tolerance;
+            probe.isSkin = abs(field - here) < 0.02 * here + flaws.skinTolerance;
             break;
         }
-        let step = probe.field / 4;
-        gradient = select(int3(1, 2, 3) == i, float3((field - probe.field) / step), gradient);
+        if (i == 4 || (!maySkin && (flaws.leastSlope == 0 || i == 3)))
+            break;
         q = i < 3 ? p + select(int3(0, 1, 2) == i, float3(step), float3(0))
-                  : p - gradient * (2 * probe.field / max(dot(gradient, gradient), 1e-12));
+                  : p - gradient * (2 * here / max(dot(gradient, gradient), 1e-12));
     }
     return probe;
 }
@@ -75,8 +92,7 @@ struct NarrowCone : IShapeQuery<float>
     float worldPerField;
     float leastScale;
     float openness;
-    /// 0 unless the object has skins; then the least height at which one can be told from a solid.
-    float skinTolerance;
+    Flaws flaws;
 
     float ask<T : ISDF>(T shape)
     {
@@ -86,7 +102,7 @@ struct NarrowCone : IShapeQuery<float>
         {
             let p = origin + t * direction;
             let radius = cone.radiusAt(t);
-            let probe = probeField(shape, p, least * radius / worldPerField, skinTolerance);
+            let probe = probeField(shape, p, least * radius / worldPerField, flaws);
             // The box helps a field that understates distances.
             let field = probe.field * worldPerField;
             let distance = field > 0 ? max(field, box.distanceTo(p) * leastScale) : field;
@@ -116,10 +132,11 @@ float opennessOf(OpennessQuery cone)
         let span = beam.clip(nodes[walk.node - 1]);
         let space = ObjectSpace.of(object);
         let leastScale = objects[object].leastScale;
-        let worldPerField = object == cone.object ? 1 / cone.steepness : leastScale * objects[object].stepScale;
+        let flaws = Flaws(objects[object].hasSkins != 0 ? 10 * objects[object].tolerance : 0,
+                          objects[object].stepScale != 1 ? 0.5 * objects[object].usualSlope : 0);
+        let worldPerField = object == cone.object && flaws.leastSlope == 0 ? 1 / cone.steepness : leastScale;
         let query = NarrowCone(cone, space.point(cone.ray.origin), space.direction(cone.ray.direction), span,
-                               shapeBounds(object), worldPerField, leastScale, openness,
-                               objects[object].hasSkins != 0 ? 10 * objects[object].tolerance : 0);
+                               shapeBounds(object), worldPerField, leastScale, openness, flaws);
         openness = withShape<float>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);
     }
     return openness < kShut ? 0 : openness;

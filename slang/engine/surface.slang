@@ -37,6 +37,8 @@ struct SampleField : IShapeQuery<FieldSample>
     float3 point;
     float3 retreat;
     float differenceStep;
+    /// If the point is a hit: the slope to give a face that the field makes by a jump. Otherwise 0.
+    float jumpSlope;
 
     FieldSample ask<T : ISDF>(T shape)
     {
@@ -51,7 +53,24 @@ struct SampleField : IShapeQuery<FieldSample>
             gradient = forwardGradient(shape, p);
         else
             gradient = differenceGradient(shape, p, differenceStep);
-        return { shape.dist(p) - dot(gradient, back), gradient, isMarched };
+
+        // A hit at which the field is far from zero lies on a jump. There only the signs around it show the normal.
+        var field = FieldSample(0, gradient, isMarched);
+        var outwards = float3(0);
+        [loop]
+        for (int i = 0; i < 27; ++i)
+        {
+            let way = float3((int3(i, i / 3, i / 9) + 1) % 3 - 1);
+            let value = shape.dist(i == 0 ? p : point + differenceStep * normalize(way));
+            field.distance = i == 0 ? value - dot(gradient, back) : field.distance;
+            if (shape.exactness() != Exactness.Unknown || jumpSlope == 0 || !isMarched ||
+                abs(field.distance) <= length(gradient) * (4 * length(back) + 0.02 * differenceStep))
+                break;
+            outwards += value < 0 && i > 0 ? -normalize(way) : float3(0);
+        }
+        if (dot(outwards, outwards) > 0.5)
+            field = { 0, jumpSlope * normalize(outwards), isMarched };
+        return field;
     }
 }
 
@@ -63,11 +82,11 @@ float standoffAt(int object, float3 p)
 }
 
 /// An object's field at a point of its own space. If it is marched, the field is carried there from `p + retreat`.
-FieldSample sampleField(int object, float3 p, float3 retreat = float3(0))
+FieldSample sampleField(int object, float3 p, float3 retreat = float3(0), bool isHit = false)
 {
     let differenceStep = 1e-3 * objects[object].size + 20 * objects[object].tolerance;
     return withShape<FieldSample>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                  SampleField(p, retreat, differenceStep));
+                                  SampleField(p, retreat, differenceStep, isHit ? objects[object].usualSlope : 0));
 }
 
 /// The field where a ray hits an object, as seen from the ray's side.
@@ -77,7 +96,7 @@ FieldSample sampleHit(int object, DRay ray, float t)
     let local = space.point(ray.at(t));
     let heading = space.direction(ray.direction);
     let back = min(standoffAt(object, local) * rsqrt(dot(heading, heading)) + 3e-7 * t, t / 2);
-    return sampleField(object, local, -back * heading);
+    return sampleField(object, local, -back * heading, true);
 }
 
 /// The point of an object's surface that a ray hits at `t`. It has no footprint yet.
@@ -91,7 +110,7 @@ Surface surfaceAt(int object, DRay ray, float t)
     let worldGradient = space.worldGradient(localNormal);
     let worldPerLocal = rsqrt(dot(worldGradient, worldGradient));
     // A vanishing gradient must not throw the point far away. `max` also drops a NaN.
-    let slope = max(dot(field.gradient, localNormal), 0.01 / max(objects[object].stepScale, 1));
+    let slope = max(dot(field.gradient, localNormal), 0.01 * objects[object].usualSlope);
 
     // One Newton step takes out what the march and rounding left.
     let excess = field.distance / slope;
@@ -100,9 +119,9 @@ Surface surfaceAt(int object, DRay ray, float t)
     surface.position = point - surface.normal * (excess * worldPerLocal);
     surface.steepness = slope / worldPerLocal;
 
-    let tolerance = objects[object].tolerance * (field.isMarched ? 2 / objects[object].stepScale : 0.1);
+    let tolerance = objects[object].tolerance * objects[object].usualSlope * (field.isMarched ? 2 : 0.1);
     let rounding = 3e-7 * (largest(abs(point)) + largest(abs(space.position)));
-    surface.clearance = tolerance / surface.steepness + rounding / min(slope * objects[object].stepScale, 1);
+    surface.clearance = tolerance / surface.steepness + rounding / min(slope / objects[object].usualSlope, 1);
 
     let onSurface = local - localNormal * excess;
     let coordinates = shapeCoordinates(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), onSurface);

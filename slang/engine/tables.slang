@@ -51,6 +51,9 @@ struct Object
     uint emissionType;
     /// 0 if it does not glow.
     uint emissionQuad;
+    /// The slope of the field on most of the surface. Its rounding goes with that, and not with the steepest.
+    float usualSlope;
+    float padding[3];
 }
 
 /// A box of the bounding volume hierarchy. The nodes are in depth-first order, so a ray that enters one goes on to

@@ -58,7 +58,8 @@ MarchResult intersectObject(int object, DRay ray, float far, float spread)
 {
     let local = LocalRay.of(object, ray);
     let span = shapeBounds(object).clip(local.ray, Span(0, min(far * local.stretch, kInfinity)));
-    let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale, objects[object].size);
+    let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale, objects[object].size,
+                                 objects[object].usualSlope);
     var result = withShape<MarchResult>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
                                         Intersect(local.ray, span, settings));
     result.t = result.t < kInfinity ? result.t / local.stretch : kInfinity;

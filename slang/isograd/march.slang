@@ -10,7 +10,7 @@ import isograd.sdf;
 
 struct MarchSettings
 {
-    /// Values of the field that differ by less may do so by rounding.
+    /// A length within which rounding hides the surface.
     float tolerance = 1e-5;
     /// The radius that a pixel's cone gains for each unit along the ray. Within it, the march takes a surface for flat.
     float spread = 0;
@@ -18,6 +18,8 @@ struct MarchSettings
     float stepScale = 1;
     /// Half of the shape's longest side.
     float size = 1;
+    /// The slope of the field on most of the surface.
+    float usualSlope = 1;
 }
 
 struct MarchResult
@@ -44,6 +46,7 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
     let start = ray.at(span.near);
     let length = min(span.far - span.near, 1e7 * settings.size);
     let tolerance = settings.tolerance + 1e-7 * largest(abs(start));
+    let fieldPerLength = settings.usualSlope * settings.stepScale;
 
     // `t` is the last point known to be clear, by `clearance`; the next sample lies `step` beyond it.
     var t = 0.0;
@@ -64,12 +67,13 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
         let isFirst = ++result.steps == 1;
         let at = t + step;
         let slack = tolerance + 2e-7 * at;
+        let noise = slack * fieldPerLength;
         let signed = shape.dist(start + at * ray.direction) * settings.stepScale;
-        if (isFirst && span.near == 0 && signed < -tolerance)
+        if (isFirst && span.near == 0 && signed < -noise)
             side = -1;
-        let distance = side * signed + 2 * slack;
+        let distance = side * signed + 2 * noise;
 
-        let isAcross = distance < -slack;
+        let isAcross = distance < -noise;
         crossed = isAcross ? at : crossed;
         // A bold step stands only if the clear balls at its two ends overlap.
         if (isAcross || (step > trusted && step > clearance + distance + slack))
@@ -78,12 +82,12 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
         }
         else
         {
-            let zero = 2.25 * slack;
+            let zero = 2.25 * noise;
             if (distance > zero)
                 entered = kInfinity;
             else if (clearance > zero)
-                entered = t + step * saturate((clearance - 2 * slack) / (clearance - distance));
-            if (distance < slack || at - entered > kSolidRun * slack)
+                entered = t + step * saturate((clearance - 2 * noise) / (clearance - distance));
+            if (distance < noise || at - entered > kSolidRun * slack)
             {
                 result.t = span.near + min(entered, at);
                 break;
@@ -98,7 +102,8 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
             clearance = distance;
             leastStep = max(min(1.04 * leastStep, longestBlindStep(t, settings.size)), slack);
             trusted = max(max(distance, leastStep), t - entered);
-            if (distance < 8 * slack + settings.spread * (span.near + t) && slope < -0.05)
+            if (distance < 8 * noise + settings.spread * fieldPerLength * (span.near + t) &&
+                slope < -0.05 * fieldPerLength)
                 trusted = max(trusted, distance / -slope);
             step = max(distance * (0.1 + 1.8 / (1 - slope)), trusted);
         }

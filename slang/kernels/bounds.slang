@@ -82,7 +82,9 @@ float2 fieldAndSlope(Job job, float3 p, float step)
         field = i < 0 ? value : field;
         rise = select(isAlong, min(rise, abs(value - field) / step), rise);
     }
-    return float2(field, length(rise));
+    // Squares could overflow.
+    let most = largest(rise);
+    return float2(field, most > 0 ? most * length(rise / most) : most);
 }
 
 [shader("compute")]
@@ -114,6 +116,6 @@ void main(uint3 thread: SV_DispatchThreadID, uniform uint jobCount, uniform uint
     }
     // Far away, a fractal's field may overflow. Such a probe says nothing.
     let distance = sample.x / max(sample.y, leastSlopes[index]);
-    if (isFinite(distance))
+    if (isFinite(distance) && isFinite(sample.y))
         InterlockedMin(clearances[7 * index + face], distance > 0 ? asuint(distance) : 0);
 }

@@ -2,17 +2,6 @@
 
 import isograd;
 
-/// The usual box: its gradient is too short in the last 3e-4.
-struct ShortGradient : ISDF
-{
-    [Differentiable]
-    float dist(float3 p)
-    {
-        let d = abs(p) - 0.5;
-        return length(max(d, 0)) + min(largest(d), 0);
-    }
-}
-
 struct DetachedAxis : ISDF
 {
     [Differentiable]
@@ -48,13 +37,13 @@ struct WrongForwardRule : ISDF
     }
 }
 
-/// atan2 has no derivative on the y axis.
+/// The logarithm has no derivative on the y axis.
 struct NanOnAxis : ISDF
 {
     [Differentiable]
     float dist(float3 p)
     {
-        return norm(p) - 0.5 + 0.02 * norm(p.xz) * sin(atan2(p.z, p.x));
+        return norm(p) - 0.5 + 0.02 * exp(1.5 * log(dot(p.xz, p.xz)));
     }
 }
 

@@ -10,7 +10,11 @@ namespace isograd {
 namespace {
 
 const CheckReport& faults() {
-    static const CheckReport kReport = check(test::context(), {test::sourcePath("tests/check/faults.slang")});
+    // Steepness is a fault only beside a slope that is given.
+    static const CheckReport kReport = check(
+        test::context(),
+        {.file = test::sourcePath("tests/check/faults.slang"),
+         .overrides = {{"objects.TooSteep.slope", "1"}, {"objects.SteepWhenSeeded.slope", "1"}, {"objects.Jumps.slope", "1"}}});
     return kReport;
 }
 
@@ -29,8 +33,7 @@ const Finding& fault(const std::string& type, FindingKind kind) {
 }
 
 TEST_CASE("each planted fault is caught, and no other is alleged") {
-    const std::map<std::string, FindingKind> planted = {{"ShortGradient", FindingKind::WrongGradient},
-                                                        {"DetachedAxis", FindingKind::WrongGradient},
+    const std::map<std::string, FindingKind> planted = {{"DetachedAxis", FindingKind::WrongGradient},
                                                         {"WrongForwardRule", FindingKind::ModesDisagree},
                                                         {"NanOnAxis", FindingKind::NotFinite},
                                                         {"NanDistance", FindingKind::NotFinite},
@@ -60,7 +63,6 @@ TEST_CASE("a finding points at its cause") {
     const glm::vec3 onAxis = *fault("NanOnAxis", FindingKind::NotFinite).point;
     CHECK((onAxis.x == 0 && onAxis.z == 0));
     CHECK(fault("SmallBounds", FindingKind::WrongBounds).point->y == Approx(0.5).margin(1e-3));
-    CHECK_THAT(fault("ShortGradient", FindingKind::WrongGradient).mend, Catch::Contains("norm()"));
     CHECK_THAT(fault("DetachedAxis", FindingKind::WrongGradient).mend, Catch::Contains("detach()"));
     CHECK(fault("CutOffParameter", FindingKind::MissingDerivative).parameter == "shape.radius");
     CHECK_THAT(fault("HalfDetachedParameter", FindingKind::WrongDerivative).message, Catch::Contains("shape.radius.y"));
@@ -77,6 +79,18 @@ TEST_CASE("the slope setting that a finding suggests covers it") {
     CHECK(fault("TooSteep", FindingKind::Steep).safeSlope <= 1.2F);
     for (const auto& [type, kind] : steep)
         CHECK(check(test::context(), source, {.object = type}).passed());
+}
+
+TEST_CASE("a steep field passes when its slope is left to be measured") {
+    for (const std::string type : {"TooSteep", "SteepWhenSeeded", "Jumps"})
+        CHECK(check(test::context(), {test::sourcePath("tests/check/faults.slang")}, {.object = type}).passed());
+}
+
+TEST_CASE("shapes that are written with the usual shader functions pass") {
+    const CheckReport report = check(test::context(), {test::sourcePath("tests/check/usual.slang")});
+    INFO(toText(report));
+    CHECK(report.shapes.size() == 10);
+    CHECK(report.passed());
 }
 
 TEST_CASE("correct but awkward shapes are not accused") {
