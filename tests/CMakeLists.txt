@@ -18,8 +18,8 @@ list(TRANSFORM folders REPLACE "^.*/([^/]+)/[^/]+$" "\\1")
 list(REMOVE_DUPLICATES folders)
 
 # These judge what the device computes. The rest test the host, so the sanitizer build runs them; `cli` covers the host's
-# part in these four.
-set(device_folders check fit render shading)
+# part in these.
+set(device_folders check fit render shading solids)
 add_custom_target(host_tests)
 
 foreach(folder IN LISTS folders)
@@ -48,6 +48,7 @@ endforeach()
 
 target_link_libraries(test_export PRIVATE isograd_mesh)
 target_link_libraries(test_linking PRIVATE isograd_render)
+target_link_libraries(test_solids PRIVATE isograd_check isograd_mesh)
 
 add_executable(reverse_cost benchmark/reverse_cost.cpp)
 target_link_libraries(reverse_cost PRIVATE isograd_fit)

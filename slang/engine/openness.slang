@@ -63,7 +63,7 @@ FieldProbe probeField<T : ISDF>(T shape, float3 p, float near, Flaws flaws)
         probe.field = here;
         if (shape.exactness() != Exactness.Unknown)
             break;
-        let step = max(0.05 * (flaws.leastSlope > 0 ? near : here), flaws.skinTolerance);
+        let step = max(flaws.leastSlope > 0 ? near : 0.05 * here, flaws.skinTolerance);
         gradient = select(int3(1, 2, 3) == i, float3((field - here) / step), gradient);
         if (flaws.leastSlope > 0)
             probe.field /= max(length(gradient), flaws.leastSlope);
