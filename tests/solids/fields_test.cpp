@@ -71,7 +71,8 @@ TEST_CASE("a driver's limit on loops gives the right picture or an error") {
     Studio studio(R"(a.shape = { type = "Laborious", turns = 9000 })");
     studio.show("a");
     try {
-        CHECK(studio.look({0, 0, 4}, {}, 0.5F).centralDepth() == Approx(3.5));
+        const float depth = studio.look({0, 0, 4}, {}, 0.5F).centralDepth();
+        CHECK(depth == Approx(3.5));
     } catch (const SystemError& error) {
         CHECK_THAT(error.what(), Catch::Contains("loop turns"));
     }

@@ -5,9 +5,10 @@
 // points where the planes were taken, so the search itself needs none.
 
 import isograd.math;
+import isograd.normals;
 import isograd.sdf;
 
-static const int kMaxPlanes = 10;
+static const int kMaxPlanes = 20;
 
 /// The field near one point, as a half-space that holds the other side of the surface.
 struct TangentPlane
@@ -51,30 +52,54 @@ struct Corner
         return lengths.x * a.normal + lengths.y * b.normal + lengths.z * c.normal;
     }
 
-    /// The new plane takes the place of one that is like it, or else of one that no longer counts.
+    /// The new plane takes the place of one whose normal has this cosine with its own or more, or else of the one that
+    /// counts least.
     [mutating]
-    void add(TangentPlane plane)
+    void add(TangentPlane plane, float alike)
     {
         let likeness = float3(dot(plane.normal, a.normal), dot(plane.normal, b.normal), dot(plane.normal, c.normal));
-        let use = select(likeness > 0.995, -likeness, lengths);
+        let isAbsent = bool3(all(a.normal == 0), all(b.normal == 0), all(c.normal == 0));
+        let use = select(likeness > alike, -1 - likeness, select(isAbsent, float3(-1), max(lengths, 0)));
         if (use.z <= min(use.x, use.y))
             c = b;
         if (use.x >= min(use.y, use.z))
             b = a;
         a = plane;
+    }
 
-        // Each set of planes that can hold the point back gives a lower bound, and the greatest is the distance.
-        let excess = float3(a.excess, b.excess, c.excess);
+    /// Takes out a plane that counts although it was taken farther than `limit` from `foot`, if there is one.
+    [mutating]
+    bool dropStale(float3 foot, float limit)
+    {
+        let away = float3(distance(a.takenAt, foot), distance(b.takenAt, foot), distance(c.takenAt, foot));
+        let isStale = lengths > 0 && away > limit;
+        if (isStale.z)
+            c = {};
+        else if (isStale.y)
+            b = {};
+        else if (isStale.x)
+            a = {};
+        return any(isStale);
+    }
+
+    /// Each set of planes that can hold the point back gives a lower bound, and the greatest is the distance.
+    [mutating]
+    void solve()
+    {
+        let e = float3(a.excess, b.excess, c.excess);
         let ab = dot(a.normal, b.normal);
         let ac = dot(a.normal, c.normal);
+        let bc = dot(b.normal, c.normal);
         let byA = cross(b.normal, c.normal);
         let byB = cross(c.normal, a.normal);
         let byC = cross(a.normal, b.normal);
-        let toCorner = excess.x * byA + excess.y * byB + excess.z * byC;
-        lengths = float3(a.excess, 0, 0);
-        offer(float3(a.excess - ab * b.excess, b.excess - ab * a.excess, 0), 1 - ab * ab, excess);
-        offer(float3(a.excess - ac * c.excess, 0, c.excess - ac * a.excess), 1 - ac * ac, excess);
-        offer(float3(dot(toCorner, byA), dot(toCorner, byB), dot(toCorner, byC)), square(dot(a.normal, byA)), excess);
+        let toCorner = e.x * byA + e.y * byB + e.z * byC;
+        lengths = float3(0);
+        offer(float3(e.x - ab * e.y, e.y - ab * e.x, 0), 1 - ab * ab, e);
+        offer(float3(e.x - ac * e.z, 0, e.z - ac * e.x), 1 - ac * ac, e);
+        offer(float3(0, e.y - bc * e.z, e.z - bc * e.y), 1 - bc * bc, e);
+        offer(float3(dot(toCorner, byA), dot(toCorner, byB), dot(toCorner, byC)), square(dot(a.normal, byA)), e);
+        offer(select(e == largest(e), e, float3(0)) * float3(1, e.y > e.x, e.z > max(e.x, e.y)), 1, e);
     }
 
     [mutating]
@@ -87,7 +112,7 @@ struct Corner
     Footing footing()
     {
         let distance = length(way());
-        let shares = distance > 0 && lengths.x > 0 ? lengths / distance : float3(1, 0, 0);
+        let shares = distance > 0 ? lengths / distance : float3(1, 0, 0);
         return { distance, float3x3(a.takenAt, b.takenAt, c.takenAt), shares / float3(a.slope, b.slope, c.slope), 0 };
     }
 }
@@ -121,6 +146,9 @@ struct NearestSearch
 
     Corner corner = {};
     int planes = 0;
+    /// The shortest way to the surface by one of the samples. It stands in if the planes do not settle.
+    float reached = kInfinity;
+    float stride = 0;
     bool hasLookedAround = false;
 
     static NearestSearch from(float3 p, float field, float depth)
@@ -130,7 +158,7 @@ struct NearestSearch
 
     static float planeRadius(float3 p, float depth)
     {
-        return 0.004 * depth + 2e-5 * largest(abs(p));
+        return 5e-4 * depth + 2e-5 * largest(abs(p));
     }
 
     float3 point()
@@ -156,7 +184,8 @@ struct NearestSearch
         if (wasPlane)
             return takePlane(taps.xyz, taps.w);
         corner = {};
-        planes = 1;
+        planes = 0;
+        reached = kInfinity;
         return taps.w < 0;
     }
 
@@ -174,7 +203,7 @@ struct NearestSearch
     bool takePlane(float3 gradient, float field)
     {
         let slope = max(length(gradient), 1e-18);
-        if (planes == 0)
+        if (planes == 0 && !hasLookedAround)
         {
             let weight = 1 / max(slope / 1.05, 1);
             rough = Footing.at(p, rough.distance * weight, weight);
@@ -183,22 +212,39 @@ struct NearestSearch
         }
         let normal = gradient / slope;
         let excess = min(field / slope + dot(normal, p - center), 4 * depth);
-        // The first plane was taken far from the surface, and those that led through it were too strict.
-        if (planes == 1 || field < 0)
+        // The first plane was taken far from the surface.
+        if (planes == 1)
             corner = {};
-        corner.add(TangentPlane(center, normal, excess, slope));
+        if (planes > 0)
+            reached = min(reached, distance(p, center) + max(field / slope, 0));
+
+        // A plane that only touches the edge that was found adds nothing. One that passes behind it shows that an
+        // earlier one was too strict.
+        let shortfall = (excess - dot(normal, corner.way())) / depth;
+        if (all(corner.lengths.yz <= 0) || abs(shortfall) > 1e-3 || distance(center, p - corner.way()) > 0.03 * depth)
+            corner.add(TangentPlane(center, normal, excess, slope), shortfall < -1e-3 ? 0.8 : 0.995);
+        corner.solve();
 
         // Samples keep a little off the surface, so that their taps do not straddle an edge.
-        let way = corner.way();
-        let away = corner.lengths.x > 0 ? normalize(way) : normal;
-        let next = p - way + 3 * radius * away;
-        let isSettled = planes > 0 && distance(next, center) < radius;
-        center = next;
+        var next = p - corner.way() + (0.008 * depth + 3 * radius) * directionOr(corner.way(), normal);
+        var isSettled = planes > 0 && distance(next, center) < 2e-3 * depth + radius;
+        // A curved face leaves its plane. Without that plane, a short step leads back to the face, near the edge.
+        if (isSettled && planes < kMaxPlanes - 4 && corner.dropStale(next, 0.1 * depth + 4 * radius))
+        {
+            corner.solve();
+            next = p - corner.way();
+            stride = 0.04 * depth;
+            isSettled = false;
+        }
+        // Short steps keep the samples near the surface, where planes are true.
+        center += (next - center) * (planes == 0 ? 1 : min(stride / max(distance(next, center), 1e-30), 1));
+        stride = planes == 0 ? 0.15 * depth : min(2 * stride, 0.15 * depth);
         if (++planes < kMaxPlanes && !isSettled)
             return true;
 
-        let found = corner.footing();
-        if (found.distance < best.distance)
+        var found = corner.footing();
+        found.distance = isSettled ? found.distance : max(found.distance, reached);
+        if (found.distance < 0.998 * best.distance)
             best = found;
         // A field that understates may have led to another face than the nearest.
         if (hasLookedAround || best.distance < 1.005 * rough.distance)
