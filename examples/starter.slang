@@ -12,9 +12,8 @@ struct Starter : ISDF
     [Differentiable]
     float dist(float3 p)
     {
-        // `norm` is a length whose gradient stays right near zero.
-        let ball = norm(p) - radius;
-        let ring = norm(float2(norm(p.xz) - radius, p.y)) - groove;
-        return larger(ball, -ring);
+        let ball = length(p) - radius;
+        let ring = length(float2(length(p.xz) - radius, p.y)) - groove;
+        return max(ball, -ring);
     }
 }

@@ -1,19 +1,9 @@
 #include "export/slopes.h"
 
-#include "compiler/catalog.h"
 #include "program/program.h"
 #include "scene/path.h"
 
 namespace isograd {
-namespace {
-
-bool mayBeSteep(const Scene& scene, const Layout& type) {
-    const TypeInfo* info = type.isParts() ? nullptr : scene.catalog->findBySlangName(type.structName);
-    return (info != nullptr && (info->isUser || info->attribute("MayBeSteep") != nullptr)) ||
-           std::ranges::any_of(type.arguments, [&](const Layout* operand) { return mayBeSteep(scene, *operand); });
-}
-
-} // namespace
 
 bool hasUnknownSlopes(const Scene& scene) {
     return std::ranges::any_of(scene.objects, [&](const Object& object) {

@@ -155,8 +155,12 @@ void Program::placeObjects() {
     std::vector<uint64_t> keys;
     std::vector<uint64_t> missingKeys;
     std::vector<ShapeToBound> missing;
+    std::vector<bool> steepTypes;
+    for (const Layout* type : scene_.shapeTypes)
+        steepTypes.push_back(mayBeSteep(scene_, *type));
     for (const Object& object : scene_.objects) {
-        const ShapeToBound shape{object.shape, scene_.getFloat(object.placement, "slope"), object.emission.has_value()};
+        const ShapeToBound shape{object.shape, scene_.getFloat(object.placement, "slope"), object.emission.has_value(),
+                                 steepTypes[object.shape.type]};
         const uint64_t key =
             scene_.hash(object.shape) + uint64_t{2} * std::bit_cast<uint32_t>(shape.slope) + (shape.isLamp ? 1 : 0);
         keys.push_back(key);

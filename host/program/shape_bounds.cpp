@@ -3,18 +3,24 @@
 
 #include "program/shape_bounds.h"
 
+#include "compiler/catalog.h"
 #include "program/box_sweep.h"
 #include "program/field_survey.h"
 
 #include <glm/geometric.hpp>
 
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <set>
 
 namespace isograd {
 namespace {
 
 constexpr size_t kCorners = 6;
+
+/// Shapes that cannot be steep are surveyed for skins. Beyond this many of one type, the first stand for the rest.
+constexpr size_t kMostSurveysOfAType = 64;
 
 /// What to divide a field by, given the steepest slope that a survey met. The march forgives 5%, and a field that is
 /// a little weak costs little. Other slopes get a margin for what the survey missed, and are rounded up, so that
@@ -33,7 +39,8 @@ public:
     std::vector<ShapeBounds> run() {
         Indices all(shapes_.size());
         std::iota(all.begin(), all.end(), 0);
-        const Indices inexact = introduce();
+        Indices inexact = introduce();
+        const Indices spared = spareSome(inexact);
         const auto isUnbounded = [&](size_t i) { return !found_[i].hasOwnBounds; };
         sweep(those(all, isUnbounded), false);
         survey(inexact);
@@ -43,6 +50,11 @@ public:
             return isOpen(box) ? isCompact(seen_[i]) : found_[i].slope != 1 || !box.holds(seen_[i]);
         });
         boundAgain(doubtful);
+        std::set<const Layout*> withSkins;
+        for (const size_t i : those(inexact, [&](size_t i) { return found_[i].hasSkins; }))
+            withSkins.insert(shapes_[i].shape.layout);
+        for (const size_t i : spared)
+            found_[i].hasSkins = withSkins.contains(shapes_[i].shape.layout);
 
         for (const size_t i : those(all, isUnbounded))
             found_[i].box = isOpen(found_[i].box) ? Aabb::everything() : found_[i].box;
@@ -84,6 +96,19 @@ private:
                 inexact.push_back(i);
         }
         return inexact;
+    }
+
+    /// Takes out and returns those that others of their type stand for.
+    Indices spareSome(Indices& indices) const {
+        std::map<const Layout*, size_t> counts;
+        Indices kept;
+        Indices spared;
+        for (const size_t i : indices) {
+            const bool isSpared = !shapes_[i].mayBeSteep && ++counts[shapes_[i].shape.layout] > kMostSurveysOfAType;
+            (isSpared ? spared : kept).push_back(i);
+        }
+        indices = std::move(kept);
+        return spared;
     }
 
     void sweep(const Indices& indices, bool isWary) {
@@ -177,6 +202,12 @@ private:
 };
 
 } // namespace
+
+bool mayBeSteep(const Scene& scene, const Layout& type) {
+    const TypeInfo* info = type.isParts() ? nullptr : scene.catalog->findBySlangName(type.structName);
+    return (info != nullptr && (info->isUser || info->attribute("MayBeSteep") != nullptr)) ||
+           std::ranges::any_of(type.arguments, [&](const Layout* operand) { return mayBeSteep(scene, *operand); });
+}
 
 std::vector<ShapeBounds> findShapeBounds(Device& device, Kernel kernel, std::span<const ShapeToBound> shapes) {
     FieldProbe probe(device, std::move(kernel));

@@ -2,7 +2,7 @@
 
 #include "program/aabb.h"
 #include "program/kernel.h"
-#include "scene/layout.h"
+#include "scene/scene.h"
 
 #include <span>
 #include <vector>
@@ -15,7 +15,11 @@ struct ShapeToBound {
     float slope = 0;
     /// Whether to find out if it is round.
     bool isLamp = false;
+    bool mayBeSteep = true;
 };
+
+/// False for a type that is made of built-in ones, all of which keep the slope of a field at about 1 or less.
+bool mayBeSteep(const Scene& scene, const Layout& type);
 
 /// What is known of a shape's extent and its field, in its own space.
 struct ShapeBounds {

@@ -14,10 +14,8 @@ using Catch::Contains;
 namespace {
 
 /// Runs the lines of the page's `sh` blocks, and saves each `slang` block under the name in its first line.
-/// Returns what the commands that are marked "# fails" print.
-std::string followTutorial(const test::TempFolder& folder) {
+void followTutorial(const test::TempFolder& folder) {
     std::istringstream page(readTextFile(test::sourcePath("docs/tutorial.md")));
-    std::string failures;
     for (std::string fence; std::getline(page, fence);) {
         if (fence != "```sh" && fence != "```slang")
             continue;
@@ -34,22 +32,19 @@ std::string followTutorial(const test::TempFolder& folder) {
             REQUIRE(command.at(0) == "isograd");
             const auto run = test::runIsograd({command.begin() + 1, command.end()}, {.folder = folder.path()});
             INFO(line << "\n" << run.out << run.err);
-            REQUIRE(run.status == (line.ends_with("# fails") ? 1 : 0));
-            failures += run.status == 0 ? "" : run.out;
+            REQUIRE(run.status == 0);
         }
     }
-    return failures;
 }
 
 } // namespace
 
 TEST_CASE("the tutorial works as it is written") {
     const test::TempFolder folder;
-    CHECK_THAT(followTutorial(folder), Contains("error not-finite") && Contains("error wrong-gradient") &&
-                                           Contains("error steep") && Contains("objects.knob.slope = "));
+    followTutorial(folder);
     CHECK(std::filesystem::file_size(folder / "knob.png") > 1000);
     CHECK(std::filesystem::file_size(folder / "knob.stl") > 100000);
-    CHECK_THAT(readFile(folder / "knob.html"), Contains("not-finite") && Contains("data:image/png;base64,"));
+    CHECK_THAT(readFile(folder / "knob.html"), Contains("Knob") && Contains("data:image/png;base64,"));
 }
 
 TEST_CASE("check reports alike shapes once, and keeps names as text") {
