@@ -67,7 +67,7 @@ MarchResult intersectObject(int object, DRay ray, float far, float spread)
 }
 
 /// The nearest hit before `far`, except that any hit before `enough` ends the search: a shadow ray passes its whole
-/// length for both. `spread` hastens the march for a ray that stands for a cone.
+/// length for both. `spread` loosens the march for a ray that stands for a cone.
 Hit trace(DRay ray, float far = kInfinity, float enough = 0, float spread = 0)
 {
     var line = Line.along(ray, far);

@@ -12,7 +12,7 @@ struct MarchSettings
 {
     /// A length within which rounding hides the surface.
     float tolerance = 1e-5;
-    /// The radius that a pixel's cone gains for each unit along the ray. Within it, the march takes a surface for flat.
+    /// What the tolerance of an exact field gains for each unit along the ray, for rays that stand for a pixel's cone.
     float spread = 0;
     /// 1 / the steepest slope of the field.
     float stepScale = 1;
@@ -35,7 +35,7 @@ static const float kSolidRun = 200;
 /// The longest step that a skimming ray takes blindly. Far out it grows faster than `t`, so that every march ends.
 float longestBlindStep(float t, float size)
 {
-    return (size + t * (1 + t / (64 * size))) / 2048;
+    return size / 2048 + t * (1.0 / 2048 + t * (1 / (64 * 2048 * size)));
 }
 
 /// The first point of `span` at which the ray enters or leaves the solid. A span that starts beyond the ray's origin
@@ -46,20 +46,19 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
     let start = ray.at(span.near);
     let length = min(span.far - span.near, 1e7 * settings.size);
     let tolerance = settings.tolerance + 1e-7 * largest(abs(start));
-    let fieldPerLength = settings.usualSlope * settings.stepScale;
+    // An exact field is zero only on a surface, so a ray may stop as soon as it is near.
+    let isExact = shape.exactness() == Exactness.Everywhere;
+    let fieldPerLength = isExact ? 1 : settings.usualSlope * settings.stepScale;
 
     // `t` is the last point known to be clear, by `clearance`; the next sample lies `step` beyond it.
     var t = 0.0;
     var clearance = 0.0;
     var step = 0.0;
-    var side = 1.0;
-    // Up to this length, the step needs no proof.
-    var trusted = 0.0;
+    var scale = settings.stepScale;
     // A ray that skims a face would crawl. The least step grows, slowly enough not to matter to any other ray.
     var leastStep = tolerance;
-    // Where the field fell to zero, if it has not risen since; and the nearest sample that lay well across the surface.
+    // How far the last sample that was above zero showed the way to be clear.
     var entered = kInfinity;
-    var crossed = kInfinity;
     var result = MarchResult(kInfinity, 0);
 
     while (true)
@@ -67,57 +66,42 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
         let isFirst = ++result.steps == 1;
         let at = t + step;
         let slack = tolerance + 2e-7 * at;
-        let noise = slack * fieldPerLength;
-        let signed = shape.dist(start + at * ray.direction) * settings.stepScale;
-        if (isFirst && span.near == 0 && signed < -noise)
-            side = -1;
-        let distance = side * signed + 2 * noise;
+        let noise = isExact ? slack + settings.spread * (span.near + at) : slack * fieldPerLength;
+        let aim = isExact ? 0 : 2 * noise;
+        let field = shape.dist(start + at * ray.direction);
+        if (isFirst && span.near == 0 && field * scale < -aim / 2)
+            scale = -scale;
+        let distance = field * scale + aim;
 
-        let isAcross = distance < -noise;
-        crossed = isAcross ? at : crossed;
-        // A bold step stands only if the clear balls at its two ends overlap.
-        if (isAcross || (step > trusted && step > clearance + distance + slack))
+        // A bold step stands only if the clear balls at its two ends overlap. Any other that ends deep across the
+        // surface was blind, or the field jumps.
+        let safe = max(clearance, max(leastStep, slack));
+        if ((distance < -noise && step > slack) || (step > safe && step > clearance + distance + noise))
         {
-            step = min(step, trusted);
+            step = step > safe ? safe : step / 2;
+            continue;
         }
-        else
+        // A ray that starts on the surface and moves away does not hit it.
+        let isAcross = distance < noise && (!isExact || distance < clearance);
+        if (!isExact && distance > 1.125 * aim)
+            entered = at + distance - aim;
+        if (isAcross || at - entered > kSolidRun * slack)
         {
-            let zero = 2.25 * noise;
-            if (distance > zero)
-                entered = kInfinity;
-            else if (clearance > zero)
-                entered = t + step * saturate((clearance - 2 * noise) / (clearance - distance));
-            if (distance < noise || at - entered > kSolidRun * slack)
-            {
-                result.t = span.near + min(entered, at);
-                break;
-            }
-            t = at;
-            if (!(t + distance < length + 2 * slack) && crossed == kInfinity)
-                break;
-
-            // Step as far as would be safe if the surface were flat (Balint and Valasek, "Accelerating Sphere
-            // Tracing", 2018), less a tenth of the gain. On a convex shape that never fails.
-            let slope = isFirst ? -1 : clamp((distance - clearance) / step, -1.0, 0.8);
-            clearance = distance;
-            leastStep = max(min(1.04 * leastStep, longestBlindStep(t, settings.size)), slack);
-            trusted = max(max(distance, leastStep), t - entered);
-            if (distance < 8 * noise + settings.spread * fieldPerLength * (span.near + t) &&
-                slope < -0.05 * fieldPerLength)
-                trusted = max(trusted, distance / -slope);
-            step = max(distance * (0.1 + 1.8 / (1 - slope)), trusted);
+            let isBracketed = isAcross && distance < aim && clearance > 1.125 * aim;
+            let beyond = isExact ? at + distance : min(entered, at);
+            result.t = span.near + (isBracketed ? t + step * (clearance - aim) / (clearance - distance) : beyond);
+            break;
         }
 
-        if (!(t + step < crossed))
-        {
-            step = (crossed - t) / 2;
-            // The field jumps here, or is steeper than was known.
-            if (!(step > slack / 2))
-            {
-                result.t = crossed < kInfinity ? span.near + min(entered, t + step) : kInfinity;
-                break;
-            }
-        }
+        t = at;
+        if (!(t + distance - aim < length))
+            break;
+        // Step as far as would be safe if the surface were flat (Balint and Valasek, "Accelerating Sphere Tracing",
+        // 2018), less a tenth of the gain. On a convex shape that never fails.
+        let slope = isFirst ? -1 : clamp((distance - clearance) / step, -1.0, 0.8);
+        clearance = distance;
+        leastStep = min(1.04 * leastStep, longestBlindStep(t, settings.size) + tolerance);
+        step = max(distance * (0.1 + 1.8 / (1 - slope)), max(leastStep, slack));
     }
     return result;
 }

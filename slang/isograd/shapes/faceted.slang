@@ -41,6 +41,11 @@ struct BoxFrame : ISDF
         let q = ascending(fold(p) - size / 2);
         return cornerDistance(float3(q.x, fold(q.yz + thickness / 2) - thickness / 2));
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Outside;
+    }
 }
 
 /// A prism along y over a regular polygon: triangular, hexagonal, octagonal or any other. One side faces +z.
@@ -81,6 +86,11 @@ struct Rhombus : ISDF
     {
         let section : Diamond = { size };
         return extruded(section.dist(p.xy) - rounding, p.z, depth);
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 }
 

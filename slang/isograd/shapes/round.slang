@@ -48,6 +48,11 @@ struct CappedTorus : ISDF
     {
         return radiusOf(float3(p.z, arcOffset(p.xy, major, angle, 0))) - minor;
     }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
+    }
 }
 
 /// A flat bar that is bent around z, with two straight legs. It opens towards +y.
@@ -68,6 +73,11 @@ struct Horseshoe : ISDF
     float dist(float3 p)
     {
         return extruded(radiusOf(arcOffset(float2(p.x, -p.y), radius, angle, legs)) - thickness / 2, p.z, depth);
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 }
 
@@ -107,6 +117,11 @@ struct SolidAngle : ISDF
     {
         let section : Sector = { radius, angle };
         return section.dist(revolved(p));
+    }
+
+    override Exactness exactness()
+    {
+        return Exactness.Everywhere;
     }
 }
 
