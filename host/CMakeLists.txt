@@ -3,7 +3,7 @@ isograd_layer(base     PUBLIC fmt::fmt isograd_glm nlohmann_json::nlohmann_json 
                        PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
 isograd_layer(gpu      ABOVE base PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 isograd_layer(compiler ABOVE base)
-isograd_layer(image    ABOVE base PRIVATE PkgConfig::stb OpenEXR::OpenEXR ${CMAKE_DL_LIBS})
+isograd_layer(image    ABOVE base PRIVATE PkgConfig::stb OpenEXR::OpenEXR PkgConfig::codecs ${CMAKE_DL_LIBS})
 isograd_layer(scene    ABOVE compiler image PUBLIC PkgConfig::toml)
 isograd_layer(program  ABOVE gpu scene)
 isograd_layer(render   ABOVE program)

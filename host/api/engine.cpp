@@ -14,7 +14,7 @@ std::string version() {
 
 Engine::Engine(const EngineOptions& options)
     : state_(guarded([&] {
-          return std::make_shared<State>(DeviceOptions{.selector = options.device},
+          return std::make_shared<State>(DeviceOptions{.selector = options.device, .cache = options.cache},
                                          CompilerOptions{.cache = options.cache});
       })) {}
 
@@ -76,7 +76,11 @@ ComputeKernel& ComputeKernel::setBytes(const std::string& name, std::span<const 
 }
 
 double ComputeKernel::run(uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ) {
-    return guarded([&] { return state_->kernel.run(threadsX, threadsY, threadsZ); });
+    // One submit, as the user gave it.
+    return guarded([&] {
+        return state_->context->device().submit(
+            [&](Commands& commands) { state_->kernel.dispatch(commands, threadsX, threadsY, threadsZ); });
+    });
 }
 
 } // namespace isograd

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -29,6 +30,12 @@ File openFile(const fs::path& path, const char* mode) {
     throw InputError(message);
 }
 
+/// A rename asks only the folder, so it would replace any file. Root may write to all, and so the bits count as well.
+bool isReadOnly(const fs::path& file, const fs::file_status& status) {
+    constexpr fs::perms kWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    return fs::exists(status) && ((status.permissions() & kWrite) == fs::perms::none || access(file.c_str(), W_OK) != 0);
+}
+
 /// A new, empty file in the folder of its destination. It is removed unless it is committed.
 class PendingFile {
 public:
@@ -43,6 +50,8 @@ public:
             throwWriteError(name_, ENAMETOOLONG);
         if (fs::is_other(existing_))
             throw InputError(fmt::format("{}: cannot be written: it is not an ordinary file", name_.string()));
+        if (isReadOnly(destination_, existing_))
+            throw InputError(fmt::format("{}: cannot be written: it is read-only", name_.string()));
 
         path_ = destination_.parent_path() / fmt::format(".isograd-{:08x}.part", std::random_device()());
         if (!openFile(path_, "wx"))
@@ -122,6 +131,17 @@ void writeFileWith(const fs::path& path, const std::function<void(const fs::path
 
 void requireWritable(const fs::path& path) {
     const PendingFile trial(path);
+}
+
+void requireNotAnInput(const fs::path& output, const std::vector<fs::path>& inputs) {
+    std::error_code ignored;
+    if (!fs::exists(output, ignored))
+        return;
+    for (const fs::path& input : inputs) {
+        if (fs::equivalent(input, output, ignored))
+            throw InputError(fmt::format("{}: writing it would replace the input {}; choose another name for the output",
+                                         output.string(), input.string()));
+    }
 }
 
 std::string lowercaseExtension(const fs::path& path) {

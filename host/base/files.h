@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace isograd {
 
@@ -14,7 +15,7 @@ std::string readFile(const std::filesystem::path& path);
 std::string readTextFile(const std::filesystem::path& path);
 
 /// Writes beside `path` and then renames, so that a failure never damages what was there.
-/// Throws InputError for a place that cannot be written, and SystemError for a full or failing disk.
+/// Throws InputError for a read-only file or a place that cannot be written, and SystemError for a full or failing disk.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 
 /// The same for writers that want a file name: `write` fills a temporary file, and must throw if it cannot.
@@ -22,6 +23,9 @@ void writeFileWith(const std::filesystem::path& path, const std::function<void(c
 
 /// Throws what writing `path` would throw. Call it before long work, so that a mistyped folder costs nothing.
 void requireWritable(const std::filesystem::path& path);
+
+/// Throws an InputError if `output` is one of the inputs, by whatever name or link.
+void requireNotAnInput(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs);
 
 /// ".png" for "Picture.PNG".
 std::string lowercaseExtension(const std::filesystem::path& path);

@@ -26,9 +26,10 @@ struct FitStep {
 
 /// How a fit has turned out.
 struct FitVerdict {
-    /// Whether the pictures agree, over blocks of pixels.
+    /// Whether every view agrees in what it asks to match.
     bool matches = false;
-    /// Relative errors of those blocks: their root mean square, and the worst.
+    /// Relative errors of colours over blocks of pixels: their root mean square, and the worst. Neither is less than the
+    /// share by which the worst outline fails to overlap.
     double typicalError = 0;
     double worstError = 0;
     /// Whole sentences: parameters that the pictures do not determine, terms that were left out, a poor match.

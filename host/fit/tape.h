@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fit/differentiator.h"
-#include "render/pacer.h"
+#include "gpu/pacer.h"
 
 namespace isograd {
 
@@ -60,7 +60,7 @@ private:
     uint32_t segmentRoom_ = 0;
 
     float margin_ = 0;
-    Pacer pathsPerBatch_{1 << 16, kSubmitSeconds};
+    Pacer pathsPerBatch_{1 << 10, kSubmitSeconds};
     /// The most of the tape that a batch has needed for each path, in segments.
     double segmentsPerPath_ = 2;
     /// For one pixel in one batch. It falls when the driver cuts loops short.

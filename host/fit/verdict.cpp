@@ -65,21 +65,55 @@ void warnOfUndetermined(const Program& program, const std::vector<FitNumber>& nu
                         join(entangled, ", ")));
 }
 
+/// One less the intersection over the union. Both are blurred, so that a mask's jagged edge does not count.
+double outlineError(const FitTarget& target, const std::array<Image, 2>& renders, int level) {
+    const auto blurred = [&](const Image& image) { return coarsened(Plane::of(image), level).values; };
+    const std::vector<float> wanted = blurred(target.image);
+    const std::array halves = {blurred(renders[0]), blurred(renders[1])};
+    double apart = 0;
+    double together = 0;
+    for (size_t i = 0; i < wanted.size(); ++i) {
+        const float covered = (halves[0][i] + halves[1][i]) / 2;
+        apart += std::abs(covered - wanted[i]);
+        together += std::max(covered, wanted[i]);
+    }
+    return together > 0 ? apart / together : 0;
+}
+
+/// The loss weighs an outline heavily to pull a shape into it, so it is no measure of a match there.
+FitVerdict measureErrors(const Objective& objective, const Renders& renders) {
+    const int level = std::min(kJudgedLevel, objective.topLevel());
+    const Residuals residuals = objective.residuals(renders, level);
+    const std::vector<FitTarget>& targets = objective.targets();
+    const auto colorTargets = static_cast<double>(std::ranges::count(targets, false, &FitTarget::isOutline));
+    double meanSquare = 0;
+    double worstSquare = 0;
+    double outline = 0;
+    for (size_t t = 0, start = 0; t < targets.size(); ++t) {
+        const size_t count = coarsened(Plane::of(targets[t].image), level).values.size();
+        if (targets[t].isOutline)
+            outline = std::max(outline, outlineError(targets[t], renders[t], level));
+        for (size_t i = start; !targets[t].isOutline && i < start + count; ++i) {
+            // Residuals are scaled to add up to a mean over all targets.
+            const auto scale = static_cast<double>(count * targets.size());
+            const double first = residuals.halves[0][i];
+            const double second = residuals.halves[1][i];
+            meanSquare += scale * first * second / static_cast<double>(count) / colorTargets;
+            // An error counts only as far as both halves agree on it.
+            if (first * second > 0)
+                worstSquare = std::max(worstSquare, scale * std::min(first * first, second * second));
+        }
+        start += count;
+    }
+    return {.typicalError = std::max(std::sqrt(std::max(meanSquare, 0.0)), outline),
+            .worstError = std::max(std::sqrt(worstSquare), outline)};
+}
+
 } // namespace
 
 FitVerdict judgeFit(const Program& program, const std::vector<FitNumber>& numbers, const Objective& objective,
                     const Renders& renders, const std::optional<QuadraticModel>& model) {
-    const Residuals residuals = objective.residuals(renders, std::min(kJudgedLevel, objective.topLevel()));
-    // An error counts only as far as both halves agree on it.
-    float worst = 0;
-    for (size_t i = 0; i < residuals.halves[0].size(); ++i) {
-        const float first = residuals.halves[0][i];
-        const float second = residuals.halves[1][i];
-        worst = std::max(worst, first * second > 0 ? std::min(std::abs(first), std::abs(second)) : 0);
-    }
-    FitVerdict verdict;
-    verdict.typicalError = std::sqrt(std::max(residuals.loss(), 0.0));
-    verdict.worstError = worst * std::sqrt(static_cast<double>(residuals.halves[0].size()));
+    FitVerdict verdict = measureErrors(objective, renders);
     verdict.matches = verdict.typicalError < kTypicalErrorLimit && verdict.worstError < kWorstErrorLimit;
 
     verdict.warnings = gradientWarnings(objective.differentiator());

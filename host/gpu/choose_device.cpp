@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <sstream>
 #include <tuple>
 
 namespace isograd {
@@ -12,7 +14,7 @@ namespace {
 
 /// Greater is better.
 auto merit(const DeviceInfo& device) {
-    return std::tuple(device.whyUnusable.empty(), !device.isSoftware, device.kind == "discrete GPU",
+    return std::tuple(device.whyUnusable.empty(), !device.isWithheld, !device.isSoftware, device.kind == "discrete GPU",
                       device.memoryBytes);
 }
 
@@ -27,6 +29,37 @@ bool matches(const DeviceInfo& device, const std::string& selector) {
 }
 
 } // namespace
+
+void withholdOthers(std::vector<DeviceInfo>& devices, const std::string& visible) {
+    // Slurm numbers the GPUs that a process can open in the order of their addresses.
+    std::map<std::string, std::string> uuidsByAddress;
+    for (const DeviceInfo& device : devices) {
+        if (!device.cudaUuid.empty())
+            uuidsByAddress[device.pciAddress] = device.cudaUuid;
+    }
+    // These values give no GPU to CUDA, and say nothing of which to take.
+    if (uuidsByAddress.empty() || visible.empty() || visible == "-1" || visible == "NoDevFiles")
+        return;
+
+    std::vector<std::string> given;
+    std::istringstream entries(visible);
+    for (std::string entry; std::getline(entries, entry, ',');) {
+        const std::string name(trim(entry));
+        const size_t before = given.size();
+        for (int number = 0; const auto& [address, uuid] : uuidsByAddress) {
+            if (name == std::to_string(number++) || (name.starts_with("GPU-") && uuid.starts_with(name)))
+                given.push_back(uuid);
+        }
+        if (given.size() == before) // As in CUDA, the list ends here.
+            break;
+    }
+    if (given.empty())
+        throw SystemError(fmt::format("CUDA_VISIBLE_DEVICES is '{}', which is none of the {} NVIDIA GPUs that Vulkan "
+                                      "finds; unset it to choose among them all",
+                                      visible, uuidsByAddress.size()));
+    for (DeviceInfo& device : devices)
+        device.isWithheld = !device.cudaUuid.empty() && std::ranges::count(given, device.cudaUuid) == 0;
+}
 
 const DeviceInfo& chooseDevice(const std::vector<DeviceInfo>& devices, const std::string& selector) {
     const DeviceInfo* best = nullptr;

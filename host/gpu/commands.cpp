@@ -62,7 +62,7 @@ double Recording::finish() {
     device.handle.resetFences(*done);
 
     const auto flags = vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait;
-    const auto ticks = timestamps.getResult<std::array<uint64_t, 2>>(0, 2, sizeof(uint64_t), flags).second;
+    const auto [result, ticks] = timestamps.getResult<std::array<uint64_t, 2>>(0, 2, sizeof(uint64_t), flags);
     const uint64_t elapsed = (ticks[1] - ticks[0]) & (UINT64_MAX >> (64 - device.timestampBits));
     return 1e-9 * static_cast<double>(elapsed) * device.properties.limits.timestampPeriod;
 }
@@ -152,7 +152,14 @@ void Commands::dispatch(const Pipeline& pipeline, std::span<const Resource> reso
     if (!pushConstants.empty())
         commands.pushConstants<std::byte>(*state.layout, vk::ShaderStageFlagBits::eCompute, 0,
                                           {static_cast<uint32_t>(pushConstants.size()), pushConstants.data()});
-    commands.dispatch(groups[0], groups[1], groups[2]);
+    if (blocks_.empty())
+        commands.dispatch(groups[0], groups[1], groups[2]);
+    for (const auto& [first, count] : blocks_) {
+        if (!state.readsGroupCount)
+            commands.dispatchBase(first[0], first[1], first[2], count[0], count[1], count[2]);
+        else if (first == GroupBlock().first) // In a block it would read the block's count, so the first does it all.
+            commands.dispatch(groups[0], groups[1], groups[2]);
+    }
 }
 
 void Commands::fill(const BufferRange& range, uint32_t word) {

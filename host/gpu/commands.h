@@ -15,6 +15,12 @@ struct Recording;
 /// image.
 using Resource = std::variant<BufferRange, std::span<const std::byte>, StorageImage>;
 
+/// Some of the thread groups of a dispatch.
+struct GroupBlock {
+    std::array<uint32_t, 3> first{};
+    std::array<uint32_t, 3> count{};
+};
+
 /// The work of one Device::submit. Each command sees everything that the ones before it wrote.
 class Commands {
 public:
@@ -23,6 +29,9 @@ public:
     /// `resources` go with the pipeline's slots, in their order. Most code calls Kernel::dispatch instead.
     void dispatch(const Pipeline& pipeline, std::span<const Resource> resources,
                   std::span<const std::byte> pushConstants, std::array<uint32_t, 3> groups);
+
+    /// From now on, a dispatch runs only these of its groups. They must outlive the recording. See Sweep.
+    void restrictTo(std::span<const GroupBlock> blocks) { blocks_ = blocks; }
 
     /// Sets every 32-bit word of the range.
     void fill(const BufferRange& range, uint32_t word = 0);
@@ -35,6 +44,7 @@ public:
 
 private:
     Recording& recording_;
+    std::span<const GroupBlock> blocks_;
 };
 
 } // namespace isograd

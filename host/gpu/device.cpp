@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/installation.h"
 #include "gpu/commands.h"
 #include "gpu/state.h"
 #include "gpu/vulkan_handles.h"
@@ -70,7 +71,7 @@ DeviceState::DeviceState(const DeviceOptions& options)
       queueFamily(chooseQueueFamily(physicalDevice, !options.windowExtensions.empty())),
       timestampBits(physicalDevice.getQueueFamilyProperties()[queueFamily].timestampValidBits),
       handle(createDevice(physicalDevice, info, queueFamily, !options.windowExtensions.empty())),
-      queue(handle.getQueue(queueFamily, 0)), recording(*this) {}
+      queue(handle.getQueue(queueFamily, 0)), cache(options.cache.empty() ? cacheFolder() : options.cache), recording(*this) {}
 
 vk::raii::DeviceMemory DeviceState::allocateMemory(const vk::MemoryRequirements& needs, Place place) const {
     using Flag = vk::MemoryPropertyFlagBits;

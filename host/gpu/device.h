@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -26,10 +27,22 @@ struct DeviceInfo {
     uint32_t maxPushConstantBytes = 0;
     uint32_t maxGroupThreads = 0;
     uint32_t maxImageSize = 0;
+    /// Kernels keep NaN and infinities. Otherwise the driver may compute as if there were none.
+    bool preservesNan = false;
+
+    // The names by which CUDA_VISIBLE_DEVICES knows one of NVIDIA's GPUs. Both are empty for other devices.
+    std::string cudaUuid;   ///< "GPU-8932f937-d72c-4106-c12f-20bd9faed9f6"
+    std::string pciAddress; ///< "0000:3b:00.0"
+    /// CUDA_VISIBLE_DEVICES gives this process other GPUs. It is used only if it is asked for by its index.
+    bool isWithheld = false;
 };
 
 /// Every Vulkan device. Throws SystemError, with advice on what to install, if there is none.
 std::vector<DeviceInfo> listDevices();
+
+/// Sets `isWithheld` by a value of CUDA_VISIBLE_DEVICES, which Vulkan's drivers do not read. Throws SystemError if it
+/// names a GPU that is not there.
+void withholdOthers(std::vector<DeviceInfo>& devices, const std::string& visible);
 
 /// The device that a selector names: an index, or part of a name in any letter case. An empty selector means the best
 /// GPU, else the software driver. Throws InputError if nothing matches.
@@ -42,6 +55,7 @@ struct DeviceOptions {
     /// For a window: the instance extensions that its surface needs. If there are any, the device gets the swapchain
     /// extension and a queue that also draws. gpu/vulkan_handles.h gives the rest.
     std::vector<std::string> windowExtensions;
+    std::filesystem::path cache; ///< Where pipelines are kept. Empty for cacheFolder().
 };
 
 /// A Vulkan device with one queue. Any thread may use it; submits take turns.
@@ -52,7 +66,7 @@ public:
     const DeviceInfo& info() const;
 
     /// Runs the commands that `record` gives, waits for them, and returns the device's own measure of their seconds.
-    /// Keep a submit well under a second on a GPU, whose driver ends long ones. `record` must not upload or download.
+    /// Keep a submit short, as a Sweep does, since a GPU's driver ends long ones. `record` must not upload or download.
     ///
     ///     double seconds = device.submit([&](Commands& commands) { kernel.dispatch(commands, width, height); });
     double submit(const std::function<void(Commands&)>& record);

@@ -24,9 +24,9 @@ ValidationLog& validationLog() {
     return *log;
 }
 
-VKAPI_ATTR VkBool32 VKAPI_CALL logMessage(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                                          VkDebugUtilsMessageTypeFlagsEXT /*type*/,
-                                          const VkDebugUtilsMessengerCallbackDataEXT* data, void* /*user*/) {
+/// Older headers declare the callback with Vulkan's C types, and newer ones with those of Vulkan-Hpp.
+template <typename Severity, typename Type, typename Data>
+VKAPI_ATTR VkBool32 VKAPI_CALL logMessage(Severity /*severity*/, Type /*type*/, const Data* data, void* /*user*/) {
     const std::scoped_lock lock(validationLog().mutex);
     validationLog().messages.emplace_back(data->pMessage);
     return VK_FALSE;
@@ -74,14 +74,27 @@ std::string describeKind(vk::PhysicalDeviceType type) {
     }
 }
 
+bool hasExtension(const vk::raii::PhysicalDevice& device, std::string_view name) {
+    return std::ranges::any_of(device.enumerateDeviceExtensionProperties(),
+                               [&](const auto& extension) { return extension.extensionName.data() == name; });
+}
+
 bool hasFloatAtomics(const vk::raii::PhysicalDevice& device) {
     using Features = vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT;
-    for (const vk::ExtensionProperties& extension : device.enumerateDeviceExtensionProperties())
-        if (std::string_view(extension.extensionName.data()) == VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME)
-            return device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>()
-                .get<Features>()
-                .shaderBufferFloat32AtomicAdd;
-    return false;
+    return hasExtension(device, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME) &&
+           device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().shaderBufferFloat32AtomicAdd;
+}
+
+void addCudaNames(const vk::raii::PhysicalDevice& device, DeviceInfo& info) {
+    using Bus = vk::PhysicalDevicePCIBusInfoPropertiesEXT;
+    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceIDProperties, Bus>();
+    info.cudaUuid = "GPU";
+    for (int i = 0; const uint8_t byte : chain.get<vk::PhysicalDeviceIDProperties>().deviceUUID) {
+        info.cudaUuid += fmt::format("{}{:02x}", i == 0 || i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", byte);
+        ++i;
+    }
+    const Bus& bus = chain.get<Bus>();
+    info.pciAddress = fmt::format("{:04x}:{:02x}:{:02x}.{}", bus.pciDomain, bus.pciBus, bus.pciDevice, bus.pciFunction);
 }
 
 DeviceInfo describe(const vk::raii::PhysicalDevice& device, int index) {
@@ -108,6 +121,9 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& device, int index) {
     const auto& driver = chain.get<vk::PhysicalDeviceVulkan12Properties>();
     info.driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
     info.hasFloatAtomics = hasFloatAtomics(device);
+    info.preservesNan = driver.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
+    if (driver.driverID == vk::DriverId::eNvidiaProprietary && hasExtension(device, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
+        addCudaNames(device, info);
 
     const vk::PhysicalDeviceMemoryProperties memory = device.getMemoryProperties();
     for (uint32_t i = 0; i < memory.memoryHeapCount; ++i)
@@ -143,6 +159,8 @@ Instance::Instance(const DeviceOptions& options) {
         devices.push_back(describe(device, static_cast<int>(devices.size())));
     if (devices.empty())
         throw SystemError(kNoDriver);
+    if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES"))
+        withholdOthers(devices, visible);
 }
 
 std::vector<DeviceInfo> listDevices() {

@@ -3,10 +3,12 @@
 #include "base/disk_cache.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/installation.h"
+#include "gpu/spirv.h"
 #include "gpu/state.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace isograd {
 namespace {
@@ -16,6 +18,20 @@ vk::DescriptorType descriptorType(BindingSlot::Kind kind) {
         return vk::DescriptorType::eStorageImage;
     return kind == BindingSlot::Kind::UniformBuffer ? vk::DescriptorType::eUniformBuffer
                                                     : vk::DescriptorType::eStorageBuffer;
+}
+
+/// Vulkan promises only four storage buffers, and the kernels of a fit have about sixteen.
+void requireRoomFor(const std::vector<BindingSlot>& slots, const DeviceState& device) {
+    using Kind = BindingSlot::Kind;
+    const vk::PhysicalDeviceLimits& limits = device.properties.limits;
+    const auto require = [&](Kind kind, const char* what, uint32_t most) {
+        if (const auto count = std::ranges::count(slots, kind, &BindingSlot::kind); count > most)
+            throw SystemError(fmt::format("a kernel needs {} {}, and {} allows {}; choose another with --device", count,
+                                          what, device.info.name, most));
+    };
+    require(Kind::StorageBuffer, "storage buffers", limits.maxPerStageDescriptorStorageBuffers);
+    require(Kind::UniformBuffer, "uniform buffers", limits.maxPerStageDescriptorUniformBuffers);
+    require(Kind::StorageImage, "storage images", limits.maxPerStageDescriptorStorageImages);
 }
 
 void createLayout(PipelineState& state, const std::vector<BindingSlot>& slots, uint32_t pushConstantBytes) {
@@ -34,7 +50,7 @@ void createLayout(PipelineState& state, const std::vector<BindingSlot>& slots, u
 /// Each pipeline has a Vulkan cache of its own, so that a run reads only what it needs and processes never merge.
 void createPipeline(PipelineState& state, std::span<const uint32_t> spirv) {
     const DeviceState& device = *state.device;
-    const DiskCache disk(cacheFolder().empty() ? cacheFolder() : cacheFolder() / "pipelines");
+    const DiskCache disk(device.cache.empty() ? device.cache : device.cache / "pipelines");
     std::string key = device.info.name + device.info.driver;
     key.append(device.properties.pipelineCacheUUID.begin(), device.properties.pipelineCacheUUID.end());
     key.append(reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes());
@@ -44,7 +60,7 @@ void createPipeline(PipelineState& state, std::span<const uint32_t> spirv) {
         device.handle.createPipelineCache({.initialDataSize = saved.size(), .pInitialData = saved.data()});
     const auto module = device.handle.createShaderModule({.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
     state.pipeline = device.handle.createComputePipeline(
-        cache, {.stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"},
+        cache, {.flags = vk::PipelineCreateFlagBits::eDispatchBase, .stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"},
                 .layout = *state.layout});
 
     if (saved.empty())
@@ -66,6 +82,8 @@ Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::v
                         pushConstantBytes, device.info().name, device.info().maxPushConstantBytes));
 
     DeviceState& owner = *device.state();
+    requireRoomFor(slots, owner);
+    state_->readsGroupCount = readsGroupCount(spirv);
     std::string key = hashHex({reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()});
     key += std::to_string(pushConstantBytes);
     for (const BindingSlot& slot : slots)
@@ -76,7 +94,10 @@ Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::v
     }
     translatingErrors("making a pipeline", [&] {
         createLayout(*state_, slots, pushConstantBytes);
-        createPipeline(*state_, spirv);
+        if (device.info().preservesNan)
+            createPipeline(*state_, preservingNan(spirv));
+        else
+            createPipeline(*state_, spirv);
     });
     const std::scoped_lock lock(owner.livePipelinesMutex);
     std::erase_if(owner.livePipelines, [](const auto& entry) { return entry.second.expired(); });

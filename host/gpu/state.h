@@ -92,6 +92,7 @@ struct DeviceState {
     vk::raii::Device handle;
     vk::raii::Queue queue;
     std::mutex queueMutex;
+    std::filesystem::path cache; ///< Empty if nothing is kept.
 
     std::mutex submitMutex;
     std::atomic<std::thread::id> submitter;
@@ -125,6 +126,7 @@ struct PipelineState {
     vk::raii::DescriptorSetLayout setLayout = nullptr;
     vk::raii::PipelineLayout layout = nullptr;
     vk::raii::Pipeline pipeline = nullptr;
+    bool readsGroupCount = false;
 };
 
 /// The most slots in a pipeline.

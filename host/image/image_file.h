@@ -10,32 +10,32 @@ namespace isograd {
 
 enum class ImageFormat { Png, Jpeg, Exr, Pfm };
 
-/// What the 8- or 16-bit codes of a PNG or JPEG stand for. Files of floats always hold the values themselves.
+/// What a file's numbers stand for.
 enum class Transfer {
-    Srgb,  ///< Colour: the codes follow the sRGB curve.
-    Linear ///< Data such as roughness or normals, or colour that is already encoded: the codes are the values.
+    Srgb,  ///< Colour, in the space that the file names. If it names none, codes are sRGB and floats linear Rec. 709.
+    Linear ///< Data such as roughness or a mask, or colour that is already encoded: the numbers are the values.
 };
 
-/// Named strings in an EXR's header.
+/// Named strings: an EXR's attributes, a PNG's text, a JPEG's comments, or those in a file beside a PFM.
 using ImageMetadata = std::map<std::string, std::string>;
 
 /// An image and what its file says about it.
 struct ImageFile {
     Image image;               ///< Colours are as stored, whatever the alpha. Floats may be negative or not finite.
-    bool integerCoded = false; ///< PNG or JPEG, where a value of 1 may stand for anything brighter.
+    bool integerCoded = false; ///< Not floats, so a value of 1 may stand for anything brighter.
     bool hasAlpha = false;     ///< Otherwise alpha is 1.
     ImageMetadata metadata;
 };
 
-/// Reads a PNG, JPEG, EXR, Radiance HDR or PFM file, told apart by content. A JPEG is turned as its EXIF tag says.
-/// Of an EXR it takes the data window of the main colour layer. Throws InputError, naming the file, if that is missing,
-/// damaged, cut short or too large.
+/// Reads a PNG, JPEG, TIFF, WebP, EXR, Radiance HDR or PFM file, told apart by content, as the picture that it shows:
+/// upright, and in linear Rec. 709. Throws InputError, naming the file, if that is missing, damaged, cut short, too
+/// large or ambiguous.
 ImageFile readImage(const std::filesystem::path& path, Transfer transfer = Transfer::Srgb);
 
 struct ImageWriteOptions {
     Transfer transfer = Transfer::Srgb; ///< For PNG and JPEG, which clip to [0, 1] and write NaN as 0.
     bool alpha = false;                 ///< Whether PNG and EXR get an alpha channel.
-    ImageMetadata metadata;             ///< Kept by EXR only.
+    ImageMetadata metadata;
 };
 
 /// The format that an output's extension names, in any letter case. Throws InputError if there is none, so call it

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/commands.h"
+#include "gpu/sweep.h"
 #include "program/context.h"
 
 #include <optional>
@@ -42,7 +42,7 @@ public:
     /// Records enough groups to cover the threads. The last group may overhang, so the kernel checks its own bounds.
     void dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY = 1, uint32_t threadsZ = 1) const;
 
-    /// Submits one dispatch, and returns its seconds on the device.
+    /// Runs one dispatch in submits that stay short, and returns its seconds on the device.
     double run(uint32_t threadsX, uint32_t threadsY = 1, uint32_t threadsZ = 1) const;
 
     const CompiledKernel& compiled() const { return *compiled_; }
@@ -61,6 +61,7 @@ private:
     std::shared_ptr<const CompiledKernel> compiled_;
     Pipeline pipeline_;
     std::vector<Argument> arguments_;
+    mutable Sweep sweep_;
 };
 
 } // namespace isograd

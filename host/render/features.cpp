@@ -14,12 +14,11 @@ void Features::restart(const View& view, uint32_t firstSample) {
 }
 
 double Features::extendTo(uint32_t count) {
-    constexpr size_t kPixelsPerSubmit = size_t{1} << 19;
     double seconds = 0;
     for (; done_.count < count; ++done_.count) {
         kernel_.set("sampleIndex", done_.end()).set("maxBounces", program_.scene().render.bounces);
         for (Band band; band.end() < view_.size.y;) {
-            band = Band::startingAt(view_, band.end(), kPixelsPerSubmit);
+            band = Band::startingAt(view_, band.end(), kMaxBandPixels);
             kernel_.set("band", band)
                 .bind("albedoSums", band.of(albedoSums_, sizeof(glm::vec4)))
                 .bind("glowSums", band.of(glowSums_, sizeof(glm::vec4)))

@@ -17,10 +17,9 @@ double Guides::render(const View& view) {
         marchSteps_ = Buffer(device_, view.pixels() * sizeof(uint32_t), "the march's steps");
         size_ = view.size;
     }
-    constexpr size_t kPixelsPerSubmit = size_t{1} << 19;
     double seconds = 0;
     for (Band band; band.end() < size_.y;) {
-        band = Band::startingAt(view, band.end(), kPixelsPerSubmit);
+        band = Band::startingAt(view, band.end(), kMaxBandPixels);
         kernel_.set("band", band)
             .bind("normalAndDepth", band.of(normalAndDepth_, sizeof(glm::vec4)))
             .bind("albedoAndObject", band.of(albedoAndObject_, sizeof(glm::vec4)))

@@ -1,7 +1,7 @@
 #include "program/program.h"
 #include "render/integrator.h"
-#include "render/pacer.h"
 
+#include <map>
 #include <utility>
 
 namespace isograd {
@@ -67,22 +67,43 @@ public:
     }
 
 private:
-    void finishRound(Round round, const Band& band, RenderStatistics& statistics) {
-        const auto pixels = static_cast<double>(band.pixels());
-        for (bool isStart = true;; isStart = false) {
-            round.segments =
-                static_cast<uint32_t>(std::clamp(segmentsPerSubmit_.amount() / pixels, 1.0, mostSegments_));
-            kernel_.set("round", round);
-            const double seconds = device_.submit([&](Commands& commands) {
-                if (std::exchange(isFirst_, false)) {
-                    commands.fill(recentSums_);
-                    commands.fill(oldSums_);
-                }
+    /// What fits a submit, for one band.
+    struct Pace {
+        /// Over all its pixels.
+        Pacer segments{1, kSubmitSeconds};
+        /// For when one segment of each pixel may be too much already.
+        Sweep sweep;
+    };
+
+    /// Takes every pixel of the band on by the round's segments. Returns the seconds on the device.
+    double advance(const Round& round, const Band& band, bool isStart, Sweep& sweep) {
+        kernel_.set("round", round);
+        bool hasBegun = false;
+        const auto record = [&](Commands& commands) {
+            if (std::exchange(isFirst_, false)) {
+                commands.fill(recentSums_);
+                commands.fill(oldSums_);
+            }
+            if (!std::exchange(hasBegun, true)) {
                 if (isStart)
                     commands.fill(progress_);
                 commands.fill(status_);
-                kernel_.dispatch(commands, view_.size.x, band.rows);
-            });
+            }
+            kernel_.dispatch(commands, view_.size.x, band.rows);
+        };
+        if (round.segments > 1)
+            return device_.submit(record);
+        return sweep.run(device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize, record);
+    }
+
+    void finishRound(Round round, const Band& band, RenderStatistics& statistics) {
+        const auto pixels = static_cast<double>(band.pixels());
+        Pace& pace = paces_[band.top];
+        // Pixels that have finished cost nothing, so what is learned after the start holds for this round only.
+        Sweep sweep = pace.sweep;
+        for (bool isStart = true;; isStart = false) {
+            round.segments = static_cast<uint32_t>(std::clamp(pace.segments.amount() / pixels, 1.0, mostSegments_));
+            const double seconds = advance(round, band, isStart, sweep);
             const Status status = status_.download<Status>().front();
             statistics.deviceSeconds += seconds;
             statistics.badSamples += status.badSamples;
@@ -91,7 +112,10 @@ private:
             if (isStart) {
                 const double segments = status.isUnfinished != 0 ? round.segments : round.sampleCount;
                 if (status.isUnfinished != 0 || seconds > kSubmitSeconds)
-                    segmentsPerSubmit_.record(pixels * segments, seconds);
+                    pace.segments.record(pixels * segments, seconds);
+                pace.sweep = sweep;
+            } else if (seconds > kSubmitSeconds) {
+                pace.segments.record(pixels * round.segments, seconds);
             }
             if (status.wasCutShort != 0) {
                 statistics.hitLoopLimit |= round.segments == 1;
@@ -115,8 +139,8 @@ private:
     Buffer recentSums_;
     Buffer oldSums_;
 
-    /// Over all the pixels of a band.
-    Pacer segmentsPerSubmit_{1 << 20, kSubmitSeconds};
+    /// By each band's top row.
+    std::map<uint32_t, Pace> paces_;
     /// For one pixel. It falls when the driver cuts loops short.
     double mostSegments_ = kMostSegments;
 };

@@ -1,8 +1,8 @@
 #include "program/program.h"
 #include "render/integrator.h"
-#include "render/pacer.h"
 
 #include <cmath>
+#include <map>
 
 namespace isograd {
 namespace {
@@ -27,11 +27,10 @@ public:
             kernel_.set("sample", sample).set("isFirst", isFirst_);
             isFirst_ = false;
             for (Band band; band.end() < view_.size.y;) {
-                band = Band::startingAt(view_, band.end(), static_cast<size_t>(pixelsPerSubmit_.amount()));
+                band = Band::startingAt(view_, band.end(), kMaxBandPixels);
                 kernel_.set("band", band).bind("picture", band.of(picture, sizeof(glm::vec4)));
-                const double seconds = kernel_.run(view_.size.x, band.rows);
-                pixelsPerSubmit_.record(static_cast<double>(band.pixels()), seconds);
-                statistics.deviceSeconds += seconds;
+                statistics.deviceSeconds += sweeps_[band.top].run(device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize,
+                    [&](Commands& commands) { kernel_.dispatch(commands, view_.size.x, band.rows); });
             }
         }
         const Status status = status_.download<Status>().front();
@@ -47,7 +46,8 @@ private:
     Buffer status_;
     View view_;
     bool isFirst_ = true;
-    Pacer pixelsPerSubmit_{1 << 18, kSubmitSeconds};
+    /// By each band's top row, since the cost of one says nothing of another's.
+    std::map<uint32_t, Sweep> sweeps_;
 };
 
 } // namespace

@@ -3,7 +3,7 @@
 #include "image/image.h"
 #include "program/program.h"
 #include "render/integrator.h"
-#include "render/pacer.h"
+#include "gpu/pacer.h"
 
 #include <future>
 

@@ -38,8 +38,9 @@ public:
 
     Shot(Context& context, Scene scene, const ShotOptions& options = {});
 
-    /// The first strip's scene. All have one size.
-    const Scene& scene() const { return strips_.front().program->scene(); }
+    /// All strips have one size.
+    const Scene& scene(size_t strip = 0) const { return strips_[strip].program->scene(); }
+    const ShotOptions& options() const { return options_; }
     size_t stripCount() const { return strips_.size(); }
 
     /// Moves the animation to this time, in seconds.

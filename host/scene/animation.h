@@ -5,6 +5,7 @@
 
 #include <glm/vec3.hpp>
 
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -45,6 +46,8 @@ struct Animation {
     float duration = 0;
     float fps = 30;
     std::vector<Track> tracks;
+    /// If a track would undo an override, the error that says so. Work that leaves the animation out may go on.
+    std::string clash;
 
     /// Frame i shows the time i / fps. The moment `duration` is left out, so that a loop has no double frame.
     uint32_t frameCount() const;

@@ -1,6 +1,9 @@
+#include "base/error.h"
 #include "scene/numbers.h"
+#include "scene/path.h"
 #include "scene/read_keys.h"
 #include "scene/read_tables.h"
+#include "scene/tree.h"
 
 #include <fmt/core.h>
 
@@ -93,6 +96,46 @@ Orbit readOrbit(const Node& table, const Moved& moved) {
     return orbit;
 }
 
+/// Whether keys move what is at this path. An orbit starts from the scene's value, and so follows an override.
+bool isKeyed(const std::string& path, const Track& track, const Scene& scene) {
+    if (!std::holds_alternative<Keys>(track.motion))
+        return false;
+    if (const auto* setting = std::get_if<float RenderSettings::*>(&track.target))
+        return path == (*setting == &RenderSettings::fog ? "render.fog" : "render.exposure");
+    try {
+        const Value given = scene.find(path);
+        const auto& moved = std::get<Value>(track.target);
+        return given.word < moved.word + moved.count && moved.word < given.word + given.count;
+    } catch (const InputError&) {
+        return false; // It is a setting, or a later override has replaced it.
+    }
+}
+
+/// Adds the paths of the numbers that a value spells out.
+void listNumbers(const Node& value, const std::string& path, std::vector<std::string>& paths) {
+    if (value.kind == Node::Kind::Number || value.kind == Node::Kind::Bool)
+        paths.push_back(path);
+    for (size_t i = 0; const Node& child : value.children)
+        listNumbers(child, joinPath(path, value.isArray() ? std::to_string(i++) : child.key), paths);
+}
+
+std::string findClash(const std::vector<Track>& tracks, const Scene& scene) {
+    for (const Override& override : scene.source.overrides) {
+        std::vector<std::string> paths;
+        if (const std::vector<std::string> keys = splitPath(override.path); keys.front() != "animation")
+            listNumbers(parseOverrideValue(override.value), joinPath(keys), paths);
+        for (const std::string& path : paths) {
+            for (size_t i = 0; i < tracks.size(); ++i) {
+                if (isKeyed(path, tracks[i], scene))
+                    return fmt::format("{0}: {1} {2}={3}: this is animated, so animation.tracks.{4} would undo it. Set "
+                                       "animation.tracks.{4}.keys, or also set animation.tracks=[] for a still scene",
+                                       scene.name(), override.origin, override.path, override.value, i);
+            }
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 Animation readAnimation(const Node& table, const Scene& scene) {
@@ -123,6 +166,7 @@ Animation readAnimation(const Node& table, const Scene& scene) {
     if (animation.duration * animation.fps > kMaxFrames)
         table.fail(
             fmt::format("an animation may have at most {} frames; give a shorter duration or a lower fps", kMaxFrames));
+    animation.clash = findClash(animation.tracks, scene);
     return animation;
 }
 

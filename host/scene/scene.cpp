@@ -78,6 +78,8 @@ void Scene::setTime(float time) {
         throw InputError("the time must be a finite number of seconds");
     if (!animation)
         return;
+    if (!animation->clash.empty())
+        throw InputError(animation->clash);
     for (const Track& track : animation->tracks) {
         std::vector<float> numbers = std::visit([&](const auto& motion) { return motion.at(time); }, track.motion);
         const Value* value = std::get_if<Value>(&track.target);

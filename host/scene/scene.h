@@ -130,7 +130,8 @@ struct Scene {
     /// One number fills a whole vector.
     void set(const Value& value, const std::vector<float>& numbers);
     void set(std::string_view path, const std::vector<float>& numbers) { set(find(path), numbers); }
-    /// Writes the animated numbers as they are at this time, in seconds.
+    /// Writes the animated numbers as they are at this time, in seconds. Throws an InputError if that undoes an
+    /// override.
     void setTime(float time);
 
     /// The parts that the `Parts` field at this word of the buffer refers to.

@@ -95,6 +95,9 @@ void Workspace::startReading(From from) {
             return reading;
         }
         reading.scene = loadScene(context, source);
+        // The editor writes overrides into its text, where a track would undo them unnoticed.
+        if (const auto& animation = reading.scene->animation; animation && !animation->clash.empty())
+            throw InputError(animation->clash);
         if (reading.scene->isStaged) {
             reading.stage =
                 std::make_unique<Program>(context, *reading.scene, linkedKernels(context.compiler(), *reading.scene));

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 namespace isograd {
 
-/// Desktop drivers end a submit after about two seconds. This leaves room for work that turns out much slower.
+/// Drivers end a long submit: Intel's on Linux after 0.64 s. This leaves room for work that turns out slower.
 constexpr double kSubmitSeconds = 0.2;
 
 /// Learns how much work fits a given time.
@@ -14,10 +15,12 @@ public:
 
     double amount() const { return amount_; }
 
-    /// A small piece of work says little about a large one, so the amount grows by steps.
+    /// A small piece of work says little about a large one. So the amount grows only to the geometric mean of what was
+    /// measured and what should fit, and the farther it reaches, the more room is left for a surprise.
     void record(double amount, double seconds) {
         const double fitting = amount * seconds_ / std::max(seconds, 1e-9);
-        amount_ = std::clamp(fitting, 1.0, std::max(amount_, kMostGrowth * amount));
+        const double trusted = std::min(std::sqrt(amount * fitting), kMostGrowth * amount);
+        amount_ = std::max(std::min(fitting, std::max(amount_, trusted)), 1.0);
     }
 
 private:
