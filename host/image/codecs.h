@@ -3,17 +3,19 @@
 // The file formats behind image_file.h, each as a function between bytes and pixels. A decoder checks the size before
 // it allocates, and throws InputError with the cause alone: readImage adds the file's name.
 
-#include "image/image_file.h"
+#include "image/stored_image.h"
 
 #include <string>
 #include <string_view>
 
 namespace isograd {
 
-ImageFile decodePng(std::string_view bytes, Transfer transfer);
-ImageFile decodeJpeg(std::string_view bytes, Transfer transfer);
-ImageFile decodeExr(std::string_view bytes);
-Image decodeHdr(std::string_view bytes);
+StoredImage decodePng(std::string_view bytes);
+StoredImage decodeJpeg(std::string_view bytes);
+StoredImage decodeTiff(std::string_view bytes);
+StoredImage decodeWebp(std::string_view bytes);
+StoredImage decodeExr(std::string_view bytes);
+StoredImage decodeHdr(std::string_view bytes);
 Image decodePfm(std::string_view bytes);
 
 std::string encodePng(const Image& image, const ImageWriteOptions& options);

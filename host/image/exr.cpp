@@ -12,12 +12,13 @@
 #include <ImfOutputFile.h>
 #include <ImfPartType.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
-#include <optional>
 
 namespace isograd {
 namespace {
@@ -45,54 +46,109 @@ private:
 /// The channels that supply a picture.
 struct Layer {
     int part = 0;
+    std::string name;                    ///< Empty for the plain channels of a file with one part.
     std::array<std::string, 4> channels; ///< Red, green, blue and alpha; empty where there is none.
     std::string grey;                    ///< Stands for all three colours if there are none.
-    bool isMain = false;                 ///< Named as the finished picture is, rather than as one of its passes.
 
     bool hasColor() const { return !channels[0].empty() && !channels[1].empty(); }
-    int rank() const { return (hasColor() ? 2 : 0) + (isMain ? 1 : 0); }
+
+    /// Colour comes before grey, and then what is named as a finished picture is before its passes.
+    int rank() const {
+        const std::string last = lowercase(name.substr(name.rfind('.') + 1));
+        const bool isMain = last == "combined" || last == "beauty" || last == "rgba" || last == "rgb" ||
+                            last == "image" || lowercase(name) == "color";
+        return (hasColor() ? 3 : 0) + (name.empty() ? 2 : isMain ? 1 : 0);
+    }
 };
 
-/// Groups the channels of a part by the name before their last dot.
-std::map<std::string, Layer> layersOf(const Imf::Header& header, int part) {
+/// One layer of a group of channels, or else one for each channel that could be the grey.
+std::vector<Layer> layersOfGroup(Layer layer, const std::map<std::string, std::string>& channelsBySuffix) {
     static const std::map<std::string, std::size_t> kSlots = {{"r", 0}, {"red", 0},  {"g", 1}, {"green", 1},
                                                               {"b", 2}, {"blue", 2}, {"a", 3}, {"alpha", 3}};
-    std::map<std::string, Layer> layers;
-    for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
-        const std::string name = lowercase(channel.name());
-        const std::size_t split = name.rfind('.') + 1; // 0 if there is no dot.
-        const std::string prefix = name.substr(0, split);
-        const std::string suffix = name.substr(split);
-        Layer& layer = layers[prefix];
-        layer.part = part;
-        layer.isMain = prefix.empty() || prefix.ends_with("combined.") || prefix.ends_with("beauty.") ||
-                       prefix.ends_with("rgba.") || prefix == "color.";
+    std::vector<std::string> greys;
+    for (const auto& [suffix, channel] : channelsBySuffix) {
         if (const auto slot = kSlots.find(suffix); slot != kSlots.end())
-            layer.channels.at(slot->second) = channel.name();
-        // Luminance is the best grey, and alpha the last resort.
-        if (layer.grey.empty() || suffix == "y" || layer.grey == layer.channels[3])
-            layer.grey = channel.name();
+            layer.channels.at(slot->second) = channel;
+        if (channel != layer.channels[3])
+            greys.push_back(channel);
+    }
+    if (layer.hasColor())
+        return {layer};
+    // Y is luminance unless it is a vector's, and alpha is the last resort.
+    if (channelsBySuffix.contains("y") && !channelsBySuffix.contains("x"))
+        greys = {channelsBySuffix.at("y")};
+    if (greys.empty())
+        greys = {layer.channels[3]};
+    std::vector<Layer> layers(greys.size(), layer);
+    for (std::size_t i = 0; i < greys.size(); ++i)
+        layers[i].grey = greys[i];
+    return layers;
+}
+
+/// Groups the channels of each part by the name before their last dot, or else by the part's name.
+std::vector<Layer> layersOf(const Imf::MultiPartInputFile& file) {
+    std::vector<Layer> layers;
+    for (int part = 0; part < file.parts(); ++part) {
+        const Imf::Header& header = file.header(part);
+        if (header.hasType() && Imf::isDeepData(header.type()))
+            continue;
+        std::map<std::string, std::map<std::string, std::string>> groups;
+        for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel) {
+            const std::string name = channel.name();
+            const std::size_t dot = name.rfind('.');
+            const std::string unnamed = file.parts() > 1 ? header.name() : "";
+            groups[dot == std::string::npos ? unnamed : name.substr(0, dot)][lowercase(name.substr(dot + 1))] = name;
+        }
+        for (const auto& [name, channels] : groups)
+            std::ranges::move(layersOfGroup({part, name}, channels), std::back_inserter(layers));
     }
     return layers;
 }
 
 Layer mainLayer(const Imf::MultiPartInputFile& file) {
-    std::optional<Layer> best;
-    for (int part = 0; part < file.parts(); ++part) {
-        const Imf::Header& header = file.header(part);
-        if (header.hasType() && Imf::isDeepData(header.type()))
-            continue;
-        for (const auto& [prefix, layer] : layersOf(header, part))
-            if (!best || layer.rank() > best->rank())
-                best = layer;
-    }
-    if (!best)
+    const std::vector<Layer> layers = layersOf(file);
+    if (layers.empty())
         throw InputError("the EXR file holds no flat image; flatten its deep data first");
-    return *best;
+    const Layer& best = *std::ranges::max_element(layers, {}, &Layer::rank);
+    std::vector<std::string> rivals;
+    for (const Layer& layer : layers)
+        if (layer.rank() == best.rank())
+            rivals.push_back(layer.hasColor() ? layer.name : layer.grey);
+    if (rivals.size() > 1)
+        throw InputError(fmt::format("the EXR file has several layers that could be the picture: {}. Save the one that "
+                                     "you want as a file of its own, or as the plain channels R, G and B",
+                                     join(rivals, ", ")));
+    return best;
 }
 
-Image blankImageFor(const Imath::Box2i& window) {
-    return {window.max.x - window.min.x + 1, window.max.y - window.min.y + 1};
+void checkWindowSize(const Imath::Box2i& window) {
+    checkImageSize(std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1);
+}
+
+Image blankImageFor(const Imath::Box2i& window, float alpha = 1) {
+    checkWindowSize(window);
+    return {window.max.x - window.min.x + 1, window.max.y - window.min.y + 1, {0, 0, 0, alpha}};
+}
+
+/// The picture is the display window. Data beyond it is overscan, and where there is none, every channel is 0.
+Image framed(Image data, const Imf::Header& header, bool hasAlpha) {
+    const Imath::Box2i& from = header.dataWindow();
+    const Imath::Box2i& to = header.displayWindow();
+    if (from == to)
+        return data;
+    if (!from.intersects(to))
+        throw InputError("the EXR file's pixels all lie outside its display window; set that to the data window");
+    Image image = blankImageFor(to, hasAlpha ? 0 : 1);
+    for (int y = std::max(from.min.y, to.min.y); y <= std::min(from.max.y, to.max.y); ++y)
+        for (int x = std::max(from.min.x, to.min.x); x <= std::min(from.max.x, to.max.x); ++x)
+            image.at(x - to.min.x, y - to.min.y) = data.at(x - from.min.x, y - from.min.y);
+    return image;
+}
+
+Primaries primariesOf(const Imf::Header& header) {
+    const Imf::Chromaticities given = Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities();
+    const auto point = [](Imath::V2f xy) { return glm::dvec2(xy.x, xy.y); };
+    return {point(given.red), point(given.green), point(given.blue), point(given.white)};
 }
 
 Imf::Slice sliceOf(const Image& image, int channel, const Imath::Box2i& window) {
@@ -144,8 +200,7 @@ void checkClaimedSize(std::string_view bytes) {
     MemoryStream stream(reader.rest());
     Imf::Header header;
     header.readFrom(stream, version);
-    const Imath::Box2i window = header.dataWindow();
-    checkImageSize(std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1);
+    checkWindowSize(header.dataWindow());
 }
 
 ImageMetadata metadataOf(const Imf::Header& header) {
@@ -159,7 +214,7 @@ ImageMetadata metadataOf(const Imf::Header& header) {
 
 } // namespace
 
-ImageFile decodeExr(std::string_view bytes) {
+StoredImage decodeExr(std::string_view bytes) {
     try {
         checkClaimedSize(bytes);
         MemoryStream stream(bytes);
@@ -167,10 +222,11 @@ ImageFile decodeExr(std::string_view bytes) {
         const Layer layer = mainLayer(file);
         const Imf::Header& header = file.header(layer.part);
         const bool hasChroma = layer.part == 0 && layer.grey == "Y" && header.channels().findChannel("RY") != nullptr;
-        return {.image = hasChroma ? readLuminanceChroma(bytes) : readLayer(file, layer),
-                .integerCoded = false,
-                .hasAlpha = !layer.channels[3].empty() && layer.channels[3] != layer.grey,
-                .metadata = metadataOf(header)};
+        const bool hasAlpha = !layer.channels[3].empty() && layer.channels[3] != layer.grey;
+        return {.file = {.image = framed(hasChroma ? readLuminanceChroma(bytes) : readLayer(file, layer), header, hasAlpha),
+                         .hasAlpha = hasAlpha,
+                         .metadata = metadataOf(header)},
+                .space = {.primaries = primariesOf(header)}};
     } catch (const Iex::BaseExc& error) {
         throw InputError(fmt::format("the EXR file is truncated or damaged ({})", error.what()));
     }

@@ -46,13 +46,46 @@ glm::vec4 radiance(Rgbe pixel) {
     return {glm::vec3(pixel) * (pixel.a == 0 ? 0 : std::ldexp(1.0F, pixel.a - kExponentBias)), 1};
 }
 
-} // namespace
+/// The numbers of a header's line that starts with `name`, or else none. Some programs write zeros for "unknown".
+std::vector<double> numbersOf(std::string_view line, std::string_view name, std::size_t count) {
+    if (!line.starts_with(name))
+        return {};
+    std::istringstream words{std::string(line.substr(name.size()))};
+    words.imbue(std::locale::classic());
+    std::vector<double> numbers(count);
+    for (double& number : numbers)
+        words >> number;
+    if (!words)
+        throw InputError("the HDR file is damaged: its header has '" + std::string(line) + "'");
+    return numbers[0] > 0 ? numbers : std::vector<double>();
+}
 
-Image decodeHdr(std::string_view bytes) {
-    ByteReader reader(bytes);
-    for (std::string_view line = reader.line(); !line.empty(); line = reader.line())
+struct Header {
+    /// What the radiance has been multiplied by. Each program that scales it adds a line.
+    glm::dvec3 gain{1};
+    Primaries primaries;
+};
+
+Header readHeader(ByteReader& reader) {
+    Header header;
+    for (std::string_view line = reader.line(); !line.empty(); line = reader.line()) {
         if (line.starts_with("FORMAT=") && !line.starts_with("FORMAT=32-bit_rle_rgbe"))
             throw InputError("the HDR file does not hold red, green and blue; save it as RGBE");
+        if (const std::vector<double> n = numbersOf(line, "EXPOSURE=", 1); !n.empty())
+            header.gain *= n[0];
+        if (const std::vector<double> n = numbersOf(line, "COLORCORR=", 3); !n.empty())
+            header.gain *= glm::dvec3(n[0], n[1], n[2]);
+        if (const std::vector<double> n = numbersOf(line, "PRIMARIES=", 8); !n.empty())
+            header.primaries = {{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}, {n[6], n[7]}};
+    }
+    return header;
+}
+
+} // namespace
+
+StoredImage decodeHdr(std::string_view bytes) {
+    ByteReader reader(bytes);
+    const Header header = readHeader(reader);
 
     std::istringstream layout{std::string(reader.line())};
     std::string rows;
@@ -69,9 +102,9 @@ Image decodeHdr(std::string_view bytes) {
         readRow(reader, row);
         const int y = rows == "-Y" ? i : image.height() - 1 - i;
         for (int x = 0; x < image.width(); ++x)
-            image.at(x, y) = radiance(row[static_cast<std::size_t>(x)]);
+            image.at(x, y) = radiance(row[static_cast<std::size_t>(x)]) / glm::vec4(header.gain, 1);
     }
-    return image;
+    return {.file = {std::move(image)}, .space = {.primaries = header.primaries}};
 }
 
 } // namespace isograd

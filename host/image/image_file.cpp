@@ -2,9 +2,11 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/hash.h"
 #include "image/codecs.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace isograd {
 namespace {
@@ -12,20 +14,43 @@ namespace {
 /// Room for the largest image as uncompressed floats, with a few more layers.
 constexpr std::uintmax_t kMaxFileSize = std::uintmax_t{1} << 30;
 
-ImageFile decodeImage(std::string_view bytes, Transfer transfer) {
+bool isPfm(std::string_view bytes) {
+    return bytes.starts_with("PF") || bytes.starts_with("Pf");
+}
+
+StoredImage decodeImage(std::string_view bytes) {
     if (bytes.empty())
         throw InputError("the file is empty");
     if (bytes.starts_with("\x89PNG"))
-        return decodePng(bytes, transfer);
+        return decodePng(bytes);
     if (bytes.starts_with("\xFF\xD8"))
-        return decodeJpeg(bytes, transfer);
+        return decodeJpeg(bytes);
+    if (bytes.starts_with("II*") || bytes.starts_with("II+") || bytes.starts_with({"MM\0", 3}))
+        return decodeTiff(bytes);
+    if (bytes.starts_with("RIFF") && bytes.find("WEBP") == 8)
+        return decodeWebp(bytes);
     if (bytes.starts_with("v/1\x01"))
         return decodeExr(bytes);
     if (bytes.starts_with("#?"))
-        return {.image = decodeHdr(bytes)};
-    if (bytes.starts_with("PF") || bytes.starts_with("Pf"))
-        return {.image = decodePfm(bytes)};
-    throw InputError("this is not a PNG, JPEG, EXR, HDR or PFM image");
+        return decodeHdr(bytes);
+    if (isPfm(bytes))
+        return {.file = {decodePfm(bytes)}};
+    throw InputError("this is not a PNG, JPEG, TIFF, WebP, EXR, HDR or PFM image");
+}
+
+/// A PFM has no room for metadata, so that is in a file beside it, with the hash of the bytes that it is about.
+std::filesystem::path sidecarOf(const std::filesystem::path& pfm) {
+    return pfm.string() + ".isograd";
+}
+
+ImageMetadata readSidecar(const std::filesystem::path& pfm, std::string_view bytes) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(sidecarOf(pfm), ignored))
+        return {};
+    try {
+        return nlohmann::json::parse(readFile(sidecarOf(pfm))).at(hashHex(bytes)).get<ImageMetadata>();
+    } catch (const nlohmann::json::exception&) {
+        return {}; // It is about an earlier picture of this name.
+    }
 }
 
 } // namespace
@@ -37,7 +62,10 @@ ImageFile readImage(const std::filesystem::path& path, Transfer transfer) {
                                      size >> 20, kMaxFileSize >> 20));
     const std::string bytes = readFile(path);
     try {
-        return decodeImage(bytes, transfer);
+        ImageFile file = asShown(decodeImage(bytes), transfer);
+        if (isPfm(bytes))
+            file.metadata = readSidecar(path, bytes);
+        return file;
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", path.string(), error.what()));
     }
@@ -73,7 +101,10 @@ std::string encodeImage(const Image& image, ImageFormat format, const ImageWrite
 }
 
 void writeImage(const std::filesystem::path& path, const Image& image, const ImageWriteOptions& options) {
-    writeFile(path, encodeImage(image, imageFormatFor(path), options));
+    const std::string bytes = encodeImage(image, imageFormatFor(path), options);
+    writeFile(path, bytes);
+    if (isPfm(bytes) && !options.metadata.empty())
+        writeFile(sidecarOf(path), nlohmann::json{{hashHex(bytes), options.metadata}}.dump(2) + "\n");
 }
 
 } // namespace isograd

@@ -53,7 +53,7 @@ void Desk::save(bool asksForName, const Task& then) {
 void Desk::withImage(const std::function<void(const std::string&)>& use) {
     const fs::path folder = fs::absolute(workspace_->file()).parent_path();
     fileQuestion = {"Choose an image",
-                    {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".pfm"},
+                    {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".exr", ".hdr", ".pfm"},
                     folder / "",
                     false,
                     [use, folder](const fs::path& file) { use(fs::proximate(file, folder).generic_string()); }};
