@@ -52,7 +52,16 @@ struct LoadedScene::State {
 
     void load(const SceneSource& source) {
         Scene loaded = loadScene(*context, source);
+        const std::vector<float> still = loaded.parameters;
         loaded.setTime(time);
+        for (const std::string& path : held) {
+            try {
+                const Value value = loaded.find(path);
+                std::copy_n(still.begin() + value.word, value.count, loaded.parameters.begin() + value.word);
+            } catch (const InputError&) {
+                continue; // It went with what has been replaced.
+            }
+        }
         const std::vector<float> asWritten = loaded.parameters;
         if (!program || !program->adopt(loaded)) {
             auto replacement = std::make_unique<Program>(*context, std::move(loaded));
@@ -106,6 +115,8 @@ struct LoadedScene::State {
     float time = 0;
     /// Paths whose numbers differ from those that the scene's source gives.
     std::set<std::string> edited;
+    /// Paths that were set since the time was. Loading again must not let the animation undo them.
+    std::set<std::string> held;
     /// The device has not seen the latest numbers.
     bool isStale = false;
     std::vector<std::string> warnings;
@@ -164,6 +175,7 @@ void LoadedScene::set(const std::string& path, const std::vector<double>& number
         const Value value = state_->scene().find(path);
         state_->program->edit().set(value, std::vector<float>(numbers.begin(), numbers.end()));
         state_->edited.insert(value.path);
+        state_->held.insert(value.path);
         state_->isStale = true;
     });
 }
@@ -176,6 +188,7 @@ void LoadedScene::setTime(double seconds) {
     guarded([&] {
         state_->program->edit().setTime(static_cast<float>(seconds));
         state_->time = static_cast<float>(seconds);
+        state_->held.clear();
         state_->isStale = true;
     });
 }

@@ -4,6 +4,8 @@
 #include "cli/common.h"
 #include "cli/progress.h"
 #include "cli/scene_argument.h"
+#include "program/load.h"
+#include "scene/inputs.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -40,6 +42,10 @@ public:
 private:
     CheckReport measure(const SceneSource& source) const {
         const auto context = device_.open();
+        if (!page_.empty() && std::filesystem::exists(source.file))
+            requireNotAnInput(page_, lowercaseExtension(source.file) == ".slang"
+                                         ? context->compiler().reflect({source.file}).files
+                                         : inputsOf(loadScene(*context, source)));
         ProgressBar bar("Checking");
         CheckOptions options = options_;
         options.seed = static_cast<uint64_t>(seed_);

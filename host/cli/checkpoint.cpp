@@ -2,17 +2,22 @@
 
 #include "base/error.h"
 #include "cli/common.h"
+#include "farm/stamp.h"
 
 #include <fmt/core.h>
 
 namespace isograd {
 namespace {
 
-bool canResumeFrom(const std::filesystem::path& picture, const LongRender& render) {
+/// 0 if the render cannot resume from it.
+uint32_t samplesToResume(const std::filesystem::path& file, const LongRender& render) {
     try {
-        return imageFormatFor(picture) == ImageFormat::Exr && render.canResume(readPartialRender(picture));
+        if (imageFormatFor(file) != ImageFormat::Exr)
+            return 0;
+        const PartialRender part = readPartialRender(file);
+        return render.canResume(part) ? part.samples.count() : 0;
     } catch (const InputError&) {
-        return false; // Like any other old output, it is there to be replaced.
+        return 0;
     }
 }
 
@@ -25,22 +30,29 @@ bool Checkpoint::exists() const {
 
 void Checkpoint::resume(LongRender& render) {
     isInUse_ = true;
-    if (!exists() && !canResumeFrom(picture_, render)) {
+    const uint32_t inPicture = samplesToResume(picture_, render);
+    if (!exists() && inPicture == 0) {
         printMessage(fmt::format("note: there is no {}, so starting from the beginning", file_.string()));
         return;
     }
-    const std::filesystem::path& source = exists() ? file_ : picture_;
+    // A checkpoint that does not suit is chosen, for its error.
+    const uint32_t inCheckpoint = samplesToResume(file_, render);
+    const std::filesystem::path& source = exists() && (inCheckpoint == 0 || inCheckpoint >= inPicture) ? file_ : picture_;
     render.resume(source);
     printMessage(
         fmt::format("Resuming from {}, which has {} samples", source.string(), render.result().samples.count()));
 }
 
-void Checkpoint::startAfresh() const {
-    if (exists())
+void Checkpoint::startAfresh(const LongRender& render) {
+    if (const auto old = Stamp::read(file_); old && old->scene == render.result().sceneHash) {
+        earlierSamples_ = old->samples.count();
         printMessage(fmt::format("note: starting afresh; --resume would go on from {}", file_.string()));
+    }
 }
 
 void Checkpoint::save(const LongRender& render) {
+    if (render.result().samples.count() < earlierSamples_)
+        return;
     isInUse_ = true;
     try {
         writePartialRender(file_, render.result());

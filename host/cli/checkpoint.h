@@ -4,18 +4,19 @@
 
 namespace isograd {
 
-/// The file beside a picture that keeps its samples until the picture is complete. A short render never touches it.
+/// The file beside a picture that keeps its samples until the picture is complete. A short render never touches it, and
+/// none replaces it with fewer samples of the same scene.
 class Checkpoint {
 public:
     explicit Checkpoint(const std::filesystem::path& picture)
         : picture_(picture), file_(picture.string() + ".checkpoint.exr") {}
 
-    bool exists() const;
+    const std::filesystem::path& file() const { return file_; }
 
-    /// Gives the render the samples of the checkpoint, or else those of an earlier EXR of the same picture.
+    /// Gives the render the samples of the checkpoint or of an earlier EXR of the same picture, whichever has more.
     void resume(LongRender& render);
-    /// Warns if that will replace an earlier run's samples.
-    void startAfresh() const;
+    /// Says so if --resume would have had something to go on from.
+    void startAfresh(const LongRender& render);
 
     /// A failure is only a warning, since the render can go on without.
     void save(const LongRender& render);
@@ -24,9 +25,13 @@ public:
     void settle(const LongRender& render);
 
 private:
+    bool exists() const;
+
     std::filesystem::path picture_;
     std::filesystem::path file_;
     bool isInUse_ = false;
+    /// Of this scene, in a file that an earlier run left and this one did not resume from.
+    uint32_t earlierSamples_ = 0;
 };
 
 } // namespace isograd

@@ -56,7 +56,7 @@ public:
 
     virtual void declare(Options& options) = 0;
 
-    /// Returns the exit status: 0, or 1 if a check failed. Errors are thrown.
+    /// Returns the exit status: 0, or 1 if a check failed or a fit does not match. Errors are thrown.
     virtual int run() = 0;
 };
 

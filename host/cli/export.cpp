@@ -1,10 +1,10 @@
 #include "export/export.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "cli/common.h"
 #include "cli/scene_argument.h"
 #include "program/load.h"
+#include "scene/inputs.h"
 
 #include <fmt/core.h>
 
@@ -27,7 +27,7 @@ public:
         requireWritable(output_);
         Compiler compiler;
         Scene scene = loadScene(compiler, scene_.source());
-        requireNotASource(scene);
+        requireNotAnInput(output_, inputsOf(scene));
         scene.setTime(static_cast<float>(time_));
         writeFile(output_, exportScene(compiler, scene, options_));
         printMessage(fmt::format("Wrote {0}, with {1}Distance, {1}Gradient, {1}Normal and {1}Object", output_.string(),
@@ -36,15 +36,6 @@ public:
     }
 
 private:
-    /// `export gear.toml -o gear.slang` is an easy slip.
-    void requireNotASource(const Scene& scene) const {
-        for (const std::filesystem::path& file : scene.catalog->files) {
-            if (std::error_code ignored; std::filesystem::equivalent(file, output_, ignored))
-                throw InputError(
-                    fmt::format("{}: is one of the scene's own modules; choose another name", output_.string()));
-        }
-    }
-
     SceneArgument scene_;
     std::filesystem::path output_;
     ExportOptions options_;

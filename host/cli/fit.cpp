@@ -1,12 +1,13 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "cli/common.h"
+#include "cli/fit_output.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/scene_argument.h"
 #include "fit/fit_report.h"
 #include "program/load.h"
-#include "scene/document.h"
+#include "scene/inputs.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -32,7 +33,10 @@ public:
         checkReportName(report_);
 
         const auto context = device_.open();
-        Program program(*context, loadScene(*context, scene_.source()));
+        Scene start = loadScene(*context, scene_.source());
+        requireNotAnInput(report_, inputsOf(start));
+        const FitOutput output(output_, start);
+        Program program(*context, std::move(start));
         Fitter fitter(program);
         std::vector<Image> starts;
         for (const FitTarget& target : report_.empty() ? std::span<const FitTarget>() : fitter.targets())
@@ -40,29 +44,33 @@ public:
 
         const Stopwatch stopwatch;
         const double compileSecondsBefore = context->compileSeconds();
-        const bool isComplete = optimize(fitter);
+        const InterruptFlag interrupt;
+        const bool isComplete = optimize(fitter, interrupt);
         const double seconds = stopwatch.seconds() - (context->compileSeconds() - compileSecondsBefore);
-        save(program.scene());
-        const size_t steps = std::max<size_t>(fitter.history().size(), 1) - 1;
-        printMessage(fmt::format("Wrote {} ({} {} steps, {:.3g} s)", output_.string(),
-                                 isComplete ? "fitted in" : "the best so far, stopped after", steps, seconds));
-
         const FitVerdict verdict = fitter.judge();
+        const std::filesystem::path written = output.save(context->compiler(), program.scene(), verdict.matches);
+        const size_t steps = std::max<size_t>(fitter.history().size(), 1) - 1;
+        printMessage(fmt::format("Wrote {} ({} {} steps, {:.3g} s)", written.string(),
+                                 isComplete ? "fitted in" : "the best so far, stopped after", steps, seconds));
+        if (written != output_)
+            printMessage(fmt::format("note: {} is the start, and only a match replaces it", output_.string()));
         for (const std::string& warning : verdict.warnings)
             printMessage("warning: " + warning);
         if (!report_.empty()) {
             const std::string title = program.scene().source.file.filename().string();
             writeFile(report_, fitReport(title, fitter, starts, verdict, program.scene()));
         }
-        if (json_)
-            printJson(summary(*context, program.scene(), fitter, verdict, seconds));
-        return 0;
+        if (json_) {
+            nlohmann::json json = summary(*context, program.scene(), fitter, verdict, seconds);
+            json["output"] = written.string();
+            printJson(json);
+        }
+        return verdict.matches ? 0 : 1;
     }
 
 private:
     /// Returns false if it was interrupted.
-    static bool optimize(Fitter& fitter) {
-        const InterruptFlag interrupt;
+    static bool optimize(Fitter& fitter, const InterruptFlag& interrupt) {
         ProgressBar bar("Fitting");
         while (fitter.step()) {
             bar.update(fitter.progress(), fmt::format("loss {:.3g}", fitter.history().back().loss));
@@ -72,13 +80,6 @@ private:
             }
         }
         return true;
-    }
-
-    void save(const Scene& fitted) const {
-        Document document(fitted);
-        for (const Value& value : fitted.fit->parameters)
-            document.set(fitted, value);
-        document.save(output_, fitted);
     }
 
     static nlohmann::json summary(Context& context, const Scene& fitted, const Fitter& fitter,

@@ -10,6 +10,7 @@
 #include "image/signed_scale.h"
 #include "image/strips.h"
 #include "program/load.h"
+#include "scene/inputs.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -34,7 +35,7 @@ class GradCommand : public Command {
 public:
     void declare(Options& options) override {
         scene_.declare(options);
-        options.add("--parameter", "PATH", &parameter_, "A float of the scene; a vector's numbers move together")
+        options.add("--parameter", "PATH", &parameters_, "A float of the scene; a vector's numbers move together")
             .required();
         options.add("-o,--output", "FILE", &output_, "EXR or PFM for the values, PNG for a red-blue scale").required();
         options.add("--method", "NAME", &method_, "autodiff, or differences of two renders with one seed")
@@ -48,6 +49,8 @@ public:
     }
 
     int run() override {
+        if (parameters_.size() > 1)
+            throw InputError("a picture holds the derivative by one --parameter; run grad once for each");
         if (method_ == "differences" && term_ != "all")
             throw InputError("differences cannot tell the terms apart; leave out --term or --method");
         const bool isForScreen = isDisplayFormat(imageFormatFor(output_));
@@ -57,7 +60,8 @@ public:
         SceneSource source = sampling_.applyTo(scene_.source());
         source.overrides.push_back({"render.integrator", "path", "grad"});
         Scene scene = loadScene(*context, source);
-        const Value value = scene.find(parameter_);
+        requireNotAnInput(output_, inputsOf(scene));
+        const Value value = scene.find(parameters_.front());
         const std::vector<Parameter> parameters = parametersOf(scene, {value});
         if (term_ == "apart")
             checkImageSize(int64_t{3} * scene.render.width, scene.render.height);
@@ -91,7 +95,7 @@ private:
         Differentiator differentiator(program, parameters);
         std::vector<Image> images;
         for (const std::string& name : termNames()) {
-            ProgressBar bar(name == "all" ? parameter_ : name);
+            ProgressBar bar(name == "all" ? parameters_.front() : name);
             differentiator.setProgress([&](double share) { bar.update(share); });
             request.terms = terms.at(name);
             images.push_back(differentiator.forward(request).derivative);
@@ -126,7 +130,7 @@ private:
     SceneArgument scene_;
     SamplingArguments sampling_;
     DeviceArgument device_;
-    std::string parameter_;
+    std::vector<std::string> parameters_;
     std::filesystem::path output_;
     std::string method_ = "autodiff";
     std::string term_ = "all";

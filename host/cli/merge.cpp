@@ -19,7 +19,9 @@ public:
     int run() override {
         imageFormatFor(output_);
         requireWritable(output_);
+        requireNotAnInput(output_, parts_);
         const PartialRender whole = mergePartialRenders(parts_);
+        requireNotOutdone(whole.stamp(output_), Stamp::read(output_), output_);
         writePartialRender(output_, whole);
 
         const SampleSet missing = SampleSet({0, whole.samples.span().end()}).without(whole.samples);

@@ -7,6 +7,7 @@
 #include "mesh/mesh_file.h"
 #include "mesh/mesher.h"
 #include "program/load.h"
+#include "scene/inputs.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -74,7 +75,9 @@ public:
         requireWritable(output_);
 
         const auto context = device_.open();
-        const Program program(*context, loadScene(*context, source));
+        Scene scene = loadScene(*context, source);
+        requireNotAnInput(output_, inputsOf(scene));
+        const Program program(*context, std::move(scene));
         Mesher mesher(program);
         const Stopwatch stopwatch;
         const SceneMesh result = mesher.mesh(options_);

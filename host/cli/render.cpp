@@ -8,6 +8,7 @@
 #include "cli/sampling_arguments.h"
 #include "cli/scene_argument.h"
 #include "program/load.h"
+#include "scene/inputs.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -60,6 +61,7 @@ public:
         const FrameRange frames = frames_ ? parseFrames(*frames_, scene) : FrameRange{};
         Shot shot(*context, std::move(scene), shotOptions());
         checkSplitting(shot);
+        protectInputs(shot, frames);
 
         // Ranks take turns at the frames of a sequence, and share the samples of a single picture.
         const bool sharesSamples = frames.end - frames.first == 1;
@@ -107,6 +109,18 @@ private:
             throw InputError(fmt::format("--samples-from: the last sample is {}, not {}", kMaxSamples - 1, end - 1));
     }
 
+    std::filesystem::path pathOf(uint32_t frame) const { return frames_ ? numberedPath(output_, frame) : output_; }
+
+    void protectInputs(const Shot& shot, FrameRange frames) const {
+        for (size_t strip = 0; strip < shot.stripCount(); ++strip) {
+            const std::vector<std::filesystem::path> inputs = inputsOf(shot.scene(strip));
+            for (uint32_t frame = frames.first; frame < frames.end; ++frame) {
+                requireNotAnInput(pathOf(frame), inputs);
+                requireNotAnInput(Checkpoint(pathOf(frame)).file(), inputs);
+            }
+        }
+    }
+
     SampleRange wantedSamples(const Shot& shot) const {
         return {static_cast<uint32_t>(samplesFrom_.value_or(0)), aov_ ? 1 : shot.scene().render.samples};
     }
@@ -125,16 +139,32 @@ private:
         return options;
     }
 
-    void renderFrame(const Job& job, uint32_t frame) {
-        const std::filesystem::path path = frames_ ? numberedPath(output_, frame) : output_;
-        if (std::error_code ignored; resumes_ && frames_) {
-            const bool isFinished = std::filesystem::exists(path, ignored) && !Checkpoint(path).exists();
-            if (job.team.exchange(isFinished ? "finished" : "").front() == "finished")
-                return;
+    /// Whether --resume finds the picture there already. Throws if making it would replace a better one.
+    bool isFinished(const Shot& shot, const std::filesystem::path& path) {
+        const std::optional<Stamp> old = Stamp::read(path);
+        if (old) {
+            const Stamp wanted = Stamp::of(shot, path, SampleSet(wantedSamples(shot)));
+            if (resumes_ && old->covers(wanted) && (frames_ || old->outdoes(wanted))) {
+                samplesTaken_ = old->samples.count();
+                if (!frames_)
+                    printMessage(fmt::format("Kept {}, which has {} samples already", path.string(), samplesTaken_));
+                return true;
+            }
+            // A preview is soon made again.
+            if (shot.scene().render.integrator == Integrator::Path)
+                requireNotOutdone(wanted, old, path);
         }
+        requireWritable(path);
+        return false;
+    }
+
+    void renderFrame(const Job& job, uint32_t frame) {
+        const std::filesystem::path path = pathOf(frame);
         if (const auto& animation = job.shot.scene().animation)
             job.shot.setTime(frames_ ? static_cast<float>(frame) / animation->fps
                                      : static_cast<float>(time_.value_or(0)));
+        if (job.team.exchange(job.team.leads() && isFinished(job.shot, path) ? "finished" : "").front() == "finished")
+            return;
 
         if (const std::string obstacle = job.shot.whyNotSplittable(); obstacle.empty()) {
             renderInLegs(job, path);
@@ -165,7 +195,8 @@ private:
             picture = job.shot.take(watch(job, bar));
             deviceSeconds_.push_back(picture.statistics.deviceSeconds);
         }
-        write(job, path, std::move(picture));
+        const SampleSet samples({0, picture.samples});
+        write(job, path, std::move(picture), Stamp::of(job.shot, path, samples));
     }
 
     void renderInLegs(const Job& job, const std::filesystem::path& path) {
@@ -177,7 +208,7 @@ private:
             if (job.team.leads() && resumes_)
                 checkpoint.resume(*render);
             else if (job.team.leads() && run == 0)
-                checkpoint.startAfresh();
+                checkpoint.startAfresh(*render);
             runLegs(job, *render, checkpoint, path.filename().string());
             if (!job.team.leads())
                 return;
@@ -186,8 +217,12 @@ private:
             accumulate(picture.statistics, render->statistics());
             deviceSeconds_.push_back(picture.statistics.deviceSeconds);
         }
-        write(job, path, std::move(picture), denoise_ ? ImageMetadata() : render->result().attributes());
-        checkpoint.settle(*render);
+        const bool isPart = !denoise_ && imageFormatFor(path) == ImageFormat::Exr;
+        const Stamp stamp = Stamp::of(job.shot, path, render->result().samples);
+        if (write(job, path, std::move(picture), stamp, isPart ? render->result().attributes() : ImageMetadata()) || isPart)
+            checkpoint.settle(*render);
+        else
+            checkpoint.save(*render); // These samples are nowhere else.
     }
 
     void runLegs(const Job& job, LongRender& render, Checkpoint& checkpoint, const std::string& label) const {
@@ -202,11 +237,22 @@ private:
         }
     }
 
-    void write(const Job& job, const std::filesystem::path& path, Picture picture, const ImageMetadata& metadata = {}) {
+    /// Returns false if the picture was stopped too soon to be written.
+    bool write(const Job& job, const std::filesystem::path& path, Picture picture, const Stamp& stamp,
+               ImageMetadata metadata = {}) {
         const uint32_t wanted = wantedSamples(job.shot).count;
-        // In a sequence it would pass for a finished frame.
-        if (frames_ && job.interrupt.isSet() && picture.samples < wanted)
-            return;
+        if (picture.samples < wanted) {
+            // Other programs would take it for a finished frame.
+            if (frames_ && job.interrupt.isSet())
+                return false;
+            if (const std::optional<Stamp> old = Stamp::read(path); old && old->outdoes(stamp)) {
+                samplesTaken_ = old->samples.count();
+                printMessage(fmt::format("Kept {}, which has {} samples; this render stopped at {}", path.string(),
+                                         samplesTaken_, picture.samples));
+                return false;
+            }
+        }
+        metadata.merge(stamp.attributes());
         job.shot.write(path, std::move(picture.image), metadata);
         written_.push_back(path.string());
         samplesTaken_ = picture.samples;
@@ -219,6 +265,7 @@ private:
                                  picture.statistics.deviceSeconds));
         for (const std::string& warning : renderWarnings(picture.statistics))
             printMessage("warning: " + warning);
+        return true;
     }
 
     /// The leader speaks for all ranks.

@@ -41,6 +41,7 @@ public:
 
         const std::unique_ptr<Context> context = device_.open();
         ShaderRunner shader(*context, file_, entryPoint_);
+        requireNotAnInput(output_, shader.files());
         std::vector<double> seconds(repeat_);
         for (double& frame : seconds)
             frame = shader.run(size, static_cast<float>(time_));

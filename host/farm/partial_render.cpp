@@ -122,6 +122,10 @@ ImageMetadata PartialRender::attributes() const {
     return result;
 }
 
+Stamp PartialRender::stamp(const std::filesystem::path& file) const {
+    return {sceneHash, isDisplayFormat(imageFormatFor(file)) ? lookOf(tone) : "", samples};
+}
+
 PartialRender readPartialRender(const std::filesystem::path& file) {
     ImageFile read = readImage(file);
     const AttributeReader attributes(file, read.metadata);
@@ -133,7 +137,7 @@ PartialRender readPartialRender(const std::filesystem::path& file) {
 
 void writePartialRender(const std::filesystem::path& file, const PartialRender& part) {
     if (isDisplayFormat(imageFormatFor(file)))
-        writeImage(file, toneMapped(part.pixels, part.tone));
+        writeImage(file, toneMapped(part.pixels, part.tone), {.metadata = part.stamp(file).attributes()});
     else
         writeImage(file, part.pixels, {.metadata = part.attributes()});
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "farm/sample_set.h"
+#include "farm/stamp.h"
 #include "image/color.h"
 #include "image/image_file.h"
 
@@ -23,6 +23,8 @@ struct PartialRender {
 
     /// The attributes that make an EXR of `pixels` a partial render.
     ImageMetadata attributes() const;
+    /// That of its file, if it is written under this name.
+    Stamp stamp(const std::filesystem::path& file) const;
 };
 
 /// Throws an InputError if the file is not a partial render, is damaged, or is in a later release's format.

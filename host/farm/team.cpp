@@ -16,20 +16,34 @@
 namespace isograd {
 namespace {
 
-bool exceedsOne(const char* variable) {
+long numberIn(const char* variable) {
     const char* value = std::getenv(variable);
-    return value != nullptr && std::strtol(value, nullptr, 10) > 1;
+    return value != nullptr ? std::strtol(value, nullptr, 10) : 0;
 }
 
-/// The libraries that may suit whatever started this process; none if it is not one of several ranks.
-std::vector<std::string> librariesForLauncher() {
-    if (exceedsOne("OMPI_COMM_WORLD_SIZE"))
-        return {"libmpi.so.40"};
-    if (exceedsOne("PMI_SIZE"))
-        return {"libmpi.so.12", "libmpich.so.12"};
-    if (std::getenv("PMIX_RANK") != nullptr && exceedsOne("SLURM_STEP_NUM_TASKS"))
-        return {"libmpi.so.40", "libmpi.so.12", "libmpich.so.12"};
-    return {};
+/// What started this process.
+struct Launch {
+    long processes = 1;
+    /// The libraries that may suit it; none if it offers no MPI.
+    std::vector<std::string> libraries;
+};
+
+Launch findLaunch() {
+    // mpirun comes first: under Slurm, the step that it inherits is that of its own daemons.
+    if (const long count = numberIn("OMPI_COMM_WORLD_SIZE"); count > 0)
+        return {count, {"libmpi.so.40"}};
+    if (const long count = numberIn("PMI_SIZE"); count > 0)
+        return {count, {"libmpi.so.12", "libmpich.so.12"}};
+    if (std::getenv("PMIX_RANK") != nullptr)
+        return {numberIn("SLURM_STEP_NUM_TASKS"), {"libmpi.so.40", "libmpi.so.12", "libmpich.so.12"}};
+    return {numberIn("SLURM_STEP_NUM_TASKS")};
+}
+
+[[noreturn]] void failAsSingleton(long processes) {
+    throw SystemError(fmt::format("this is one of {} processes that MPI has not joined, so each would write the same "
+                                  "file. Start them with mpirun, or with srun --mpi=pmix for Open MPI; or give --no-mpi "
+                                  "if each has an output of its own",
+                                  processes));
 }
 
 /// It is never closed, since MPI leaves threads and exit handlers behind.
@@ -40,7 +54,7 @@ void* openAny(const std::vector<std::string>& names) {
             return library;
     }
     throw SystemError(fmt::format("an MPI launcher started isograd, which cannot load {} ({}); put MPI's lib folder in "
-                                  "LD_LIBRARY_PATH, or give --no-mpi",
+                                  "LD_LIBRARY_PATH, use the launcher that suits your MPI, or give --no-mpi",
                                   join(names, " or "), dlerror()));
 }
 
@@ -115,11 +129,20 @@ Team::~Team() = default;
 
 Team Team::ofLauncher() {
     Team team;
-    if (const std::vector<std::string> libraries = librariesForLauncher(); !libraries.empty()) {
-        team.mpi_ = std::make_unique<Mpi>(openAny(libraries));
-        team.rank_ = team.mpi_->ask("MPI_Comm_rank");
-        team.size_ = team.mpi_->ask("MPI_Comm_size");
+    const Launch launch = findLaunch();
+    if (launch.processes <= 1)
+        return team;
+    if (launch.libraries.empty()) {
+        // The first task goes on, since in a shell from `srun --pty` it is the only one that runs.
+        if (numberIn("SLURM_PROCID") > 0)
+            failAsSingleton(launch.processes);
+        return team;
     }
+    team.mpi_ = std::make_unique<Mpi>(openAny(launch.libraries));
+    team.rank_ = team.mpi_->ask("MPI_Comm_rank");
+    team.size_ = team.mpi_->ask("MPI_Comm_size");
+    if (team.size_ == 1)
+        failAsSingleton(launch.processes);
     return team;
 }
 
@@ -167,7 +190,7 @@ std::string deviceForTurn(const std::vector<DeviceInfo>& devices, size_t turn) {
     const DeviceInfo& best = chooseDevice(devices, "");
     std::vector<int> peers;
     for (const DeviceInfo& device : devices) {
-        if (device.whyUnusable.empty() && device.kind == best.kind)
+        if (device.whyUnusable.empty() && !device.isWithheld && device.kind == best.kind)
             peers.push_back(device.index);
     }
     return std::to_string(peers[turn % peers.size()]);

@@ -18,6 +18,7 @@ public:
     ~Team();
 
     /// All the ranks, if an MPI launcher started this process and others. Only then is MPI's library loaded.
+    /// Throws a SystemError if they were started together and each finds itself alone.
     static Team ofLauncher();
 
     uint32_t rank() const { return rank_; }

@@ -41,6 +41,8 @@ public:
     /// All strips have one size.
     const Scene& scene(size_t strip = 0) const { return strips_[strip].program->scene(); }
     const ShotOptions& options() const { return options_; }
+    /// Empty unless it is a comparison.
+    const std::vector<std::string>& labels() const { return labels_; }
     size_t stripCount() const { return strips_.size(); }
 
     /// Moves the animation to this time, in seconds.

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "scene/inputs.h"
 #include "scene/path.h"
 #include "scene/toml.h"
 #include "scene/toml_editing.h"
@@ -210,6 +211,7 @@ void Document::rebase(const Scene& scene, const std::filesystem::path& folder) {
 }
 
 void Document::save(const std::filesystem::path& file, const Scene& scene) const {
+    requireNotAnInput(file, filesUsedBy(scene));
     Document copy = *this;
     copy.rebase(scene, file.parent_path());
     writeFile(file, copy.text_);

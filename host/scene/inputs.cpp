@@ -19,16 +19,21 @@ void collectStrings(const Node& node, std::set<std::string>& strings) {
 
 } // namespace
 
-std::vector<std::filesystem::path> inputsOf(const Scene& scene) {
+std::vector<std::filesystem::path> filesUsedBy(const Scene& scene) {
     std::set<std::string> names;
     collectStrings(parseToml(scene.text, scene.name()), names);
     for (const Override& override : scene.source.overrides)
         collectStrings(parseOverrideValue(override.value), names);
 
     std::vector<std::filesystem::path> files = scene.catalog->files;
-    files.push_back(scene.source.file);
     for (const std::string& name : names)
         files.push_back(scene.source.file.parent_path() / name);
+    return files;
+}
+
+std::vector<std::filesystem::path> inputsOf(const Scene& scene) {
+    std::vector<std::filesystem::path> files = filesUsedBy(scene);
+    files.push_back(scene.source.file);
     return files;
 }
 

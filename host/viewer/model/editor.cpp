@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "compiler/catalog.h"
+#include "scene/inputs.h"
 #include "scene/read.h"
 
 #include <algorithm>
@@ -131,6 +132,7 @@ void Editor::redo() {
 
 void Editor::save(const std::filesystem::path& file) {
     commit();
+    requireNotAnInput(file, filesUsedBy(scene_));
     Document document(text_, file_.string());
     document.rebase(scene_, file.parent_path());
     writeFile(file, document.text());
