@@ -10,7 +10,7 @@ install(FILES ${ISOGRAD_SLANG_LIBRARY} ${ISOGRAD_SLANG_OPTIMIZER} DESTINATION li
 install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd/modules DESTINATION libexec/isograd)
 install(DIRECTORY slang DESTINATION share/isograd)
 install(DIRECTORY examples DESTINATION share/isograd PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
-install(FILES LICENSE README.md DESTINATION share/doc/isograd)
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/isograd)
 install(DIRECTORY docs DESTINATION share/doc/isograd)
 install(DIRECTORY third_party/licenses DESTINATION share/doc/isograd/third_party)
 install(FILES third_party/README.md DESTINATION share/doc/isograd/third_party)

@@ -67,7 +67,7 @@ add_dependencies(isograd_program isograd_modules)
 if(ISOGRAD_BUILD_PROGRAM)
     isograd_layer(linking ABOVE program PRIVATE SPIRV-Tools-link SPIRV-Tools-opt)
     isograd_layer(viewer ABOVE fit linking FOLDERS model picture window panels
-                         PRIVATE PkgConfig::imgui glfw Vulkan::Vulkan)
+                         PRIVATE isograd_imgui glfw Vulkan::Vulkan)
 
     file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
     isograd_layer_headers(cli headers)

@@ -86,6 +86,11 @@ if(ISOGRAD_BUILD_PROGRAM)
         ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
     set_tests_properties(slangpy PROPERTIES RESOURCE_LOCK micromamba)
 endif()
+if(ISOGRAD_BUILD_PROGRAM)
+    add_test(NAME new_headers CONFIGURATIONS Full COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/package/new_headers.py
+        ${PROJECT_BINARY_DIR})
+    set_tests_properties(new_headers PROPERTIES RESOURCE_LOCK micromamba TIMEOUT 900)
+endif()
 add_test(NAME mpi CONFIGURATIONS Full COMMAND test_farm [mpi])
 set_tests_properties(mpi PROPERTIES TIMEOUT 900)
 add_test(NAME oidn CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shading/with_oidn ${PROJECT_BINARY_DIR}/oidn

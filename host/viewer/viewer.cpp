@@ -5,6 +5,7 @@
 #include "viewer/panels/picture_pane.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/window/presenter.h"
+#include "viewer/window/input.h"
 
 #include <fmt/core.h>
 
@@ -109,7 +110,7 @@ void loop(Window& window, Presenter& presenter, Desk& desk) {
         window.setTitle(fmt::format("{}{} - isograd", desk.workspace().hasUnsavedEdits() ? "*" : "",
                                     desk.workspace().file().filename().string()));
         // A key that is held repeats in a text field.
-        const bool wantsMore = isRendering || ImGui::IsKeyDown(ImGui::GetKeyIndex(ImGuiKey_Backspace));
+        const bool wantsMore = isRendering || isKeyDown(GLFW_KEY_BACKSPACE);
         const bool isPresented = presenter.endFrame(picture.layers());
         framesOwed = isPresented ? std::max(framesOwed - 1, wantsMore ? 1 : 0) : 0;
         isTicking = !isPresented || desk.busySeconds() || !desk.notice().empty();

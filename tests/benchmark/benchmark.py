@@ -41,7 +41,8 @@ def run(command: list[Word], environment: dict[str, str] | None = None) -> Run:
         seconds = time.perf_counter() - start
         out.seek(0)
         err.seek(0)
-        if status != 0:
+        # A fit that does not match still has its figures.
+        if os.waitstatus_to_exitcode(status) not in ((0, 1) if "fit" in words else (0,)):
             sys.exit(f"{words} failed:\n{err.read()}")
         return Run(json.load(out), seconds, usage.ru_maxrss / 1024)
 
@@ -62,6 +63,7 @@ class Benchmark:
         return run([self.options.program, *words, *device, "--json"], environment)
 
     def render(self, scene: Path, *words: Word, name: str = "a.pfm") -> float:
+        (self.folder / name).unlink(missing_ok=True)  # It may have more samples.
         return self.device_seconds("render", scene, "-o", self.folder / name, *words)
 
     def device_seconds(self, *words: Word) -> float:

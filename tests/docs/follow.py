@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHORTER = {
     "render": {"--size": "24x16"},
     "grad": {"--size": "24x16", "--samples": "1"},
@@ -56,7 +56,8 @@ def failed_commands(page: Path, program: str) -> list[str]:
         for words in commands(page):
             extra = [word for pair in SHORTER.get(words[0], {}).items() if pair[0] not in words for word in pair]
             result = subprocess.run([program, *words, *extra], cwd=folder, capture_output=True, text=True, check=False)
-            if result.returncode != 0:
+            # A fit of one step does not match.
+            if result.returncode not in ((0, 1) if words[0] == "fit" else (0,)):
                 failed.append(f"{page.name}: isograd {shlex.join(words)}\n{result.stdout}{result.stderr}")
     return failed
 

@@ -1,7 +1,7 @@
 #include "viewer/panels/actions.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
+#include "viewer/window/input.h"
+
 #include <fmt/core.h>
 #include <imgui.h>
 
@@ -110,8 +110,7 @@ bool isPressed(const std::string& shortcut) {
                                                           {"F1", GLFW_KEY_F1},         {"F12", GLFW_KEY_F12}};
     const std::string name = shortcut.substr(shortcut.rfind('+') + 1);
     const ImGuiIO& io = ImGui::GetIO();
-    // The code of a letter or a digit is its capital in ASCII.
-    return ImGui::IsKeyPressed(name.size() == 1 ? name[0] : kNamedKeys.at(name), false) && !io.KeyAlt &&
+    return isKeyPressed(name.size() == 1 ? name[0] : kNamedKeys.at(name)) && !io.KeyAlt &&
            io.KeyCtrl == shortcut.starts_with("Ctrl+") && io.KeyShift == (shortcut.find("Shift+") != std::string::npos);
 }
 

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/window/input.h"
 
 #include <imgui_stdlib.h>
 
@@ -30,7 +31,7 @@ const char* groupOf(const TypeInfo& type) {
 
 void AddMenu::draw(Desk& desk) {
     // Not before the key is up, or its letter would be typed into the search.
-    if (desk.showsAddMenu && !ImGui::IsKeyDown('A')) {
+    if (desk.showsAddMenu && !isKeyDown(GLFW_KEY_A)) {
         desk.showsAddMenu = false;
         search_.clear();
         ImGui::OpenPopup("add");
@@ -65,7 +66,7 @@ void AddMenu::draw(Desk& desk) {
     ImGui::EndChild();
     if (chosen != nullptr)
         add(desk, *chosen);
-    else if (isPressed(ImGuiKey_Escape))
+    else if (isKeyPressed(GLFW_KEY_ESCAPE))
         ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/window/input.h"
 
 #include <utility>
 
@@ -26,7 +27,7 @@ void drawConflict(Desk& desk, bool isAsked) {
     if (!beginQuestion("The file has changed", isAsked))
         return;
     ask(desk.workspace().file().filename().string() + " has changed on disk, and you have edits that are not saved.");
-    if (toggleButton("Keep my edits", true, "Saving them will replace the file (Escape)") || isPressed(ImGuiKey_Escape))
+    if (toggleButton("Keep my edits", true, "Saving them will replace the file (Escape)") || isKeyPressed(GLFW_KEY_ESCAPE))
         desk.later([&desk] { desk.workspace().keepEdits(); });
     ImGui::SameLine();
     if (toggleButton("Load the file", false, "Undo brings your edits back"))
@@ -38,13 +39,13 @@ void drawUnsavedEdits(Desk& desk, bool isAsked) {
     if (!beginQuestion("Unsaved edits", isAsked))
         return;
     ask("Save the changes to " + desk.workspace().file().filename().string() + "?");
-    if (toggleButton("Save", true) || isPressed(ImGuiKey_Enter))
+    if (toggleButton("Save", true) || isKeyPressed(GLFW_KEY_ENTER))
         desk.later([&desk, then = std::exchange(desk.afterUnsavedEdits, {})] { desk.save(false, then); });
     ImGui::SameLine();
     if (ImGui::Button("Don't save") && desk.afterUnsavedEdits)
         desk.later(std::exchange(desk.afterUnsavedEdits, {}));
     ImGui::SameLine();
-    if (ImGui::Button("Cancel") || isPressed(ImGuiKey_Escape))
+    if (ImGui::Button("Cancel") || isKeyPressed(GLFW_KEY_ESCAPE))
         desk.afterUnsavedEdits = {};
     ImGui::EndPopup();
 }
@@ -72,7 +73,7 @@ void drawKeys(Desk& desk, const std::vector<Action>& actions) {
         ImGui::EndTable();
     }
     ImGui::End();
-    desk.showsKeys &= !isPressed(ImGuiKey_Escape);
+    desk.showsKeys &= !isKeyPressed(GLFW_KEY_ESCAPE);
 }
 
 } // namespace
@@ -85,7 +86,7 @@ void Dialogs::draw(Desk& desk, const std::vector<Action>& actions) {
     drawUnsavedEdits(desk, !hasConflict && desk.afterUnsavedEdits);
     fileChooser_.draw(desk, !hasConflict && !desk.afterUnsavedEdits && desk.fileQuestion);
     // Losing the focus closes menus and pickers.
-    if (isPressed(ImGuiKey_Escape) && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+    if (isKeyPressed(GLFW_KEY_ESCAPE) && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
         ImGui::SetWindowFocus(nullptr);
 }
 

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/window/input.h"
 
 #include <imgui_stdlib.h>
 
@@ -57,7 +58,7 @@ void FileChooser::draw(Desk& desk, bool isAsked) {
         paragraph(file.filename().string() + " exists already.", kSelectionColor);
     isChosen |= toggleButton(isWarned ? "Replace###ok" : question.isForSaving ? "Save###ok" : "Open###ok", true);
     ImGui::SameLine();
-    bool isOver = ImGui::Button("Cancel") || isPressed(ImGuiKey_Escape);
+    bool isOver = ImGui::Button("Cancel") || isKeyPressed(GLFW_KEY_ESCAPE);
     std::error_code error;
     const bool exists = fs::is_regular_file(file, error);
     if (isChosen && question.isForSaving && exists && !isWarned) {

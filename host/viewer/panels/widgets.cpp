@@ -71,10 +71,6 @@ void beginPane(const char* name, const Rectangle& place, ImGuiWindowFlags flags)
     ImGui::PopStyleVar();
 }
 
-bool isPressed(ImGuiKey key) {
-    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
-}
-
 void centerNextWindow() {
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
 }

@@ -2,9 +2,11 @@
 
 #include "viewer/window/theme.h"
 
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_vulkan.h>
 #include <glm/common.hpp>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_vulkan.h>
+
+#include <array>
 
 namespace isograd {
 namespace {
@@ -31,15 +33,42 @@ void prepareTransfer(VkCommandBuffer commands, VkImage target, VkImageLayout fro
                          nullptr, 1, &image);
 }
 
+/// The back end has moved its render pass twice.
+template <typename Info>
+void startBackEnd(Info& info, VkRenderPass pass) {
+    if constexpr (requires { info.PipelineInfoMain; }) {
+        info.PipelineInfoMain.RenderPass = pass;
+        ImGui_ImplVulkan_Init(&info);
+    } else if constexpr (requires { info.RenderPass; }) {
+        info.RenderPass = pass;
+        ImGui_ImplVulkan_Init(&info);
+    } else {
+        ImGui_ImplVulkan_Init(&info, pass);
+    }
+}
+
+/// How to scale a picture of floats. Vulkan does not promise that they can be filtered.
+VkFilter scalingFilter(VkPhysicalDevice device) {
+    VkFormatProperties floats;
+    vkGetPhysicalDeviceFormatProperties(device, VK_FORMAT_R32G32B32A32_SFLOAT, &floats);
+    const bool canFilter = (floats.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) != 0;
+    return canFilter ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+}
+
 } // namespace
 
 Presenter::Presenter(Window& window, const Device& device)
     : window_(window), vulkan_(vulkanHandles(device)), swapchain_(window, device) {
-    const VkDescriptorPoolSize fontOnly = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+    // For the fonts. Newer back ends keep several textures of them, and their samplers apart.
+    constexpr uint32_t kEach = 16;
+    const std::array<VkDescriptorPoolSize, 3> sizes = {{{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kEach},
+                                                        {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, kEach},
+                                                        {VK_DESCRIPTOR_TYPE_SAMPLER, kEach}}};
     const VkDescriptorPoolCreateInfo descriptors = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                                    .maxSets = 1,
-                                                    .poolSizeCount = 1,
-                                                    .pPoolSizes = &fontOnly};
+                                                    .flags = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT,
+                                                    .maxSets = kEach * sizes.size(),
+                                                    .poolSizeCount = sizes.size(),
+                                                    .pPoolSizes = sizes.data()};
     checkVulkan(vkCreateDescriptorPool(vulkan_.device, &descriptors, nullptr, &descriptorPool_));
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .queueFamilyIndex = vulkan_.queueFamily};
@@ -65,11 +94,12 @@ void Presenter::startImGui() {
                                       .DescriptorPool = descriptorPool_,
                                       .MinImageCount = 2,
                                       .ImageCount = 2,
-                                      .MSAASamples = VK_SAMPLE_COUNT_1_BIT,
                                       .CheckVkResultFn = checkVulkan};
-    ImGui_ImplVulkan_Init(&info, swapchain_.renderPass());
+    startBackEnd(info, swapchain_.renderPass());
+#if IMGUI_VERSION_NUM < 19000
     submit([&] { ImGui_ImplVulkan_CreateFontsTexture(commands_); });
     ImGui_ImplVulkan_DestroyFontUploadObjects();
+#endif
 }
 
 Presenter::~Presenter() {
@@ -102,7 +132,10 @@ void Presenter::submit(const std::function<void()>& record, VkSemaphore signal) 
 }
 
 void Presenter::beginFrame() {
-    ImGui_ImplVulkan_NewFrame();
+    {
+        const std::scoped_lock lock(*vulkan_.queueMutex); // Newer back ends upload fonts here, or while they draw.
+        ImGui_ImplVulkan_NewFrame();
+    }
     ImGui_ImplGlfw_NewFrame();
     window_.feedInput();
     // Frames come at any pace, and a key that is down for one slow frame has not been held.
@@ -129,7 +162,7 @@ void Presenter::copyLayers(VkImage target, const std::vector<Layer>& layers) {
             kOnlyLayer, {{0, 0, 0}, {size.x, size.y, 1}}, kOnlyLayer, {{low.x, low.y, 0}, {high.x, high.y, 1}}};
         vkCmdBlitImage(commands_, vulkanImage(layer.image), VK_IMAGE_LAYOUT_GENERAL, target,
                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region,
-                       size == high - low ? VK_FILTER_NEAREST : VK_FILTER_LINEAR);
+                       size == high - low ? VK_FILTER_NEAREST : scalingFilter(vulkan_.physicalDevice));
     }
 }
 
@@ -150,6 +183,7 @@ bool Presenter::endFrame(const std::vector<Layer>& layers) {
     const auto record = [&] {
         copyLayers(target->image, layers);
         vkCmdBeginRenderPass(commands_, &pass, VK_SUBPASS_CONTENTS_INLINE);
+        const std::scoped_lock lock(*vulkan_.queueMutex);
         ImGui_ImplVulkan_RenderDrawData(controls, commands_);
         vkCmdEndRenderPass(commands_);
     };

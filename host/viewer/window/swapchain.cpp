@@ -7,8 +7,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace isograd {
+namespace {
+
+/// Pictures are copied to the window's images, and the controls are drawn over them.
+constexpr VkImageUsageFlags kUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+
+bool takesBlits(VkPhysicalDevice device, VkFormat format) {
+    VkFormatProperties properties;
+    vkGetPhysicalDeviceFormatProperties(device, format, &properties);
+    return (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_BLIT_DST_BIT) != 0;
+}
+
+/// Opaque if it is offered, as that is the lowest bit. Every pixel's alpha is 1, so the others look the same.
+VkCompositeAlphaFlagBitsKHR compositing(const VkSurfaceCapabilitiesKHR& limits) {
+    return static_cast<VkCompositeAlphaFlagBitsKHR>(1U << std::countr_zero(limits.supportedCompositeAlpha));
+}
+
+} // namespace
 
 void checkVulkan(VkResult result) {
     if (result < 0)
@@ -49,13 +67,13 @@ void Swapchain::chooseFormat() {
     vkGetPhysicalDeviceSurfaceFormatsKHR(vulkan_.physicalDevice, surface_, &count, nullptr);
     std::vector<VkSurfaceFormatKHR> formats(count);
     vkGetPhysicalDeviceSurfaceFormatsKHR(vulkan_.physicalDevice, surface_, &count, formats.data());
-    const auto found = std::ranges::find_if(formats, [](const VkSurfaceFormatKHR& each) {
-        return each.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
+    const auto found = std::ranges::find_if(formats, [&](const VkSurfaceFormatKHR& each) {
+        return each.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && takesBlits(vulkan_.physicalDevice, each.format) &&
                (each.format == VK_FORMAT_B8G8R8A8_UNORM || each.format == VK_FORMAT_R8G8B8A8_UNORM ||
                 each.format == VK_FORMAT_A2R10G10B10_UNORM_PACK32 || each.format == VK_FORMAT_A2B10G10R10_UNORM_PACK32);
     });
     if (found == formats.end())
-        throw SystemError("the display has neither 24 nor 30 bits of colour");
+        throw SystemError("the display has no format of 24 or 30 bits to which this device can copy a picture");
     format_ = *found;
 }
 
@@ -89,6 +107,8 @@ void Swapchain::createRenderPass() {
 void Swapchain::rebuild() {
     VkSurfaceCapabilitiesKHR limits;
     checkVulkan(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(vulkan_.physicalDevice, surface_, &limits));
+    if ((limits.supportedUsageFlags & kUsage) != kUsage)
+        throw SystemError("this device cannot copy pictures to the display's images; choose another with --device");
     builtFor_ = window_.pixelSize();
     const VkExtent2D extent = {std::clamp(builtFor_.x, limits.minImageExtent.width, limits.maxImageExtent.width),
                                std::clamp(builtFor_.y, limits.minImageExtent.height, limits.maxImageExtent.height)};
@@ -103,10 +123,9 @@ void Swapchain::rebuild() {
                                               .imageColorSpace = format_.colorSpace,
                                               .imageExtent = extent,
                                               .imageArrayLayers = 1,
-                                              .imageUsage =
-                                                  VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                                              .preTransform = limits.currentTransform,
-                                              .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                                              .imageUsage = kUsage,
+.preTransform = limits.currentTransform,
+                                              .compositeAlpha = compositing(limits),
                                               .presentMode = VK_PRESENT_MODE_FIFO_KHR,
                                               .clipped = VK_TRUE,
                                               .oldSwapchain = swapchain_};

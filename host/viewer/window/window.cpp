@@ -1,9 +1,8 @@
 #include "viewer/window/window.h"
 
 #include "base/error.h"
+#include "viewer/window/input.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 #include <imgui.h>
 
 #include <utility>
@@ -11,7 +10,6 @@
 namespace isograd {
 namespace {
 
-constexpr int kButtons = 3;
 constexpr glm::ivec2 kLeastSize{480, 320};
 
 [[noreturn]] void failToOpen() {
@@ -38,13 +36,6 @@ int modifierOf(int key) {
     if (key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL)
         return GLFW_MOD_CONTROL;
     return key == GLFW_KEY_LEFT_ALT || key == GLFW_KEY_RIGHT_ALT ? GLFW_MOD_ALT : 0;
-}
-
-void setModifiers(int modifiers) {
-    ImGuiIO& io = ImGui::GetIO();
-    io.KeyShift = (modifiers & GLFW_MOD_SHIFT) != 0;
-    io.KeyCtrl = (modifiers & GLFW_MOD_CONTROL) != 0;
-    io.KeyAlt = (modifiers & GLFW_MOD_ALT) != 0;
 }
 
 Window& windowOf(GLFWwindow* handle) {
@@ -156,14 +147,10 @@ void Window::feedInput() {
         apply(event);
         events_.pop_front();
     }
-    ImGuiIO& io = ImGui::GetIO();
-    io.MousePos = {pointer_.x, pointer_.y};
-    for (int button = 0; button < kButtons; ++button)
-        io.MouseDown[button] = (buttons_ >> button & 1U) != 0;
+    feedPointer(pointer_, buttons_);
 }
 
 void Window::apply(const Event& event) {
-    ImGuiIO& io = ImGui::GetIO();
     switch (event.kind) {
     case Event::Kind::Move:
         pointer_ = event.amount;
@@ -174,18 +161,17 @@ void Window::apply(const Event& event) {
         break;
     case Event::Kind::Button:
         buttons_ = event.isDown ? buttons_ | 1U << event.code : buttons_ & ~(1U << event.code);
-        setModifiers(event.modifiers);
+        feedModifiers(event.modifiers);
         break;
     case Event::Kind::Scroll:
-        io.MouseWheelH += event.amount.x;
-        io.MouseWheel += event.amount.y;
+        feedScroll(event.amount);
         break;
     case Event::Kind::Key:
-        io.KeysDown[event.code] = event.isDown;
-        setModifiers(event.modifiers);
+        feedKey(event.code, event.isDown);
+        feedModifiers(event.modifiers);
         break;
     case Event::Kind::Character:
-        io.AddInputCharacter(static_cast<unsigned>(event.code));
+        ImGui::GetIO().AddInputCharacter(static_cast<unsigned>(event.code));
         break;
     case Event::Kind::Redraw:
         break;
