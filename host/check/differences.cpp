@@ -6,10 +6,12 @@ namespace isograd {
 
 namespace {
 
-/// As shares of the longest step.
-constexpr std::array kSteps = {1.0F, -1.0F, 0.1F, -0.1F, 0.004F, -0.004F};
+/// As shares of the usual step.
+constexpr std::array kSteps = {1.0F, -1.0F, 0.1F, -0.1F, 0.004F, -0.004F, 16.0F, -16.0F, 48.0F, -48.0F};
 /// The error of a distance, as a share of the numbers that it comes from: a few roundings.
 constexpr float kRounding = 3e-7F;
+/// The error that Vulkan allows sin and cos ("Precision of GLSL.std.450 Instructions"), the largest of any function.
+constexpr float kPromisedError = 0x1p-11F;
 /// Slopes that differ by more than this share of the typical one mark a crease.
 constexpr float kCrease = 0.05F;
 /// A derivative may be off by this share of the typical one.
@@ -31,7 +33,7 @@ bool Difference::isCrease(float typical) const {
 float Difference::excess(float derivative, float typical) const {
     const float miss = std::max(low - derivative, derivative - high);
     const bool isFineDetail = std::min(std::abs(derivative - fine[0]), std::abs(derivative - fine[1])) < miss / 2;
-    return isFineDetail ? 0 : std::max(miss - kTolerance * typical - 2 * spread() - noise, 0.0F);
+    return isFineDetail ? 0 : std::max(miss - kTolerance * typical - 2 * (spread() + doubt) - noise, 0.0F);
 }
 
 float Difference::least() const {
@@ -53,11 +55,16 @@ std::vector<Difference> measureDifferences(ShapeProbe& probe, const std::vector<
             slopes[k] = (distances[i * kSteps.size() + k] - query.distance) / probes[i * kSteps.size() + k].shift;
         const auto [low, high] = std::minmax({slopes[0], slopes[1], slopes[2], slopes[3]});
         const bool isFinite = std::isfinite(slopes[0] + slopes[1] + slopes[2] + slopes[3]);
+        const float central = (slopes[0] + slopes[1]) / 2;
+        // A function's error sways short steps more than long ones, while a wrong derivative is as wrong for both.
+        const float disagreement = std::fmax(std::abs((slopes[6] + slopes[7]) / 2 - central),
+                                             std::abs((slopes[8] + slopes[9]) / 2 - central));
         differences.push_back({.low = low,
                                .high = high,
-                               .central = isFinite ? (slopes[0] + slopes[1]) / 2 : NAN,
+                               .central = isFinite ? central : NAN,
                                .fine = {slopes[4], slopes[5]},
-                               .noise = kRounding * query.scale / (kSteps[2] * query.probe.shift)});
+                               .noise = kRounding * query.scale / (kSteps[2] * query.probe.shift),
+.doubt = std::min(std::fmax(disagreement, 0.0F), kPromisedError * query.scale / query.probe.shift)});
     }
     return differences;
 }

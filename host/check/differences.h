@@ -16,6 +16,8 @@ struct Difference {
     std::array<float, 2> fine{};
     /// What rounding may have added to `low` and `high`.
     float noise = 0;
+    /// How far much longer steps are from `central`, up to what a device's coarsest `sin` could explain.
+    float doubt = 0;
 
     float spread() const { return high - low; }
     /// In these two, `typical` is the size that such a derivative has. A slope that is not finite is a crease.
@@ -27,7 +29,7 @@ struct Difference {
 };
 
 struct DifferenceQuery {
-    /// Its shift is the longest step.
+    /// Its shift is the usual step.
     Probe probe;
     /// The variable's value, and the distance there.
     float value = 0;

@@ -46,6 +46,9 @@ private:
             requireNotAnInput(page_, lowercaseExtension(source.file) == ".slang"
                                          ? context->compiler().reflect({source.file}).files
                                          : inputsOf(loadScene(*context, source)));
+        if (const DeviceInfo& device = context->device().info(); !device.preservesNan)
+            printMessage(fmt::format("warning: {} may hide values that are not finite; check on another device too",
+                                     device.name));
         ProgressBar bar("Checking");
         CheckOptions options = options_;
         options.seed = static_cast<uint64_t>(seed_);

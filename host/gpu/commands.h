@@ -30,7 +30,7 @@ public:
     void dispatch(const Pipeline& pipeline, std::span<const Resource> resources,
                   std::span<const std::byte> pushConstants, std::array<uint32_t, 3> groups);
 
-    /// From now on, a dispatch runs only these of its groups. They must outlive the recording. See Sweep.
+    /// From now on, a dispatch runs only these of its groups. They must outlive the recording. See PacedDispatch.
     void restrictTo(std::span<const GroupBlock> blocks) { blocks_ = blocks; }
 
     /// Sets every 32-bit word of the range.

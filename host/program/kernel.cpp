@@ -168,7 +168,7 @@ void Kernel::dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY, 
 }
 
 double Kernel::run(uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ) const {
-    return sweep_.run(*device_, {threadsX, threadsY, threadsZ}, compiled_->groupSize,
+    return pace_.run(*device_, {threadsX, threadsY, threadsZ}, compiled_->groupSize,
                       [&](Commands& commands) { dispatch(commands, threadsX, threadsY, threadsZ); });
 }
 

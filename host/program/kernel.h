@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/sweep.h"
+#include "gpu/paced_dispatch.h"
 #include "program/context.h"
 
 #include <optional>
@@ -61,7 +61,7 @@ private:
     std::shared_ptr<const CompiledKernel> compiled_;
     Pipeline pipeline_;
     std::vector<Argument> arguments_;
-    mutable Sweep sweep_;
+    mutable PacedDispatch pace_;
 };
 
 } // namespace isograd

@@ -72,11 +72,11 @@ private:
         /// Over all its pixels.
         Pacer segments{1, kSubmitSeconds};
         /// For when one segment of each pixel may be too much already.
-        Sweep sweep;
+        PacedDispatch dispatch;
     };
 
     /// Takes every pixel of the band on by the round's segments. Returns the seconds on the device.
-    double advance(const Round& round, const Band& band, bool isStart, Sweep& sweep) {
+    double advance(const Round& round, const Band& band, bool isStart, PacedDispatch& dispatch) {
         kernel_.set("round", round);
         bool hasBegun = false;
         const auto record = [&](Commands& commands) {
@@ -93,17 +93,17 @@ private:
         };
         if (round.segments > 1)
             return device_.submit(record);
-        return sweep.run(device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize, record);
+        return dispatch.run(device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize, record);
     }
 
     void finishRound(Round round, const Band& band, RenderStatistics& statistics) {
         const auto pixels = static_cast<double>(band.pixels());
         Pace& pace = paces_[band.top];
         // Pixels that have finished cost nothing, so what is learned after the start holds for this round only.
-        Sweep sweep = pace.sweep;
+        PacedDispatch dispatch = pace.dispatch;
         for (bool isStart = true;; isStart = false) {
             round.segments = static_cast<uint32_t>(std::clamp(pace.segments.amount() / pixels, 1.0, mostSegments_));
-            const double seconds = advance(round, band, isStart, sweep);
+            const double seconds = advance(round, band, isStart, dispatch);
             const Status status = status_.download<Status>().front();
             statistics.deviceSeconds += seconds;
             statistics.badSamples += status.badSamples;
@@ -113,7 +113,7 @@ private:
                 const double segments = status.isUnfinished != 0 ? round.segments : round.sampleCount;
                 if (status.isUnfinished != 0 || seconds > kSubmitSeconds)
                     pace.segments.record(pixels * segments, seconds);
-                pace.sweep = sweep;
+                pace.dispatch = dispatch;
             } else if (seconds > kSubmitSeconds) {
                 pace.segments.record(pixels * round.segments, seconds);
             }

@@ -29,7 +29,7 @@ public:
             for (Band band; band.end() < view_.size.y;) {
                 band = Band::startingAt(view_, band.end(), kMaxBandPixels);
                 kernel_.set("band", band).bind("picture", band.of(picture, sizeof(glm::vec4)));
-                statistics.deviceSeconds += sweeps_[band.top].run(device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize,
+                statistics.deviceSeconds += paces_[band.top].run(device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize,
                     [&](Commands& commands) { kernel_.dispatch(commands, view_.size.x, band.rows); });
             }
         }
@@ -47,7 +47,7 @@ private:
     View view_;
     bool isFirst_ = true;
     /// By each band's top row, since the cost of one says nothing of another's.
-    std::map<uint32_t, Sweep> sweeps_;
+    std::map<uint32_t, PacedDispatch> paces_;
 };
 
 } // namespace

@@ -30,7 +30,6 @@ void beginPane(const char* name, const Rectangle& place, ImGuiWindowFlags flags 
 void centerNextWindow();
 /// A question is open for as long as it is asked. If this returns true, end it with ImGui::EndPopup.
 bool beginQuestion(const std::string& title, bool isAsked);
-/// A key that is held counts once.
 
 void heading(const std::string& text);
 /// Wraps at the window's edge.

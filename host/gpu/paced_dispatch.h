@@ -11,7 +11,7 @@ namespace isograd {
 ///
 /// A picture's cost is uneven: the horizon may take a hundred times as long as the sky above it. So each submit takes
 /// blocks from all over the dispatch, and its time foretells that of the next.
-class Sweep {
+class PacedDispatch {
 public:
     using Extent = std::array<uint32_t, 3>;
 

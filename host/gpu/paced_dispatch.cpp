@@ -1,4 +1,4 @@
-#include "gpu/sweep.h"
+#include "gpu/paced_dispatch.h"
 
 #include <numbers>
 #include <numeric>
@@ -21,7 +21,7 @@ uint32_t divideUp(uint64_t count, uint64_t step) {
     return static_cast<uint32_t>((count + step - 1) / step);
 }
 
-uint64_t volume(Sweep::Extent extent) {
+uint64_t volume(PacedDispatch::Extent extent) {
     return uint64_t{extent[0]} * extent[1] * extent[2];
 }
 
@@ -36,7 +36,7 @@ uint64_t goldenStride(uint64_t count) {
 /// A dispatch that is cut into blocks of at most so many groups.
 class Blocks {
 public:
-    Blocks(Sweep::Extent groups, uint32_t groupsPerBlock) : groups_(groups) {
+    Blocks(PacedDispatch::Extent groups, uint32_t groupsPerBlock) : groups_(groups) {
         for (size_t axis = 0; axis < groups.size(); ++axis) {
             counts_[axis] = divideUp(groups[axis], groupsPerBlock);
             size_[axis] = divideUp(groups[axis], counts_[axis]);
@@ -58,14 +58,14 @@ public:
     }
 
 private:
-    Sweep::Extent groups_;
-    Sweep::Extent size_{};
-    Sweep::Extent counts_{};
+    PacedDispatch::Extent groups_;
+    PacedDispatch::Extent size_{};
+    PacedDispatch::Extent counts_{};
 };
 
 } // namespace
 
-double Sweep::run(Device& device, Extent threads, Extent groupSize, const std::function<void(Commands&)>& record) {
+double PacedDispatch::run(Device& device, Extent threads, Extent groupSize, const std::function<void(Commands&)>& record) {
     Extent groups{};
     std::ranges::transform(threads, groupSize, groups.begin(), divideUp);
     return cover(groups, divideUp(leastThreads(device.info()), volume(groupSize)),
@@ -77,7 +77,7 @@ double Sweep::run(Device& device, Extent threads, Extent groupSize, const std::f
                  });
 }
 
-double Sweep::cover(Extent groups, uint32_t leastGroups,
+double PacedDispatch::cover(Extent groups, uint32_t leastGroups,
                     const std::function<double(std::span<const GroupBlock>)>& submit) {
     const auto total = static_cast<double>(volume(groups));
     if (total == 0)
