@@ -28,7 +28,7 @@ struct Pixels {
     }
 };
 
-/// Reads a PNG, JPEG, EXR, HDR or PFM file. The sRGB curve of the first two is undone, and alpha is left out.
+/// Reads a PNG, JPEG, TIFF, WebP, EXR, HDR or PFM file, upright and as linear Rec. 709. Alpha is left out.
 Pixels readPixels(const std::filesystem::path& file);
 
 /// Writes the format that the extension names. EXR and PFM get the numbers as they are; PNG and JPEG get them clipped

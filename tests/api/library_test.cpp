@@ -151,3 +151,21 @@ TEST_CASE("a user's kernel takes its arguments by name") {
     CHECK(points.download<Point>().at(0)[0] == Approx(0.75));
     CHECK(points.download<Point>().at(0)[3] == 7);
 }
+
+TEST_CASE("a number that was set stays so until the time is, even if it is animated") {
+    LoadedScene scene = ball();
+    scene.replace("animation.tracks", "[{ path = '" + kRadius + "', keys = { times = [0, 1], values = [0.25, 1] } }]");
+    scene.set(kRadius, 0.75);
+    scene.set("render.samples", 1);
+    CHECK(scene.get(kRadius) == Numbers{0.75});
+    CHECK_THAT(refusal([&] { scene.replace(kRadius, "2"); }), Contains("is animated"));
+    scene.setTime(1);
+    CHECK(scene.get(kRadius) == Numbers{1});
+}
+
+TEST_CASE("an engine keeps its pipelines in the cache that it is given") {
+    const test::TempFolder folder;
+    const Engine own({.cache = folder / "cache"});
+    const ComputeKernel kernel(own, folder.write("k.slang", "[shader(\"compute\")] [numthreads(1, 1, 1)] void run() {}"));
+    CHECK_FALSE(std::filesystem::is_empty(folder / "cache/pipelines"));
+}

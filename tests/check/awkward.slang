@@ -26,6 +26,36 @@ struct Foil : ISDF
     }
 }
 
+/// Stands for a device whose sine is as coarse as Vulkan allows: lines between knots, up to 2^-11 below the curve.
+float coarseSine(float x)
+{
+    let knot = floor(16 * x) / 16;
+    return lerp(sin(knot), sin(knot + 1.0 / 16), 16 * (x - knot));
+}
+
+[ForwardDerivativeOf(coarseSine)]
+DifferentialPair<float> coarseSineForward(DifferentialPair<float> x)
+{
+    return diffPair(coarseSine(x.p), coarseSine(x.p + 1.5707963) * x.d);
+}
+
+[BackwardDerivativeOf(coarseSine)]
+void coarseSineBackward(inout DifferentialPair<float> x, float weight)
+{
+    x = diffPair(x.p, coarseSine(x.p + 1.5707963) * weight);
+}
+
+struct CoarseWaves : ISDF
+{
+    [Range(1, 4)] float frequency = 3;
+
+    [Differentiable]
+    float dist(float3 p)
+    {
+        return (norm(p) - 1 + coarseSine(frequency * p.x) / frequency) / 2;
+    }
+}
+
 /// Only a weak bound on the distance.
 struct Timid : ISDF
 {

@@ -83,7 +83,7 @@ TEST_CASE("correct but awkward shapes are not accused") {
     const CheckReport report = check(test::context(), {test::sourcePath("tests/check/awkward.slang")});
     INFO(toText(report));
     CHECK(report.passed());
-    CHECK(report.shapes.size() == 10);
+    CHECK(report.shapes.size() == 11);
     CHECK(report.skipped.size() == 1);
     CHECK(report.shapes.at(0).figures.creases > 0);
     CHECK(findingOf(report, "Constructed", FindingKind::MissingDerivative) != nullptr);

@@ -44,11 +44,11 @@ views = [{ image = "target.exr" }]
         return json::parse(result.out);
     }
 
-    /// Presses Ctrl-C as soon as the command listens for it.
-    RunResult interrupt(const std::string& arguments) const {
+    /// Presses Ctrl-C as soon as the command listens for it, or else does something while the command is held there.
+    RunResult interrupt(const std::string& arguments, const std::string& deed = "kill -INT $!") const {
         return runProgram({"bash", "-c", R"("$0" )" + arguments + R"( &
-            until ((0x$(awk '/SigCgt/ { print $2 }' /proc/$!/status) & 2)); do kill -0 $! || break; sleep 0.05; done
-            kill -INT $!; wait $!)",
+            until ((0x$(awk '/SigCgt/ { print $2 }' /proc/$!/status) & 2)); do kill -0 $! || break; sleep 0.01; done
+            kill -STOP $!; )" + deed + "; kill -CONT $!; wait $!",
                            buildPath("isograd").string()},
                           {folder.path(), {{"XDG_CACHE_HOME", cachePath().string()}}});
     }
@@ -109,6 +109,8 @@ TEST_CASE_METHOD(StillLife, "grad writes values, or colours with a legend, and s
     CHECK(read("c.png").width() >= 3 * 48);
     CHECK(read("c.png").height() > 32);
 
+    CHECK_THAT(run("grad", {"--parameter", "camera.fov", "--parameter", "objects.ball.scale", "-o", "a.exr"}).err,
+               Contains("one --parameter"));
     const RunResult unknown = run("grad", {"--parameter", "objects.ball.shape.raduis", "-o", "a.exr"});
     CHECK(unknown.status == 2);
     CHECK_THAT(unknown.err, Contains("'radius'"));
@@ -133,9 +135,61 @@ TEST_CASE_METHOD(StillLife, "fit changes only its values, and the result works f
                Contains("data:image/png") && Contains("<svg") && Contains("objects.ball.shape.radius"));
 
     const RunResult stopped = interrupt("fit *.toml -o out/stopped.toml --set fit.samples=256");
-    CHECK(stopped.status == 0);
+    CHECK(stopped.status == (stopped.err.find("does not match") == std::string::npos ? 0 : 1));
     CHECK_THAT(stopped.err, Contains("the best so far"));
     CHECK_THAT(readFile(folder / "out/stopped.toml"), Contains("# The ball's size."));
+}
+
+TEST_CASE_METHOD(StillLife, "a fit in place keeps its start unless it matches, and keeps edits") {
+    const std::filesystem::path file = folder / "scène one.toml";
+    const std::string start = readFile(file);
+    writeImage(folder / "target.exr", Image(48, 32, glm::vec4(1)));
+    CHECK(run("fit", {"-o", "./scène one.toml", "--set", "fit.steps=1"}).status == 1);
+    CHECK(readFile(file) == start);
+    CHECK(std::filesystem::remove(folder / "scène one.fit1.toml"));
+
+    succeed("render", {"-o", "truth.exr", "--samples", "64", "--set", "objects.ball.shape.radius=0.55"});
+    std::filesystem::rename(folder / "truth.exr", folder / "target.exr");
+    const std::string command = "fit *one.toml -o *one.toml";
+    const RunResult clash = interrupt(command, "sed -i s/0.45/0.44/ *one.toml");
+    CHECK(clash.status == 2);
+    CHECK_THAT(clash.err, Contains("both fitted and edited"));
+    CHECK(readFile(file) == replaceAll(start, "0.45", "0.44"));
+    CHECK_THAT(readFile(folder / "scène one.fit1.toml"), Contains("radius = 0.5"));
+
+    CHECK(interrupt(command, "sed -i 's/In front/Edited/' *one.toml").status == 0);
+    CHECK_THAT(readFile(file), Contains("# Edited") && Contains("radius = 0.5"));
+}
+
+TEST_CASE_METHOD(StillLife, "no command replaces an input, by any name, or a read-only file") {
+    namespace fs = std::filesystem;
+    const std::string start = readFile(folder / "scène one.toml");
+    const auto refuses = [&](const std::string& command, const std::vector<std::string>& arguments, const char* why) {
+        const RunResult result = run(command, arguments);
+        CHECK(result.status == 2);
+        CHECK_THAT(result.err, Contains(why));
+    };
+    for (const char* link : {"a.png", "a.stl", "a.glsl", "a.html", "a.0001.exr"})
+        fs::create_symlink("scène one.toml", folder / link);
+    const fs::path target = folder.write("target.exr", "a photograph");
+    fs::create_hard_link(target, folder / "b.toml");
+    const char* isInput = "would replace the input";
+    refuses("render", {"-o", "target.exr"}, isInput);
+    refuses("render", {"-o", "a.exr", "--frames=2"}, isInput);
+    refuses("grad", {"-o", "a.png", "--parameter", "camera.fov"}, isInput);
+    refuses("mesh", {"-o", "a.stl"}, isInput);
+    refuses("export", {"-o", "a.glsl"}, isInput);
+    refuses("check", {"--report", "a.html"}, isInput);
+    refuses("fit", {"-o", "b.toml"}, isInput);
+    refuses("fit", {"-o", "c.toml", "--report", "a.html"}, isInput);
+
+    writeImage(folder / "scène one.png", Image(1, 1));
+    refuses("render", {"--set", "objects.ball.material.color={ type = 'ImageTexture', file = 'scène one.png' }"}, isInput);
+    fs::permissions(folder / "scène one.png", fs::perms::owner_read);
+    refuses("render", {}, "read-only");
+    CHECK(read("scène one.png") == Image(1, 1));
+    CHECK(readFile(target) == "a photograph");
+    CHECK(readFile(folder / "scène one.toml") == start);
 }
 
 TEST_CASE_METHOD(StillLife, "a fit that fails harms no file") {

@@ -52,10 +52,11 @@ struct Farm {
                 Words{"--samples-from", std::to_string(first), "--samples", std::to_string(count), "-o", file} + more);
     }
 
-    /// Runs the program until `file` exists, and then sends it a signal. Returns its status.
+    /// Runs the program until `file` exists, and then sends it each of the signals. Returns its status.
     int signalWhenThereIs(const std::string& file, const std::string& signal, const Words& arguments) const {
         const std::string script = R"(file=$0 signal=$1; shift; "$@" &
-            until [ -e "$file" ]; do kill -0 $! || exit 99; sleep 0.05; done; kill -s $signal $!; wait $!)";
+            until [ -e "$file" ]; do kill -0 $! || exit 99; sleep 0.05; done; 
+            for each in $signal; do kill -s $each $!; done; wait $!)";
         return test::runProgram(Words{"sh", "-c", script, file, signal} + launcher + arguments, {folder.path()}).status;
     }
 
@@ -220,7 +221,7 @@ TEST_CASE_METHOD(Farm, "a render that was killed resumes to the picture of one r
 
 TEST_CASE_METHOD(Farm, "a render that is told to end saves its picture and its checkpoint") {
     const Words command = kRender + Words{"-o", "out.exr", "--checkpoint", "0", "--samples", "1000000000"};
-    REQUIRE(signalWhenThereIs("out.exr.checkpoint.exr", "TERM", command) == 0);
+    REQUIRE(signalWhenThereIs("out.exr.checkpoint.exr", "TERM INT TERM", command) == 0);
     CHECK(readPartialRender(folder / "out.exr.checkpoint.exr").pixels == readPartialRender(folder / "out.exr").pixels);
 }
 
@@ -236,11 +237,96 @@ TEST_CASE_METHOD(Farm, "resuming takes the samples that a finished EXR has") {
     CHECK(rmse(picture("out.exr"), expected) < kRounding);
 }
 
-TEST_CASE_METHOD(Farm, "resuming a sequence renders only the missing frames") {
-    const auto finished = folder.write("f.0001.png", "finished");
-    succeed(kRender + kAnimated + Words{"-o", "f.png", "--frames=3", "--resume"});
-    CHECK(readFile(finished) == "finished");
-    CHECK_FALSE(picture("f.0000.png") == picture("f.0002.png"));
+TEST_CASE_METHOD(Farm, "resuming a sequence renders the frames that are missing, damaged or of another scene") {
+    const std::string type = GENERATE(".png", ".exr");
+    const Words command = kRender + kAnimated + Words{"-o", "#" + type, "--frames=5", "--samples", "2", "--json"};
+    succeed(command);
+    Words whole;
+    for (const char* frame : {"0", "1", "2", "3", "4"})
+        whole.push_back(readFile(folder / (frame + type)));
+    fs::remove(folder / ("0" + type));
+    folder.write("1" + type, "");
+    folder.write("2" + type, whole[2].substr(0, whole[2].size() - 30));
+    folder.write("3" + type, whole[0]);
+    CHECK(nlohmann::json::parse(run(command + Words{"--resume"}).out).at("files") ==
+          Words{"0" + type, "1" + type, "2" + type, "3" + type});
+    for (size_t frame = 0; frame < whole.size(); ++frame)
+        CHECK(readFile(folder / (std::to_string(frame) + type)) == whole[frame]);
+}
+
+TEST_CASE_METHOD(Farm, "no render replaces one of the same scene that has more samples") {
+    const std::string name = GENERATE("a.exr", "a.png", "a.pfm");
+    const Words command = kRender + Words{"-o", name, "--samples"};
+    succeed(command + Words{"512"});
+    const std::string best = readFile(folder / name);
+    CHECK_THAT(succeed(command + Words{"64", "--resume"}), Contains("Kept " + name));
+    CHECK_THAT(refusal(command + Words{"64"}), Contains("has 512 samples") && Contains("delete it"));
+    CHECK_THAT(succeed(command + Words{"1024", "--time-limit", "0"}), Contains("Kept " + name));
+    CHECK(readFile(folder / name) == best);
+    succeed(command + Words{"1", "--seed", "1"});
+    CHECK(readFile(folder / name) != best);
+}
+
+TEST_CASE_METHOD(Farm, "a forgotten --resume leaves the checkpoint, and --resume takes the most samples") {
+    const std::string checkpoint = "a.exr.checkpoint.exr";
+    const Words command = kRender + Words{"-o", "a.exr", "--checkpoint", "0", "--samples"};
+    renderPart(0, 100, checkpoint);
+    succeed(command + Words{"50"});
+    CHECK(readPartialRender(folder / checkpoint).samples.count() == 100);
+    renderPart(0, 200, "a.exr", {"--checkpoint", "1000"});
+    CHECK_THAT(succeed(command + Words{"210", "--resume"}), Contains("Resuming from a.exr, which has 200"));
+    CHECK_FALSE(fs::exists(folder / checkpoint));
+}
+
+TEST_CASE_METHOD(Farm, "merge replaces neither a part nor a better picture") {
+    renderPart(0, 1, "a.exr");
+    renderPart(1, 1, "b.exr");
+    CHECK_THAT(refusal({"merge", "a.exr", "b.exr", "-o", "./a.exr"}), Contains("would replace the input a.exr"));
+    succeed({"merge", "a.exr", "b.exr", "-o", "all.png"});
+    CHECK_THAT(refusal({"merge", "a.exr", "-o", "all.png"}), Contains("has 2 samples"));
+}
+
+TEST_CASE_METHOD(Farm, "an override of an animated number is refused, and one beside it is not") {
+    CHECK_THAT(refusal(kRender + kAnimated + Words{"--set", "objects.ball.position.x=5"}), Contains("is animated"));
+    CHECK_THAT(refusal(kRender + kAnimated + Words{"--set", "objects.ball.position=[5, 0, 0]"}), Contains("is animated"));
+    succeed(kRender + kAnimated + Words{"--set", "objects.ball.position.y=1", "--samples", "1"});
+}
+
+TEST_CASE_METHOD(Farm, "a scene and a part of the first release go on") {
+    // Never write these two again: they stand for those on users' disks.
+    const fs::path scene = test::sourcePath("tests/farm/format1.toml");
+    const fs::path part = test::sourcePath("tests/farm/format1-part.exr");
+    succeed({"merge", part, "-o", "copy.exr"});
+    CHECK(readPartialRender(folder / "copy.exr").samples.text() == "0-1023");
+    succeed({"render", scene, "-o", "again.exr"});
+    CHECK(rmse(picture("again.exr"), readImage(part).image) < 0.01);
+}
+
+TEST_CASE("a rank takes a GPU that CUDA_VISIBLE_DEVICES gives it") {
+    const auto turnsWith = [](const std::string& visible) {
+        std::vector<DeviceInfo> devices = {
+            {.index = 0, .kind = "discrete GPU", .cudaUuid = "GPU-cc", .pciAddress = "0000:af:00.0"},
+            {.index = 1, .kind = "discrete GPU", .cudaUuid = "GPU-aa", .pciAddress = "0000:18:00.0"},
+            {.index = 2, .kind = "discrete GPU", .cudaUuid = "GPU-bb", .pciAddress = "0000:3b:00.0"}};
+        withholdOthers(devices, visible);
+        CHECK(std::to_string(chooseDevice(devices, "").index) == deviceForTurn(devices, 0));
+        return deviceForTurn(devices, 0) + deviceForTurn(devices, 1) + deviceForTurn(devices, 2);
+    };
+    CHECK(turnsWith("") == "012");
+    CHECK(turnsWith("0") == "111");
+    CHECK(turnsWith("1,2") == "020");
+    CHECK(turnsWith("GPU-b") == "222");
+    CHECK_THROWS_WITH(turnsWith("3"), Contains("CUDA_VISIBLE_DEVICES"));
+}
+
+TEST_CASE_METHOD(Farm, "of Slurm's tasks with no MPI between them, only the first writes") {
+    launcher = Words{"SLURM_STEP_NUM_TASKS=2", "SLURM_PROCID=1"} + launcher;
+    const test::RunResult result = run(kRender);
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, Contains("--mpi=pmix") && Contains("--no-mpi"));
+    CHECK_FALSE(fs::exists(folder / "ball.png"));
+    launcher[1] = "SLURM_PROCID=0";
+    succeed(kRender + Words{"--samples", "1"});
 }
 
 TEST_CASE("the ranks of a machine take turns at its best devices") {
@@ -299,6 +385,20 @@ TEST_CASE_METHOD(Cluster, "two ranks share the frames of an animation", "[.mpi]"
     REQUIRE(test::runIsograd(kRender + kAnimated + Words{"-o", "#.exr", "--frames=3"}, {folder.path()}).status == 0);
     for (const std::string frame : {"0.exr", "1.exr", "2.exr"})
         CHECK(picture("shared" + frame) == picture(frame));
+}
+
+TEST_CASE_METHOD(Cluster, "Ctrl-C through the launcher keeps the picture so far", "[.mpi]") {
+    signalWhenThereIs("out.exr.checkpoint.exr", "INT",
+                      kRender + Words{"-o", "out.exr", "--checkpoint", "1", "--samples", "1000000000"});
+    CHECK(readPartialRender(folder / "out.exr.checkpoint.exr").pixels == readPartialRender(folder / "out.exr").pixels);
+}
+
+TEST_CASE_METHOD(Farm, "a rank that MPI starts as a singleton writes nothing", "[.mpi]") {
+    launcher = Words{"OMPI_COMM_WORLD_SIZE=2"} + launcher;
+    const test::RunResult result = run(kRender);
+    CHECK(result.status == 3);
+    CHECK_THAT(result.err, Contains("one of 2 processes"));
+    CHECK_FALSE(fs::exists(folder / "ball.png"));
 }
 
 TEST_CASE_METHOD(Cluster, "an error on one rank ends them all", "[.mpi]") {

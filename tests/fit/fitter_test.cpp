@@ -106,6 +106,22 @@ TEST_CASE_METHOD(Fit, "an alpha channel gives an outline, whatever the colours a
     CHECK(fitted.get("objects.ball.shape.radius")[0] == Approx(0.45).margin(0.01));
 }
 
+TEST_CASE_METHOD(Fit, "an outline is judged by its overlap") {
+    Program truth(context(), loadScene(context(), stillLife()));
+    Image mask = Differentiator(truth, {}).value({View::of(truth), {0, 64}, 0, true});
+    shoot("target.exr", {{"lights.sun.irradiance", "9"}});
+    const double area = meanOf(mask).r * static_cast<double>(mask.pixels().size());
+    // A patch that the scene cannot have, of so many whole pixels.
+    const auto [share, matches] = GENERATE(std::pair(0.012, true), std::pair(0.06, false));
+    for (int i = 0; i < share * area; ++i)
+        mask.at(22 + i % 3, 26 + i / 3 % 6) = glm::vec4(1);
+    writeImage(folder / "mask.exr", mask);
+    const FitVerdict verdict =
+        run("'objects.ball.shape.radius'", {}, "image = 'target.exr'\nmask = 'mask.exr'\nmatch = 'outline'");
+    CHECK(verdict.matches == matches);
+    CHECK(verdict.typicalError == Approx(share).margin(0.012));
+}
+
 TEST_CASE_METHOD(Fit, "a fit keeps within limits, and says what it cannot do") {
     shoot("target.exr", {{"objects.ball.material.color", "[0, 0, 0]"}, {"lights.sun.irradiance", "0.5"}});
     const FitVerdict verdict =

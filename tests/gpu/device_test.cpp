@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "gpu/commands.h"
+#include "gpu/paced_dispatch.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>
@@ -23,6 +23,32 @@ TEST_CASE("the default device is the best GPU, and any can be named") {
     CHECK(chooseDevice(devices, "lavapipe").index == 0);
     CHECK_THROWS_AS(chooseDevice(devices, "4"), InputError);
     CHECK_THROWS_AS(chooseDevice(devices, "old"), SystemError);
+}
+
+TEST_CASE("a paced dispatch runs each group once, and keeps every submit short from the first") {
+    // A made-up device, on which the whole takes 3 s and a thin horizon is a hundred times as dear as the rest.
+    constexpr uint32_t kColumns = 160;
+    constexpr uint32_t kRows = 90;
+    const auto cost = [](uint32_t row) { return (row >= 44 && row < 50 ? 100 : 1) * 3.0 / (kColumns * 684); };
+    PacedDispatch dispatch;
+    for (int frame = 0; frame < 2; ++frame) {
+        std::vector<int> visits(size_t{kColumns} * kRows);
+        int submits = 0;
+        dispatch.cover({kColumns, kRows, 1}, 16, [&](std::span<const GroupBlock> blocks) {
+            double seconds = 0;
+            for (const auto& [first, count] : blocks)
+                for (uint32_t y = first[1]; y < first[1] + count[1]; ++y)
+                    for (uint32_t x = first[0]; x < first[0] + count[0]; ++x) {
+                        ++visits.at(y * kColumns + x);
+                        seconds += cost(y);
+                    }
+            CHECK(seconds < 1.25 * kSubmitSeconds);
+            ++submits;
+            return seconds;
+        });
+        CHECK(std::ranges::count(visits, 1) == kColumns * kRows);
+        CHECK(submits < 60);
+    }
 }
 
 TEST_CASE("buffers start as zeros, and are written, filled and copied in parts") {

@@ -117,6 +117,64 @@ TEST_CASE("A JPEG is turned upright") {
     CHECK(rmse(readSample("orientation" + std::to_string(orientation) + ".jpg").image, samplePicture()) < 0.004);
 }
 
+TEST_CASE("One picture gives one result, however it was saved") {
+    const auto [kind, count] = GENERATE(std::pair("colour", 22), std::pair("grey", 2));
+    Image expected = samplePicture(kind == "grey"s);
+    for (glm::vec4& pixel : expected.pixels())
+        pixel = {srgbToLinear(pixel.r), srgbToLinear(pixel.g), srgbToLinear(pixel.b), 1};
+    int files = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(test::sourcePath("tests/image/files") / kind)) {
+        INFO(entry.path());
+        // Half a code at the lighter level is 0.003.
+        CHECK(rmse(readImage(entry.path()).image, expected) < 0.003);
+        ++files;
+    }
+    CHECK(files == count);
+}
+
+TEST_CASE("Data is turned upright, and has no colour space") {
+    CHECK(rmse(readSample("colour/turned.png").image, samplePicture()) < 1e-6);
+    CHECK(readSample("colour/gamma.png").image.at(15, 0).r == 154 / 255.0F);
+}
+
+TEST_CASE("A cropped EXR is black around its data") {
+    Image expected = samplePicture();
+    for (int y = 0; y < 8; ++y)
+        for (int x = 0; x < 16; ++x)
+            expected.at(x, y) = x >= 5 && x <= 10 && y >= 2 && y <= 5 ? expected.at(x, y) : glm::vec4(0, 0, 0, 1);
+    CHECK(readSample("cropped.exr").image == expected);
+}
+
+TEST_CASE("An ambiguous file is refused with the cause and the way out") {
+    CHECK_THROWS_WITH(readSample("rivals.exr"), Contains("diffuse, glossy") && Contains("a file of its own"));
+    CHECK_THROWS_WITH(readSample("pages.tiff"), Contains("several pages") && Contains("a file of its own"));
+}
+
+TEST_CASE("An HDR's exposures are undone") {
+    std::string bytes = hdrFile();
+    bytes.insert(bytes.find("FORMAT"), "EXPOSURE=4\nEXPOSURE= 5e-1\nCOLORCORR=1 2 4\nPRIMARIES=0 0 0 0 0 0 0 0\n");
+    CHECK(readBytes(bytes).image.at(3, 1) == glm::vec4(512, 128, 32, 1));
+}
+
+TEST_CASE("Every format keeps metadata, which goes when the picture is replaced") {
+    const std::string name = GENERATE("a.png", "a.jpg", "a.pfm");
+    const ImageMetadata metadata = {{"isograd.look", "tone=none"}, {"isograd.samples", "0-15"}};
+    const test::TempFolder folder;
+    writeImage(folder / name, samplePicture(), {.metadata = metadata});
+    CHECK(readImage(folder / name).metadata == metadata);
+    writeImage(folder / name, samplePicture(true));
+    CHECK(readImage(folder / name).metadata.empty());
+}
+
+TEST_CASE("A TIFF or WebP that is cut short is refused") {
+    const std::string name = GENERATE("colour/strips.tiff", "colour/tiles.tiff", "colour/turned.webp");
+    const std::string bytes = readFile(test::sourcePath("tests/image/files") / name);
+    for (std::size_t length = 0; length < bytes.size(); ++length) {
+        CAPTURE(name, length);
+        REQUIRE_THROWS_AS(readBytes(bytes.substr(0, length)), InputError);
+    }
+}
+
 TEST_CASE("HDR rows may be encoded or flat") {
     const Image image = readBytes(hdrFile()).image;
     CHECK(image.at(1, 0) == glm::vec4(1, 0.125F, 0, 1));
@@ -147,7 +205,7 @@ TEST_CASE("An absurd size is refused before any memory is taken") {
     const auto patched = [](std::string bytes, std::string_view anchor, std::size_t offset, std::string_view patch) {
         return bytes.replace(bytes.find(anchor) + offset, patch.size(), patch);
     };
-    for (const std::string& bytes : {patched(fileOfKind("png"), "IHDR", 4, "\0\0\x30\0\0\0\x30\0"s),
+    for (const std::string& bytes : {patched(fileOfKind("png"), "IHDR", 4, "\0\0\x30\0\0\0\x30\0\x08\x02\0\0\0\x34\xE0\x05\x0B"s),
                                      patched(fileOfKind("jpg"), "\xFF\xC0", 5, "\xF0\xF0\xF0\xF0"),
                                      patched(fileOfKind("exr"), "dataWindow", 33, "\xFF\xFF\xFF\x1F"),
                                      "PF\n99999999999 2\n-1\n"s, "#?RGBE\n\n-Y 16000 +X 16000\n"s})

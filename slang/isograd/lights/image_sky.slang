@@ -11,7 +11,7 @@ static const float kNearPole = 1e-7;
 /// quarters of its width. Paths aim at its bright parts.
 struct ImageSky : IEnvironment
 {
-    /// An EXR, HDR, PNG or JPEG file.
+    /// An EXR, HDR, PFM, PNG, JPEG, TIFF or WebP file.
     no_diff Image file;
     /// Multiplies the colour.
     [Color] [Range(0, 4)] [Limits(0, 1e30)] float3 scale = float3(1);

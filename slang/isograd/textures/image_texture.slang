@@ -4,7 +4,7 @@ import isograd.math;
 import isograd.texture;
 import isograd.textures.flat;
 
-/// A picture from a PNG, JPEG, EXR or HDR file, repeated without end and mip-mapped by the pixel's footprint.
+/// A picture from a file, repeated without end and mip-mapped by the pixel's footprint.
 struct ImageTexture : ITexture
 {
     /// 8-bit colours are sRGB, except where one number is needed, such as a roughness.
