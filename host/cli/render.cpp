@@ -7,12 +7,14 @@
 #include "cli/progress.h"
 #include "cli/sampling_arguments.h"
 #include "cli/scene_argument.h"
+#include "farm/rescue.h"
 #include "program/load.h"
 #include "scene/inputs.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <map>
 
 namespace isograd {
@@ -209,7 +211,7 @@ private:
                 checkpoint.resume(*render);
             else if (job.team.leads() && run == 0)
                 checkpoint.startAfresh(*render);
-            runLegs(job, *render, checkpoint, path.filename().string());
+            runLegs(job, *render, checkpoint, path);
             if (!job.team.leads())
                 return;
             const SampleSet& samples = render->result().samples;
@@ -225,15 +227,26 @@ private:
             checkpoint.save(*render); // These samples are nowhere else.
     }
 
-    void runLegs(const Job& job, LongRender& render, Checkpoint& checkpoint, const std::string& label) const {
-        ProgressBar bar(label);
+    void runLegs(const Job& job, LongRender& render, Checkpoint& checkpoint, const std::filesystem::path& path) const {
+        ProgressBar bar(path.filename().string());
         const Shot::Progress progress = watch(job, bar);
-        while (true) {
-            render.runLeg(checkpointSeconds_, [&](uint32_t samples) { return progress(0, samples); });
+        std::optional<Rescue> rescue;
+        if (job.team.size() > 1 && job.team.leads())
+            rescue.emplace(denoise_ || frames_ ? checkpoint.file() : path, [&] { return job.interrupt.isSet(); });
+        // A team's first legs are short, so that the leader always has most of the samples at hand.
+        const auto legSeconds = [&, whole = Stopwatch()] {
+            return std::min(checkpointSeconds_, job.team.size() > 1 ? std::max(whole.seconds() / 4, 1.0) : HUGE_VAL);
+        };
+        for (Stopwatch unsaved;;) {
+            render.runLeg(legSeconds(), [&](uint32_t samples) { return progress(0, samples); });
             if (render.isDone())
                 return;
-            if (job.team.leads())
+            if (rescue)
+                rescue->hold(render.result());
+            if (job.team.leads() && unsaved.seconds() + legSeconds() >= checkpointSeconds_) {
                 checkpoint.save(render);
+                unsaved = Stopwatch();
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "farm/long_render.h"
+#include "farm/rescue.h"
 #include "farm/scene_hash.h"
 #include "program/load.h"
 #include "support/support.h"
@@ -9,6 +10,7 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include <atomic>
 #include <bitset>
 #include <random>
 
@@ -300,6 +302,22 @@ TEST_CASE_METHOD(Farm, "a scene and a part of the first release go on") {
     CHECK(readPartialRender(folder / "copy.exr").samples.text() == "0-1023");
     succeed({"render", scene, "-o", "again.exr"});
     CHECK(rmse(picture("again.exr"), readImage(part).image) < 0.01);
+}
+
+TEST_CASE("a rescue writes what it holds once it is wanted, unless the file has more") {
+    const test::TempFolder folder;
+    const auto samplesAfter = [&](uint32_t held, bool isWanted) {
+        {
+            std::atomic<bool> flag = false;
+            Rescue rescue(folder / "a.png", [&] { return flag.load(); });
+            rescue.hold({"scene", SampleSet({0, held}), {}, Image(2, 2)});
+            flag = isWanted;
+        }
+        return Stamp::read(folder / "a.png").value_or(Stamp()).samples.count();
+    };
+    CHECK(samplesAfter(5, false) == 0);
+    CHECK(samplesAfter(5, true) == 5);
+    CHECK(samplesAfter(4, true) == 5);
 }
 
 TEST_CASE("a rank takes a GPU that CUDA_VISIBLE_DEVICES gives it") {
