@@ -33,7 +33,8 @@ File openFile(const fs::path& path, const char* mode) {
 /// A rename asks only the folder, so it would replace any file. Root may write to all, and so the bits count as well.
 bool isReadOnly(const fs::path& file, const fs::file_status& status) {
     constexpr fs::perms kWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-    return fs::exists(status) && ((status.permissions() & kWrite) == fs::perms::none || access(file.c_str(), W_OK) != 0);
+    return fs::exists(status) &&
+           ((status.permissions() & kWrite) == fs::perms::none || access(file.c_str(), W_OK) != 0);
 }
 
 /// A new, empty file in the folder of its destination. It is removed unless it is committed.
@@ -139,8 +140,9 @@ void requireNotAnInput(const fs::path& output, const std::vector<fs::path>& inpu
         return;
     for (const fs::path& input : inputs) {
         if (fs::equivalent(input, output, ignored))
-            throw InputError(fmt::format("{}: writing it would replace the input {}; choose another name for the output",
-                                         output.string(), input.string()));
+            throw InputError(
+                fmt::format("{}: writing it would replace the input {}; choose another name for the output",
+                            output.string(), input.string()));
     }
 }
 

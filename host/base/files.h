@@ -15,7 +15,8 @@ std::string readFile(const std::filesystem::path& path);
 std::string readTextFile(const std::filesystem::path& path);
 
 /// Writes beside `path` and then renames, so that a failure never damages what was there.
-/// Throws InputError for a read-only file or a place that cannot be written, and SystemError for a full or failing disk.
+/// Throws InputError for a read-only file or a place that cannot be written, and SystemError for a full or failing
+/// disk.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 
 /// The same for writers that want a file name: `write` fills a temporary file, and must throw if it cannot.

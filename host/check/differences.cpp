@@ -57,14 +57,15 @@ std::vector<Difference> measureDifferences(ShapeProbe& probe, const std::vector<
         const bool isFinite = std::isfinite(slopes[0] + slopes[1] + slopes[2] + slopes[3]);
         const float central = (slopes[0] + slopes[1]) / 2;
         // A function's error sways short steps more than long ones, while a wrong derivative is as wrong for both.
-        const float disagreement = std::fmax(std::abs((slopes[6] + slopes[7]) / 2 - central),
-                                             std::abs((slopes[8] + slopes[9]) / 2 - central));
-        differences.push_back({.low = low,
-                               .high = high,
-                               .central = isFinite ? central : NAN,
-                               .fine = {slopes[4], slopes[5]},
-                               .noise = kRounding * query.scale / (kSteps[2] * query.probe.shift),
-.doubt = std::min(std::fmax(disagreement, 0.0F), kPromisedError * query.scale / query.probe.shift)});
+        const float disagreement =
+            std::fmax(std::abs((slopes[6] + slopes[7]) / 2 - central), std::abs((slopes[8] + slopes[9]) / 2 - central));
+        differences.push_back(
+            {.low = low,
+             .high = high,
+             .central = isFinite ? central : NAN,
+             .fine = {slopes[4], slopes[5]},
+             .noise = kRounding * query.scale / (kSteps[2] * query.probe.shift),
+             .doubt = std::min(std::fmax(disagreement, 0.0F), kPromisedError * query.scale / query.probe.shift)});
     }
     return differences;
 }

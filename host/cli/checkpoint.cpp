@@ -37,7 +37,8 @@ void Checkpoint::resume(LongRender& render) {
     }
     // A checkpoint that does not suit is chosen, for its error.
     const uint32_t inCheckpoint = samplesToResume(file_, render);
-    const std::filesystem::path& source = exists() && (inCheckpoint == 0 || inCheckpoint >= inPicture) ? file_ : picture_;
+    const std::filesystem::path& source =
+        exists() && (inCheckpoint == 0 || inCheckpoint >= inPicture) ? file_ : picture_;
     render.resume(source);
     printMessage(
         fmt::format("Resuming from {}, which has {} samples", source.string(), render.result().samples.count()));

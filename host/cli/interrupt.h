@@ -2,8 +2,8 @@
 
 namespace isograd {
 
-/// While one of these lives, Ctrl-C and SIGTERM only set a flag, so that the command can save what it has. Ctrl-C again,
-/// half a second later or more, ends the program as usual.
+/// While one of these lives, Ctrl-C and SIGTERM only set a flag, so that the command can save what it has. Ctrl-C
+/// again, half a second later or more, ends the program as usual.
 class InterruptFlag {
 public:
     InterruptFlag();

@@ -221,7 +221,8 @@ private:
         }
         const bool isPart = !denoise_ && imageFormatFor(path) == ImageFormat::Exr;
         const Stamp stamp = Stamp::of(job.shot, path, render->result().samples);
-        if (write(job, path, std::move(picture), stamp, isPart ? render->result().attributes() : ImageMetadata()) || isPart)
+        if (write(job, path, std::move(picture), stamp, isPart ? render->result().attributes() : ImageMetadata()) ||
+            isPart)
             checkpoint.settle(*render);
         else
             checkpoint.save(*render); // These samples are nowhere else.
@@ -245,7 +246,7 @@ private:
                 rescue->hold(render.result());
             if (job.team.leads() && unsaved.seconds() + legSeconds() >= checkpointSeconds_) {
                 checkpoint.save(render);
-                unsaved = Stopwatch();
+                unsaved.restart();
             }
         }
     }

@@ -67,9 +67,10 @@ std::string lookOf(const ToneMapping& tone) {
 
 void requireNotOutdone(const Stamp& replacement, const std::optional<Stamp>& old, const std::filesystem::path& file) {
     if (old && old->outdoes(replacement))
-        throw InputError(fmt::format("{}: has {} samples of this scene, which {} would replace; choose another name, or "
-                                     "delete it first",
-                                     file.string(), old->samples.count(), replacement.samples.count()));
+        throw InputError(
+            fmt::format("{}: has {} samples of this scene, which {} would replace; choose another name, or "
+                        "delete it first",
+                        file.string(), old->samples.count(), replacement.samples.count()));
 }
 
 } // namespace isograd

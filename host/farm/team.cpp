@@ -40,10 +40,11 @@ Launch findLaunch() {
 }
 
 [[noreturn]] void failAsSingleton(long processes) {
-    throw SystemError(fmt::format("this is one of {} processes that MPI has not joined, so each would write the same "
-                                  "file. Start them with mpirun, or with srun --mpi=pmix for Open MPI; or give --no-mpi "
-                                  "if each has an output of its own",
-                                  processes));
+    throw SystemError(
+        fmt::format("this is one of {} processes that MPI has not joined, so each would write the same "
+                    "file. Start them with mpirun, or with srun --mpi=pmix for Open MPI; or give --no-mpi "
+                    "if each has an output of its own",
+                    processes));
 }
 
 /// It is never closed, since MPI leaves threads and exit handlers behind.

@@ -28,8 +28,8 @@ struct FitStep {
 struct FitVerdict {
     /// Whether every view agrees in what it asks to match.
     bool matches = false;
-    /// Relative errors of colours over blocks of pixels: their root mean square, and the worst. Neither is less than the
-    /// share by which the worst outline fails to overlap.
+    /// Relative errors of colours over blocks of pixels: their root mean square, and the worst. Neither is less than
+    /// the share by which the worst outline fails to overlap.
     double typicalError = 0;
     double worstError = 0;
     /// Whole sentences: parameters that the pictures do not determine, terms that were left out, a poor match.

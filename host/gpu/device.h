@@ -66,7 +66,8 @@ public:
     const DeviceInfo& info() const;
 
     /// Runs the commands that `record` gives, waits for them, and returns the device's own measure of their seconds.
-    /// Keep a submit short, as a PacedDispatch does, since a GPU's driver ends long ones. `record` must not upload or download.
+    /// Keep a submit short, as a PacedDispatch does, since a GPU's driver ends long ones. `record` must not upload or
+    /// download.
     ///
     ///     double seconds = device.submit([&](Commands& commands) { kernel.dispatch(commands, width, height); });
     double submit(const std::function<void(Commands&)>& record);

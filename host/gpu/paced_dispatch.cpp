@@ -65,7 +65,8 @@ private:
 
 } // namespace
 
-double PacedDispatch::run(Device& device, Extent threads, Extent groupSize, const std::function<void(Commands&)>& record) {
+double PacedDispatch::run(Device& device, Extent threads, Extent groupSize,
+                          const std::function<void(Commands&)>& record) {
     Extent groups{};
     std::ranges::transform(threads, groupSize, groups.begin(), divideUp);
     return cover(groups, divideUp(leastThreads(device.info()), volume(groupSize)),
@@ -78,7 +79,7 @@ double PacedDispatch::run(Device& device, Extent threads, Extent groupSize, cons
 }
 
 double PacedDispatch::cover(Extent groups, uint32_t leastGroups,
-                    const std::function<double(std::span<const GroupBlock>)>& submit) {
+                            const std::function<double(std::span<const GroupBlock>)>& submit) {
     const auto total = static_cast<double>(volume(groups));
     if (total == 0)
         return 0;

@@ -60,7 +60,8 @@ void createPipeline(PipelineState& state, std::span<const uint32_t> spirv) {
         device.handle.createPipelineCache({.initialDataSize = saved.size(), .pInitialData = saved.data()});
     const auto module = device.handle.createShaderModule({.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
     state.pipeline = device.handle.createComputePipeline(
-        cache, {.flags = vk::PipelineCreateFlagBits::eDispatchBase, .stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"},
+        cache, {.flags = vk::PipelineCreateFlagBits::eDispatchBase,
+                .stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"},
                 .layout = *state.layout});
 
     if (saved.empty())

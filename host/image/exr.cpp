@@ -146,7 +146,8 @@ Image framed(Image data, const Imf::Header& header, bool hasAlpha) {
 }
 
 Primaries primariesOf(const Imf::Header& header) {
-    const Imf::Chromaticities given = Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities();
+    const Imf::Chromaticities given =
+        Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities();
     const auto point = [](Imath::V2f xy) { return glm::dvec2(xy.x, xy.y); };
     return {point(given.red), point(given.green), point(given.blue), point(given.white)};
 }
@@ -223,10 +224,11 @@ StoredImage decodeExr(std::string_view bytes) {
         const Imf::Header& header = file.header(layer.part);
         const bool hasChroma = layer.part == 0 && layer.grey == "Y" && header.channels().findChannel("RY") != nullptr;
         const bool hasAlpha = !layer.channels[3].empty() && layer.channels[3] != layer.grey;
-        return {.file = {.image = framed(hasChroma ? readLuminanceChroma(bytes) : readLayer(file, layer), header, hasAlpha),
-                         .hasAlpha = hasAlpha,
-                         .metadata = metadataOf(header)},
-                .space = {.primaries = primariesOf(header)}};
+        return {
+            .file = {.image = framed(hasChroma ? readLuminanceChroma(bytes) : readLayer(file, layer), header, hasAlpha),
+                     .hasAlpha = hasAlpha,
+                     .metadata = metadataOf(header)},
+            .space = {.primaries = primariesOf(header)}};
     } catch (const Iex::BaseExc& error) {
         throw InputError(fmt::format("the EXR file is truncated or damaged ({})", error.what()));
     }

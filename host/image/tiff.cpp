@@ -130,8 +130,10 @@ void readSamples(TIFF* tiff, const SampleFormat& format, int count, Image& image
         const glm::uvec2 extent = glm::min(tile, size - corner);
         const auto sample = static_cast<std::uint16_t>(plane);
         const auto wanted = static_cast<tmsize_t>(rowSize * (isTiled ? tile.y : extent.y));
-        if ((isTiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, corner.x, corner.y, 0, sample), block.data(), wanted)
-                     : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, corner.y, sample), block.data(), wanted)) != wanted)
+        if ((isTiled
+                 ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, corner.x, corner.y, 0, sample), block.data(), wanted)
+                 : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, corner.y, sample), block.data(), wanted)) !=
+            wanted)
             failAsDamaged();
         for (std::uint32_t y = 0; y < extent.y; ++y)
             for (std::uint32_t x = 0; x < extent.x; ++x)
@@ -151,13 +153,15 @@ void spreadSingleSample(TIFF* tiff, const SampleFormat& format, ImageFile& file)
     std::uint16_t* red = nullptr;
     std::uint16_t* green = nullptr;
     std::uint16_t* blue = nullptr;
-    if (kind == PHOTOMETRIC_PALETTE && (format.isFloat || TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue) == 0))
+    if (kind == PHOTOMETRIC_PALETTE &&
+        (format.isFloat || TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue) == 0))
         failAsDamaged();
     for (glm::vec4& pixel : file.image.pixels()) {
         glm::vec3 color(kind == PHOTOMETRIC_MINISWHITE ? 1 - pixel.r : pixel.r);
         if (kind == PHOTOMETRIC_PALETTE) {
             const long index = std::lrint(pixel.r * static_cast<float>(format.largestCode()));
-            color = glm::vec3(red[index], green[index], blue[index]) / 65535.0F;
+            // Writers widen a palette's 8-bit colours by 256 or by 257, and the high byte is right for both.
+            color = glm::vec3(red[index] >> 8, green[index] >> 8, blue[index] >> 8) / 255.0F;
         }
         pixel = {color, file.hasAlpha ? pixel.g : 1};
     }

@@ -44,8 +44,9 @@ Pipeline makePipeline(Context& context, const CompiledKernel& kernel) {
     const uint64_t threads = uint64_t{kernel.groupSize[0]} * kernel.groupSize[1] * kernel.groupSize[2];
     // Isograd's own kernels have up to 256, which is twice what Vulkan promises.
     if (threads > device.info().maxGroupThreads && threads <= 256)
-        throw SystemError(fmt::format("a kernel needs {} threads in a group, and {} allows {}; choose another with --device",
-                                      threads, device.info().name, device.info().maxGroupThreads));
+        throw SystemError(
+            fmt::format("a kernel needs {} threads in a group, and {} allows {}; choose another with --device", threads,
+                        device.info().name, device.info().maxGroupThreads));
     if (threads == 0 || threads > device.info().maxGroupThreads)
         throw InputError(fmt::format("{}: [numthreads] asks for {} threads in a group, and {} allows 1 to {}",
                                      kernel.entryPoint, threads, device.info().name, device.info().maxGroupThreads));
@@ -169,7 +170,7 @@ void Kernel::dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY, 
 
 double Kernel::run(uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ) const {
     return pace_.run(*device_, {threadsX, threadsY, threadsZ}, compiled_->groupSize,
-                      [&](Commands& commands) { dispatch(commands, threadsX, threadsY, threadsZ); });
+                     [&](Commands& commands) { dispatch(commands, threadsX, threadsY, threadsZ); });
 }
 
 } // namespace isograd

@@ -29,7 +29,8 @@ public:
             for (Band band; band.end() < view_.size.y;) {
                 band = Band::startingAt(view_, band.end(), kMaxBandPixels);
                 kernel_.set("band", band).bind("picture", band.of(picture, sizeof(glm::vec4)));
-                statistics.deviceSeconds += paces_[band.top].run(device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize,
+                statistics.deviceSeconds += paces_[band.top].run(
+                    device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize,
                     [&](Commands& commands) { kernel_.dispatch(commands, view_.size.x, band.rows); });
             }
         }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "gpu/pacer.h"
 #include "image/image.h"
 #include "program/program.h"
 #include "render/integrator.h"
-#include "gpu/pacer.h"
 
 #include <future>
 

@@ -4,8 +4,8 @@
 #include "viewer/panels/panels.h"
 #include "viewer/panels/picture_pane.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/window/presenter.h"
 #include "viewer/window/input.h"
+#include "viewer/window/presenter.h"
 
 #include <fmt/core.h>
 

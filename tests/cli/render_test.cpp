@@ -184,7 +184,8 @@ TEST_CASE_METHOD(StillLife, "no command replaces an input, by any name, or a rea
     refuses("fit", {"-o", "c.toml", "--report", "a.html"}, isInput);
 
     writeImage(folder / "scène one.png", Image(1, 1));
-    refuses("render", {"--set", "objects.ball.material.color={ type = 'ImageTexture', file = 'scène one.png' }"}, isInput);
+    refuses("render", {"--set", "objects.ball.material.color={ type = 'ImageTexture', file = 'scène one.png' }"},
+            isInput);
     fs::permissions(folder / "scène one.png", fs::perms::owner_read);
     refuses("render", {}, "read-only");
     CHECK(read("scène one.png") == Image(1, 1));

@@ -290,7 +290,8 @@ TEST_CASE_METHOD(Farm, "merge replaces neither a part nor a better picture") {
 
 TEST_CASE_METHOD(Farm, "an override of an animated number is refused, and one beside it is not") {
     CHECK_THAT(refusal(kRender + kAnimated + Words{"--set", "objects.ball.position.x=5"}), Contains("is animated"));
-    CHECK_THAT(refusal(kRender + kAnimated + Words{"--set", "objects.ball.position=[5, 0, 0]"}), Contains("is animated"));
+    CHECK_THAT(refusal(kRender + kAnimated + Words{"--set", "objects.ball.position=[5, 0, 0]"}),
+               Contains("is animated"));
     succeed(kRender + kAnimated + Words{"--set", "objects.ball.position.y=1", "--samples", "1"});
 }
 

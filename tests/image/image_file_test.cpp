@@ -205,10 +205,11 @@ TEST_CASE("An absurd size is refused before any memory is taken") {
     const auto patched = [](std::string bytes, std::string_view anchor, std::size_t offset, std::string_view patch) {
         return bytes.replace(bytes.find(anchor) + offset, patch.size(), patch);
     };
-    for (const std::string& bytes : {patched(fileOfKind("png"), "IHDR", 4, "\0\0\x30\0\0\0\x30\0\x08\x02\0\0\0\x34\xE0\x05\x0B"s),
-                                     patched(fileOfKind("jpg"), "\xFF\xC0", 5, "\xF0\xF0\xF0\xF0"),
-                                     patched(fileOfKind("exr"), "dataWindow", 33, "\xFF\xFF\xFF\x1F"),
-                                     "PF\n99999999999 2\n-1\n"s, "#?RGBE\n\n-Y 16000 +X 16000\n"s})
+    for (const std::string& bytes :
+         {patched(fileOfKind("png"), "IHDR", 4, "\0\0\x30\0\0\0\x30\0\x08\x02\0\0\0\x34\xE0\x05\x0B"s),
+          patched(fileOfKind("jpg"), "\xFF\xC0", 5, "\xF0\xF0\xF0\xF0"),
+          patched(fileOfKind("exr"), "dataWindow", 33, "\xFF\xFF\xFF\x1F"), "PF\n99999999999 2\n-1\n"s,
+          "#?RGBE\n\n-Y 16000 +X 16000\n"s})
         CHECK_THROWS_WITH(readBytes(bytes), Contains("too large"));
 
     const test::TempFolder folder;

@@ -27,7 +27,8 @@ void drawConflict(Desk& desk, bool isAsked) {
     if (!beginQuestion("The file has changed", isAsked))
         return;
     ask(desk.workspace().file().filename().string() + " has changed on disk, and you have edits that are not saved.");
-    if (toggleButton("Keep my edits", true, "Saving them will replace the file (Escape)") || isKeyPressed(GLFW_KEY_ESCAPE))
+    if (toggleButton("Keep my edits", true, "Saving them will replace the file (Escape)") ||
+        isKeyPressed(GLFW_KEY_ESCAPE))
         desk.later([&desk] { desk.workspace().keepEdits(); });
     ImGui::SameLine();
     if (toggleButton("Load the file", false, "Undo brings your edits back"))

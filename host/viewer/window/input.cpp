@@ -50,15 +50,22 @@ namespace {
 
 /// The keys that shortcuts and text fields use.
 ImGuiKey imguiKey(int key) {
-    static const std::map<int, ImGuiKey> kNamed = {
-        {GLFW_KEY_TAB, ImGuiKey_Tab},         {GLFW_KEY_LEFT, ImGuiKey_LeftArrow},
-        {GLFW_KEY_RIGHT, ImGuiKey_RightArrow}, {GLFW_KEY_UP, ImGuiKey_UpArrow},
-        {GLFW_KEY_DOWN, ImGuiKey_DownArrow},  {GLFW_KEY_PAGE_UP, ImGuiKey_PageUp},
-        {GLFW_KEY_PAGE_DOWN, ImGuiKey_PageDown}, {GLFW_KEY_HOME, ImGuiKey_Home},
-        {GLFW_KEY_END, ImGuiKey_End},         {GLFW_KEY_INSERT, ImGuiKey_Insert},
-        {GLFW_KEY_DELETE, ImGuiKey_Delete},   {GLFW_KEY_BACKSPACE, ImGuiKey_Backspace},
-        {GLFW_KEY_SPACE, ImGuiKey_Space},     {GLFW_KEY_ENTER, ImGuiKey_Enter},
-        {GLFW_KEY_ESCAPE, ImGuiKey_Escape},   {GLFW_KEY_KP_ENTER, ImGuiKey_KeypadEnter}};
+    static const std::map<int, ImGuiKey> kNamed = {{GLFW_KEY_TAB, ImGuiKey_Tab},
+                                                   {GLFW_KEY_LEFT, ImGuiKey_LeftArrow},
+                                                   {GLFW_KEY_RIGHT, ImGuiKey_RightArrow},
+                                                   {GLFW_KEY_UP, ImGuiKey_UpArrow},
+                                                   {GLFW_KEY_DOWN, ImGuiKey_DownArrow},
+                                                   {GLFW_KEY_PAGE_UP, ImGuiKey_PageUp},
+                                                   {GLFW_KEY_PAGE_DOWN, ImGuiKey_PageDown},
+                                                   {GLFW_KEY_HOME, ImGuiKey_Home},
+                                                   {GLFW_KEY_END, ImGuiKey_End},
+                                                   {GLFW_KEY_INSERT, ImGuiKey_Insert},
+                                                   {GLFW_KEY_DELETE, ImGuiKey_Delete},
+                                                   {GLFW_KEY_BACKSPACE, ImGuiKey_Backspace},
+                                                   {GLFW_KEY_SPACE, ImGuiKey_Space},
+                                                   {GLFW_KEY_ENTER, ImGuiKey_Enter},
+                                                   {GLFW_KEY_ESCAPE, ImGuiKey_Escape},
+                                                   {GLFW_KEY_KP_ENTER, ImGuiKey_KeypadEnter}};
     if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z)
         return static_cast<ImGuiKey>(ImGuiKey_A + key - GLFW_KEY_A);
     if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9)

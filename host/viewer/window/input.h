@@ -1,7 +1,7 @@
 #pragma once
 
-// Dear ImGui's keys and pointer, which work in one way up to 1.86 and in another since. Keys have GLFW's codes, in which
-// a letter or a digit is its capital in ASCII.
+// Dear ImGui's keys and pointer, which work in one way up to 1.86 and in another since. Keys have GLFW's codes, in
+// which a letter or a digit is its capital in ASCII.
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

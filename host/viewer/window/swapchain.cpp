@@ -68,7 +68,8 @@ void Swapchain::chooseFormat() {
     std::vector<VkSurfaceFormatKHR> formats(count);
     vkGetPhysicalDeviceSurfaceFormatsKHR(vulkan_.physicalDevice, surface_, &count, formats.data());
     const auto found = std::ranges::find_if(formats, [&](const VkSurfaceFormatKHR& each) {
-        return each.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && takesBlits(vulkan_.physicalDevice, each.format) &&
+        return each.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
+               takesBlits(vulkan_.physicalDevice, each.format) &&
                (each.format == VK_FORMAT_B8G8R8A8_UNORM || each.format == VK_FORMAT_R8G8B8A8_UNORM ||
                 each.format == VK_FORMAT_A2R10G10B10_UNORM_PACK32 || each.format == VK_FORMAT_A2B10G10R10_UNORM_PACK32);
     });
@@ -124,7 +125,7 @@ void Swapchain::rebuild() {
                                               .imageExtent = extent,
                                               .imageArrayLayers = 1,
                                               .imageUsage = kUsage,
-.preTransform = limits.currentTransform,
+                                              .preTransform = limits.currentTransform,
                                               .compositeAlpha = compositing(limits),
                                               .presentMode = VK_PRESENT_MODE_FIFO_KHR,
                                               .clipped = VK_TRUE,
