@@ -1,6 +1,5 @@
 #include "gpu/paced_dispatch.h"
 
-#include <numbers>
 #include <numeric>
 #include <thread>
 
@@ -25,12 +24,16 @@ uint64_t volume(PacedDispatch::Extent extent) {
     return uint64_t{extent[0]} * extent[1] * extent[2];
 }
 
-/// Steps of this length visit each of `count` places once, and any run of them is spread evenly.
-uint64_t goldenStride(uint64_t count) {
-    auto stride = static_cast<uint64_t>(static_cast<double>(count) / std::numbers::phi);
-    while (std::gcd(stride, count) != 1)
-        ++stride;
-    return stride;
+/// The numbers below `count`, in an order of which any run is spread evenly: that of the golden ratio's multiples.
+std::vector<uint32_t> goldenOrder(uint64_t count) {
+    std::vector<uint32_t> turns(count);
+    std::iota(turns.begin(), turns.end(), 0);
+    // The product wraps around, and so is the fraction of turn / phi.
+    std::ranges::sort(turns, {}, [](uint32_t turn) { return turn * 0x9E3779B9U; });
+    std::vector<uint32_t> order(count);
+    for (uint32_t place = 0; place < count; ++place)
+        order[turns[place]] = place;
+    return order;
 }
 
 /// A dispatch that is cut into blocks of at most so many groups.
@@ -86,22 +89,23 @@ double PacedDispatch::cover(Extent groups, uint32_t leastGroups,
     const double affordable = groupsPerSubmit_.amount();
     const double groupsPerBlock = affordable >= total ? total : affordable / kBlocksPerSubmit;
     const Blocks blocks(groups, static_cast<uint32_t>(std::clamp<double>(groupsPerBlock, leastGroups, UINT32_MAX)));
-    const uint64_t stride = goldenStride(blocks.count());
+    const std::vector<uint32_t> order = goldenOrder(blocks.count());
 
     double sum = 0;
-    uint64_t next = 0;
-    for (uint64_t left = blocks.count(); left > 0;) {
+    double done = 0;
+    for (size_t next = 0; next < order.size();) {
+        // A small sample may have missed what is dear, so none is much larger than all before it.
+        const double wanted = std::min(groupsPerSubmit_.amount(), std::max(affordable, done));
         std::vector<GroupBlock> batch;
         double amount = 0;
-        for (; left > 0 && amount < groupsPerSubmit_.amount(); --left) {
-            amount += static_cast<double>(volume(batch.emplace_back(blocks.at(next)).count));
-            next = (next + stride) % blocks.count();
-        }
+        while (next < order.size() && amount < wanted)
+            amount += static_cast<double>(volume(batch.emplace_back(blocks.at(order[next++])).count));
         const double seconds = submit(batch);
-        // The time of a small remainder is mostly overhead.
-        if (blocks.count() == 1 || amount >= groupsPerSubmit_.amount() || seconds > kSubmitSeconds / 2)
-            groupsPerSubmit_.record(amount, seconds);
         sum += seconds;
+        done += amount;
+        // The time of a small remainder is mostly overhead. One cheap submit does not outweigh those before it.
+        if (order.size() == 1 || amount >= wanted || seconds > kSubmitSeconds / 2)
+            groupsPerSubmit_.record(amount, std::max(seconds, sum * amount / done));
     }
     return sum;
 }
