@@ -71,8 +71,8 @@ DeviceState::DeviceState(const DeviceOptions& options)
       queueFamily(chooseQueueFamily(physicalDevice, !options.windowExtensions.empty())),
       timestampBits(physicalDevice.getQueueFamilyProperties()[queueFamily].timestampValidBits),
       handle(createDevice(physicalDevice, info, queueFamily, !options.windowExtensions.empty())),
-      queue(handle.getQueue(queueFamily, 0)), cache(options.cache.empty() ? cacheFolder() : options.cache),
-      recording(*this) {}
+      queue(handle.getQueue(queueFamily, 0)),
+      cache(options.cache.empty() ? cacheFolder() : std::filesystem::absolute(options.cache)), recording(*this) {}
 
 vk::raii::DeviceMemory DeviceState::allocateMemory(const vk::MemoryRequirements& needs, Place place) const {
     using Flag = vk::MemoryPropertyFlagBits;

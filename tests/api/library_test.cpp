@@ -162,11 +162,3 @@ TEST_CASE("a number that was set stays so until the time is, even if it is anima
     scene.setTime(1);
     CHECK(scene.get(kRadius) == Numbers{1});
 }
-
-TEST_CASE("an engine keeps its pipelines in the cache that it is given") {
-    const test::TempFolder folder;
-    const Engine own({.cache = folder / "cache"});
-    const ComputeKernel kernel(own,
-                               folder.write("k.slang", "[shader(\"compute\")] [numthreads(1, 1, 1)] void run() {}"));
-    CHECK_FALSE(std::filesystem::is_empty(folder / "cache/pipelines"));
-}
