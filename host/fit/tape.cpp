@@ -128,8 +128,17 @@ void Tape::bindTo(Kernel& kernel, const Batch& batch) const {
         .bind("values", values_, IfMissing::Ignore);
 }
 
-Tape::Status Tape::submit(const std::function<void(Commands&)>& record) {
-    statistics.deviceSeconds += device_.submit(record);
+Tape::Status Tape::submit(std::initializer_list<Pass> passes, bool isRisky, bool clearsStatus) {
+    statistics.deviceSeconds += device_.submit([&](Commands& commands) {
+        if (clearsStatus)
+            commands.fill(status_);
+        for (const auto& [kernel, threads] : isRisky ? std::initializer_list<Pass>() : passes)
+            kernel->dispatch(commands, threads);
+    });
+    for (const Pass& pass : isRisky ? passes : std::initializer_list<Pass>())
+        statistics.deviceSeconds +=
+            PacedDispatch().run(device_, {pass.second, 1, 1}, pass.first->compiled().groupSize,
+                                [&](Commands& commands) { pass.first->dispatch(commands, pass.second); });
     return status_.download<Status>().front();
 }
 
@@ -152,26 +161,22 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
         bindTo(kernel, batch);
     const double secondsBefore = statistics.deviceSeconds;
 
-    status = submit([&](Commands& commands) {
-        commands.fill(status_);
-        kernels_[kRecord].dispatch(commands, batch.pixelCount);
-    });
+    const bool isRisky = batch.sampleCount == 1 && (!hasPlayedAll_ || hasOverrun_);
+    status = submit({{&kernels_[kRecord], batch.pixelCount}}, isRisky, true);
     if (player && fits()) {
-        status = submit([&](Commands& commands) {
-            kernels_[kSilhouettes]
-                .set("count", status.silhouetteSearches)
-                .dispatch(commands, status.silhouetteSearches);
-            kernels_[kCreases].set("count", status.creaseSearches).dispatch(commands, status.creaseSearches);
-        });
+        status = submit({{&kernels_[kSilhouettes].set("count", status.silhouetteSearches), status.silhouetteSearches},
+                         {&kernels_[kCreases].set("count", status.creaseSearches), status.creaseSearches}},
+                        isRisky);
     }
     if (player && fits()) {
         bindTo(*player->kernel, batch);
-        status = submit([&](Commands& commands) {
-            kernels_[kLookAcross].set("count", status.edgeCount).dispatch(commands, status.edgeCount);
-            player->kernel->dispatch(commands, batch.pixelCount * player->threadsPerPixel);
-        });
+        status = submit({{&kernels_[kLookAcross].set("count", status.edgeCount), status.edgeCount},
+                         {player->kernel, batch.pixelCount * player->threadsPerPixel}},
+                        isRisky);
     }
-    pathsPerBatch_.record(paths, statistics.deviceSeconds - secondsBefore);
+    const double seconds = statistics.deviceSeconds - secondsBefore;
+    pathsPerBatch_.record(paths, seconds);
+    hasOverrun_ |= seconds > 1.5 * kSubmitSeconds;
     return fits();
 }
 
@@ -219,6 +224,7 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
         hasRefracted |= status.hasRefracted != 0;
         batch.firstResult = (batch.firstResult + batch.pixelCount) % run.count;
         batch.firstSample += batch.firstResult == 0 ? batch.sampleCount : 0;
+        hasPlayedAll_ |= batch.firstResult == 0;
         if (progress) {
             const double share = static_cast<double>(batch.firstSample - request.samples.first) / request.samples.count;
             progress((run.first + share * run.count) / static_cast<double>(request.view.pixels()));

@@ -45,7 +45,10 @@ private:
     /// Returns false if the batch was too large, after learning from that.
     bool playBatch(const Batch& batch, const std::optional<Player>& player, Status& status);
     /// Returns what the tape's status is afterwards.
-    Status submit(const std::function<void(Commands&)>& record);
+    /// So many threads of a kernel.
+    using Pass = std::pair<const Kernel*, uint32_t>;
+    /// One submit, unless `isRisky` has each pass start with a sample of its threads.
+    Status submit(std::initializer_list<Pass> passes, bool isRisky, bool clearsStatus = false);
     void bindTo(Kernel& kernel, const Batch& batch) const;
 
     Program& program_;
@@ -61,6 +64,10 @@ private:
 
     float margin_ = 0;
     Pacer pathsPerBatch_{1 << 10, kSubmitSeconds};
+    /// A batch over part of a picture may meet a horizon after a cheap sky. That is ruled out once a whole picture has
+    /// been played and no batch has taken too long.
+    bool hasPlayedAll_ = false;
+    bool hasOverrun_ = false;
     /// The most of the tape that a batch has needed for each path, in segments.
     double segmentsPerPath_ = 2;
     /// For one pixel in one batch. It falls when the driver cuts loops short.

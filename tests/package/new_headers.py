@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = ["libvulkan-headers=1.4.341", "imgui=1.92"]
-CONCERNED = ["host/gpu/", "host/viewer/window/", "host/viewer/panels/", "host/viewer/viewer.cpp", "tests/cli/failing_layer/"]
+CONCERNED = ["host/gpu", "host/viewer/window", "host/viewer/panels", "host/viewer/viewer.", "tests/cli/failing_layer"]
 
 
 def compiles(entry: dict[str, str], headers: Path) -> bool:
