@@ -148,7 +148,7 @@ Image framed(Image data, const Imf::Header& header, bool hasAlpha) {
 Primaries primariesOf(const Imf::Header& header) {
     const Imf::Chromaticities given =
         Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities();
-    const auto point = [](Imath::V2f xy) { return glm::dvec2(xy.x, xy.y); };
+    const auto point = [](const Imath::V2f& xy) { return glm::dvec2(xy.x, xy.y); };
     return {point(given.red), point(given.green), point(given.blue), point(given.white)};
 }
 
