@@ -1,11 +1,11 @@
 #include "export/export.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "cli/common.h"
 #include "cli/scene_argument.h"
 #include "export/slopes.h"
 #include "program/load.h"
+#include "scene/inputs.h"
 
 #include <fmt/core.h>
 
@@ -29,7 +29,7 @@ public:
         requireWritable(output_);
         Compiler compiler;
         Scene scene = loadScene(compiler, scene_.source());
-        requireNotASource(scene);
+        requireNotAnInput(output_, inputsOf(scene));
         scene.setTime(static_cast<float>(time_));
         if (hasUnknownSlopes(scene))
             measureSlopes(*device_.open(), scene);
@@ -40,15 +40,6 @@ public:
     }
 
 private:
-    /// `export gear.toml -o gear.slang` is an easy slip.
-    void requireNotASource(const Scene& scene) const {
-        for (const std::filesystem::path& file : scene.catalog->files) {
-            if (std::error_code ignored; std::filesystem::equivalent(file, output_, ignored))
-                throw InputError(
-                    fmt::format("{}: is one of the scene's own modules; choose another name", output_.string()));
-        }
-    }
-
     SceneArgument scene_;
     DeviceArgument device_;
     std::filesystem::path output_;

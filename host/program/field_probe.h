@@ -52,7 +52,7 @@ using Clearances = std::array<float, 7>;
 class FieldProbe {
 public:
     /// `kernel` is kernels.bounds, bound to the scene's parameters.
-    FieldProbe(Device& device, Kernel kernel) : device_(device), kernel_(std::move(kernel)) {}
+    FieldProbe(Device& device, Kernel& kernel) : device_(device), kernel_(kernel) {}
 
     std::vector<Introduction> introduce(std::span<const Record> shapes);
     std::vector<float> evaluate(std::span<const ShapePoint> points);
@@ -69,7 +69,7 @@ private:
     void run(Task task, std::span<const Job> jobs, const FaceGrid& grid);
 
     Device& device_;
-    Kernel kernel_;
+    Kernel& kernel_;
     Buffer jobs_;
     Buffer clearances_;
     Buffer slopes_;

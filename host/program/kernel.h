@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/commands.h"
+#include "gpu/paced_dispatch.h"
 #include "program/context.h"
 #include "program/loop_guard.h"
 
@@ -43,7 +43,7 @@ public:
     /// Records enough groups to cover the threads. The last group may overhang, so the kernel checks its own bounds.
     void dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY = 1, uint32_t threadsZ = 1) const;
 
-    /// Submits one dispatch, and returns its seconds on the device.
+    /// Runs one dispatch in submits that stay short, and returns its seconds on the device.
     double run(uint32_t threadsX, uint32_t threadsY = 1, uint32_t threadsZ = 1) const;
 
     const CompiledKernel& compiled() const { return *compiled_; }
@@ -64,6 +64,7 @@ private:
     /// Only if the kernel calls `reportCutLoops`.
     std::shared_ptr<LoopGuard> loopGuard_;
     std::vector<Argument> arguments_;
+    mutable PacedDispatch pace_;
 };
 
 } // namespace isograd

@@ -209,8 +209,8 @@ bool mayBeSteep(const Scene& scene, const Layout& type) {
            std::ranges::any_of(type.arguments, [&](const Layout* operand) { return mayBeSteep(scene, *operand); });
 }
 
-std::vector<ShapeBounds> findShapeBounds(Device& device, Kernel kernel, std::span<const ShapeToBound> shapes) {
-    FieldProbe probe(device, std::move(kernel));
+std::vector<ShapeBounds> findShapeBounds(Device& device, Kernel& kernel, std::span<const ShapeToBound> shapes) {
+    FieldProbe probe(device, kernel);
     return Measurer(probe, shapes).run();
 }
 

@@ -38,6 +38,6 @@ struct ShapeBounds {
 
 /// Asks each shape what it knows of itself, and measures the rest. `kernel` is kernels.bounds, bound to the scene's
 /// parameters.
-std::vector<ShapeBounds> findShapeBounds(Device& device, Kernel kernel, std::span<const ShapeToBound> shapes);
+std::vector<ShapeBounds> findShapeBounds(Device& device, Kernel& kernel, std::span<const ShapeToBound> shapes);
 
 } // namespace isograd

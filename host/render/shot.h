@@ -38,8 +38,11 @@ public:
 
     Shot(Context& context, Scene scene, const ShotOptions& options = {});
 
-    /// The first strip's scene. All have one size.
-    const Scene& scene() const { return strips_.front().program->scene(); }
+    /// All strips have one size.
+    const Scene& scene(size_t strip = 0) const { return strips_[strip].program->scene(); }
+    const ShotOptions& options() const { return options_; }
+    /// Empty unless it is a comparison.
+    const std::vector<std::string>& labels() const { return labels_; }
     size_t stripCount() const { return strips_.size(); }
 
     /// Moves the animation to this time, in seconds.
