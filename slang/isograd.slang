@@ -1,9 +1,4 @@
 // The one import. Nothing under it declares a binding, so it serves any host and any target.
-//
-// Anchors. Slang 2026.12 links a function's derivative only if the module that defines it calls it from differentiable
-// code, or if such a call is the first use that the linker meets. A use through an interface is no such call. Otherwise
-// the derivative of each direct call is silently zero. So a module ends with an `anchor` function, which never runs,
-// that calls its types' methods and all else that other modules may call. Generic code needs none.
 
 // Tools.
 __exported import isograd.attributes;
@@ -31,3 +26,7 @@ __exported import isograd.operators;
 __exported import isograd.textures;
 __exported import isograd.materials;
 __exported import isograd.lights;
+
+// Slang 2026.12 silently drops some derivatives of these modules unless each ends with anchors, which isograd writes
+// (host/compiler/worker/anchors.h). It leaves out these last lines as it does so.
+#error Other compilers need the copy with anchors: build/anchored, or share/isograd/slang of an installed isograd

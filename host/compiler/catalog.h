@@ -98,9 +98,6 @@ struct TypeInfo : Declaration {
     bool declares(std::string_view method) const;
 };
 
-/// Slang to put at the end of a user's file, by the hash of the file's text. See "Anchors" in isograd.slang.
-using Anchors = std::map<std::string, std::string>;
-
 /// Every struct that a scene can name. It is all that the host knows about shapes, materials and the rest.
 struct Catalog {
     std::vector<TypeInfo> types; ///< The library's and then the users', each file's in order of declaration.
@@ -108,9 +105,6 @@ struct Catalog {
     std::vector<std::string> userImports;
     /// Every source file that was read, so that a change to one can be watched for.
     std::vector<std::filesystem::path> files;
-    /// For the user's modules and all that they import. Without them, a shape that holds one from another module has no
-    /// normal.
-    Anchors anchors;
 
     /// The type that users mean by `name`, or null.
     const TypeInfo* find(std::string_view name) const;

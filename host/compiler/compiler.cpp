@@ -110,8 +110,7 @@ Compiler::~Compiler() = default;
 
 Catalog Compiler::reflect(const std::vector<fs::path>& userModules) {
     Outcome outcome = state_->run({.userModules = userModules}, {});
-    Catalog catalog = {
-        .types = std::move(outcome.types), .files = filesRead(outcome), .anchors = std::move(outcome.anchors)};
+    Catalog catalog = {.types = std::move(outcome.types), .files = filesRead(outcome)};
     for (size_t i = 0; i < userModules.size(); ++i)
         catalog.userImports.push_back(userModuleAlias(i));
     return catalog;

@@ -17,7 +17,6 @@ struct CompileRequest {
     std::filesystem::path file; ///< A Slang file anywhere. It may import the files beside it.
     std::string entryPoint;     ///< Empty for the module's only compute entry point.
     std::vector<std::filesystem::path> userModules; ///< Imported by the names in Catalog::userImports.
-    Anchors anchors;                                ///< Catalog::anchors, for those modules.
     std::map<std::string, std::string> generated;   ///< Text by module name. Any module may import these.
     Target target = Target::Spirv;
 };

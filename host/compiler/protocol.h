@@ -27,7 +27,6 @@ constexpr std::string_view kUnplacedFailure = "the Slang compiler failed";
 struct Outcome {
     std::string error; ///< If it is not empty, nothing else is filled in.
     std::vector<TypeInfo> types;
-    Anchors anchors;
     std::vector<CompiledKernel> kernels;
     std::vector<Dependency> dependencies;
 };

@@ -6,14 +6,12 @@ namespace isograd {
 
 CompileRequest withUsersCode(CompileRequest request, const Scene& scene) {
     request.userModules = scene.modules;
-    request.anchors = scene.catalog->anchors;
     return request;
 }
 
 KernelSource wholeKernels(Compiler& compiler, const Scene& scene) {
     return [&compiler, common = withUsersCode({.generated = generateModules(scene)}, scene)](CompileRequest request) {
         request.userModules = common.userModules;
-        request.anchors = common.anchors;
         request.generated.insert(common.generated.begin(), common.generated.end());
         return compiler.compile(request);
     };

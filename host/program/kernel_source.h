@@ -7,7 +7,7 @@
 
 namespace isograd {
 
-/// The request with the scene's modules and their anchors, which must not go without each other.
+/// The request with the scene's modules.
 CompileRequest withUsersCode(CompileRequest request, const Scene& scene);
 
 /// Compiles a request together with the code of one scene's types. Any thread may call it.

@@ -97,10 +97,3 @@ float3 emitted<S : IParameters>(S source, int object, Surface surface, no_diff f
         return float3(0);
     return emissionAt(objects[object].emissionType, source.record(objects[object].emissionQuad), surface.at);
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorSurface(Surface s)
-{
-    Surface(s.position, s.normal, s.at, 0, 0).spawn(s.normal);
-}

@@ -64,11 +64,3 @@ struct OrthographicCamera : ICamera
         return { position + frame.toWorld(float3(film * (height / 2), 0)), -frame.z };
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorCameras(float2 v)
-{
-    PerspectiveCamera().generateRay(v, float2(0));
-    OrthographicCamera().generateRay(v, float2(0));
-}

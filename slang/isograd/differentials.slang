@@ -57,10 +57,3 @@ float3 bendChange(float3 direction, float3 directionChange, float3 normal, float
 {
     return fwd_diff(bend)(diffPair(direction, directionChange), diffPair(normal, normalChange), eta).d;
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorDifferentials(DRay ray, float3 v)
-{
-    bend(hitOnPlane(ray, v, v), v, 1);
-}

@@ -40,10 +40,3 @@ struct Frame : IDifferentiable
         return v.x * x + v.y * y + v.z * z;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorFrame(float3 v)
-{
-    Frame.around(v).toLocal(Frame.rotated(v).toWorld(v));
-}

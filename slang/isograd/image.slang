@@ -85,10 +85,3 @@ struct Image
         return imageDensity(index, uv);
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorImage(no_diff Image image, float2 uv, ImageRows rows)
-{
-    image.trilinear(uv, uv.x, rows);
-}

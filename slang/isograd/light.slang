@@ -69,11 +69,3 @@ interface IEnvironment : IDifferentiable
         return radiance(direction);
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorLight(float3 v)
-{
-    LightSample(v, v.x, v, 0);
-    DistantLight(v, 0);
-}

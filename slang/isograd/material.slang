@@ -69,11 +69,3 @@ interface IMaterial : IDifferentiable
     [Differentiable]
     Bsdf bsdf(TexturePoint at);
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorMaterial(float3 v)
-{
-    BsdfSample(v, v, 0, 1);
-    Appearance(v, v, v, v.x);
-}

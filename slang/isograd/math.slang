@@ -114,11 +114,3 @@ float3 reciprocal(float3 v)
 {
     return 1 / select(abs(v) < 1e-20, float3(1e-20), v);
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorMath(float x, float3 v)
-{
-    square(root(fold(smaller(x, larger(x, x)))));
-    smallest(fold(v)) + largest(v) + luminance(v) + fold(v.xy).x;
-}

@@ -30,10 +30,3 @@ struct Placement : IDifferentiable
         return Frame.rotated(rotation).toWorld(gradient / scale);
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorPlacement(Placement placement, float3 v)
-{
-    placement.objectFromWorld(placement.worldFromObject(placement.worldGradient(v)));
-}

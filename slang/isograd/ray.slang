@@ -10,10 +10,3 @@ struct DRay : IDifferentiable
         return origin + t * direction;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorRay(float3 v)
-{
-    DRay(v, v).at(v.x);
-}

@@ -61,10 +61,3 @@ interface IParts : IDifferentiable
         return this;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorSdf(float2 uv)
-{
-    Coordinates(uv, true, 0);
-}

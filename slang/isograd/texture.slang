@@ -28,10 +28,3 @@ interface ITexture : IDifferentiable
     [Differentiable]
     float3 evaluate(TexturePoint at);
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorTexture(float3 v, no_diff Footprint footprint)
-{
-    TexturePoint(v, v, v.xy, true, footprint);
-}

@@ -1,4 +1,4 @@
-// See "Anchors" in isograd.slang.
+// See host/compiler/worker/anchors.h.
 
 #include "program/kernel.h"
 #include "support/support.h"
@@ -6,6 +6,8 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 
 using namespace isograd;
 using namespace isograd::test;
@@ -90,7 +92,96 @@ std::string probeOf(const std::vector<const TypeInfo*>& types, const std::string
     return text + "}";
 }
 
+/// Each way to define a function. None is called in its own module, and each doubles its argument.
+constexpr const char* kDefinitions = R"(
+#include "included.h"
+#define SMOOTH [Differentiable]
+#define DOUBLER(NAME, ARGUMENTS) SMOOTH float NAME##ByMacro(ARGUMENTS) { return 2 * x; }
+DOUBLER(made, float x)
+SMOOTH float plain(float plain) { return 2 * plain; }
+SMOOTH float plain(vector<float, 2> v, vector<int, 2> by = vector<int, 2>(2, 1), float more = 0) { return by.x * v.x; }
+SMOOTH float unnamed(float x, no_diff float, int) { return 2 * x; }
+SMOOTH float ofArray(const float xs[2]) { return xs[0] + xs[1]; }
+SMOOTH void inPlace(inout float x, out float y, inout no_diff float z) { y = x; }
+SMOOTH func modern(x: float) -> float { return 2 * x; }
+#if 0
+SMOOTH float chosen(Missing x) {
+#else
+SMOOTH float chosen(float x) {
+#endif
+    return 2 * x; }
+float fromAfar(float x) { return 2 * x; }
+[ForwardDerivativeOf(fromAfar)] DifferentialPair<float> forward(DifferentialPair<float> x)
+{ return diffPair(2 * x.p, 2 * x.d); }
+[BackwardDerivativeOf(fromAfar)] void backward(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, 2 * d); }
+namespace outer { namespace inner {
+struct Pair : IDifferentiable { static const int kSize = 2; float a, b; no_diff float c = 1; int d[kSize]; }
+SMOOTH float sum(Pair pair) { return pair.a + pair.b; } } }
+struct Number : IDifferentiable
+{
+    typealias Value = float;
+    struct Nested { SMOOTH static float twice(Value x) { return 2 * x; } }
+    Value value;
+    SMOOTH __init(Value x) { value = x; }
+    SMOOTH [mutating] void grow(This by) { value += by.value; }
+    SMOOTH float operator()(float x) { return value + x; }
+    SMOOTH private float hidden() { return value; }
+    __subscript(int i) -> float { SMOOTH get { return i * value; } }
+}
+SMOOTH Number operator+(Number a, Number b) { return Number(a.value + b.value); }
+SMOOTH bool operator==(Number a, Number b) { return a.value == b.value; }
+extension Number { SMOOTH float doubled() { return 2 * value; } }
+extension vector<float, 3> { SMOOTH float ends() { return this.x + this.z; } }
+)";
+
+const std::vector<std::string> kCalls = {"return included(x);",
+                                         "return madeByMacro(x);",
+                                         "return plain(x);",
+                                         "return plain(float2(x));",
+                                         "return unnamed(x, 0, 0);",
+                                         "return ofArray({ x, x });",
+                                         "var y = x; float z; no_diff float w = 0; inPlace(y, z, w); return y + z;",
+                                         "return modern(x);",
+                                         "return chosen(x);",
+                                         "return fromAfar(x);",
+                                         "return outer::inner::sum(outer::inner::Pair(x, x, 1, { 0, 0 }));",
+                                         "return Number.Nested.twice(x);",
+                                         "var n = Number(x); n.grow(Number(x)); return n.value;",
+                                         "return Number(x)(x);",
+                                         "return Number(x)[2];",
+                                         "return (Number(x) + Number(x)).value;",
+                                         "return Number(x).doubled();",
+                                         "return float3(x).ends();",
+                                         "return square(x + 0.5);"};
+
 } // namespace
+
+TEST_CASE("a function keeps its derivative in another module, after a call from plain code") {
+    const TempFolder folder;
+    folder.write("included.h", "[Differentiable] float included(float x) { return 2 * x; }");
+    folder.write("definitions.slang", kDefinitions);
+    std::string plain = "import isograd;\nimport definitions;\n";
+    std::string probe = plain + "import plain_calls;\nRWStructuredBuffer<float4> slopes;\n";
+    std::string statements;
+    for (size_t i = 0; i < kCalls.size(); ++i) {
+        plain += fmt::format("float plain{}(float x) {{ {} }}\n", i, kCalls[i]);
+        probe += fmt::format("[Differentiable] float moving{}(float x) {{ {} }}\n", i, kCalls[i]);
+        statements = fmt::format(R"(slopes[{0}].z = plain{0}(1) - plain{0}(0); {1}
+            {{ var x = diffPair(0.5, 1.0); slopes[{0}].x = fwd_diff(moving{0})(x).d;
+               bwd_diff(moving{0})(x, 1); slopes[{0}].y = x.d; }})",
+                                 i, statements);
+    }
+    folder.write("plain_calls.slang", plain);
+    probe += "[shader(\"compute\")] [numthreads(1, 1, 1)] void main() {" + statements + "}";
+
+    const Buffer slopes(context().device(), kCalls.size() * sizeof(glm::vec4));
+    Kernel(context(), {.file = folder.write("probe.slang", probe)}).bind("slopes", slopes).run(1);
+    const auto found = slopes.download<glm::vec4>();
+    for (size_t i = 0; i < kCalls.size(); ++i) {
+        INFO(kCalls[i]);
+        CHECK(glm::vec3(found[i]) == glm::vec3(2));
+    }
+}
 
 TEST_CASE("a method keeps its derivative in another module, after a call through its interface") {
     const TempFolder folder;
@@ -108,7 +199,6 @@ TEST_CASE("a method keeps its derivative in another module, after a call through
     const Buffer slopes(context().device(), types.size() * sizeof(glm::vec2));
     Kernel(context(), {.module = "probe",
                        .userModules = modules,
-                       .anchors = catalog.anchors,
                        .generated = {{"probe", probeOf(types, imports)}, {"holders", holdersOf(types, imports)}}})
         .bind("slopes", slopes)
         .run(1);

@@ -1,4 +1,4 @@
-// Authors call these helpers from plain and differentiable code alike. See "Anchors" in isograd.slang.
+// Authors call these helpers from plain and differentiable code alike. See host/compiler/worker/anchors.h.
 
 import isograd;
 import helpers_plain;

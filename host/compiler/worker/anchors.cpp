@@ -1,43 +1,124 @@
 #include "compiler/worker/anchors.h"
 
+#include "base/hash.h"
+#include "base/text.h"
+#include "compiler/worker/definitions.h"
+
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
 
 namespace isograd {
 namespace {
 
-/// A differentiable method of one of the library's interfaces, and statements that call it on `x_`.
-struct Method {
-    TypeKind kind;
-    std::string_view name;
-    std::string_view calls;
+constexpr std::string_view kHeading =
+    "\n// Anchors, written by isograd. Nothing calls them, but without them Slang 2026.12 may drop derivatives.\n";
+
+struct Anchor {
+    Scope scope;
+    std::string parameters;
+    std::string statement;
 };
 
-constexpr std::array<Method, 10> kMethods = {
-    {{TypeKind::Shape, "dist", "x_.dist(v_);"},
-     {TypeKind::Shape, "coordinates", "x_.coordinates(v_);"},
-     {TypeKind::Profile, "dist", "x_.dist(v_.xy);"},
-     {TypeKind::Parts, "dist", "x_.dist(0, v_);"},
-     {TypeKind::Material, "bsdf",
-      "let b_ = x_.bsdf(TexturePoint()); b_.eval(v_, v_); b_.sample(v_, float3(0)); b_.appearance();"},
-     {TypeKind::Texture, "evaluate", "x_.evaluate(TexturePoint());"},
-     {TypeKind::Light, "sample", "x_.sample(v_, float2(0));"},
-     {TypeKind::Light, "along", "x_.along(v_);"},
-     {TypeKind::Environment, "radiance", "x_.radiance(v_);"},
-     {TypeKind::Camera, "generateRay", "x_.generateRay(v_.xy, float2(0));"}}};
+/// The functions that a `[BackwardDerivativeOf(f)]` or the like gives a derivative from afar.
+std::set<std::string_view> namesGivenDerivatives(Tokens tokens) {
+    std::set<std::string_view> names;
+    for (size_t i = 0; i < tokens.size(); ++i)
+        if (isOneOf(tokens[i], {"ForwardDerivativeOf", "BackwardDerivativeOf", "PrimalSubstituteOf"}))
+            for (const Token& token : inside(tokens, i + 1))
+                names.insert(token.text);
+    return names;
+}
+
+/// The parameter under another name, since its own may hide the function's, and it may have none.
+std::string renamed(Tokens parameter, const std::string& name) {
+    const size_t own = nameIn(parameter);
+    bool isNamed = false;
+    for (size_t i = 0; i < own; i = skip(parameter, i))
+        isNamed |= !isOneOf(parameter[i], {"in", "out", "inout", "const", "no_diff", "["});
+    if (own + 1 < parameter.size() && parameter[own + 1].text == ":")
+        isNamed = true;
+    if (!isNamed || own == parameter.size())
+        return spell(parameter) + ' ' + name;
+    return fmt::format("{} {}{}", spell(parameter.first(own)), name, spell(parameter.subspan(own + 1)));
+}
+
+Anchor anchorOf(const FunctionDefinition& function) {
+    std::vector<std::string> parameters;
+    std::vector<std::string> names;
+    for (const Tokens parameter : function.parameters) {
+        names.push_back(fmt::format("a{}_", names.size()));
+        parameters.push_back(std::string(trim(renamed(parameter, names.back()))));
+    }
+    const bool sets = mentions(function.body, {"set"});
+    const char* form = function.isProperty              ? (sets ? "this.{0} = this.{0};" : "let value_ = this.{0};")
+                       : function.name == "__subscript" ? (sets ? "this[{1}] = this[{1}];" : "let value_ = this[{1}];")
+                       : function.name == "__init"      ? "This({1});"
+                       : function.name == "operator()"  ? "this({1});"
+                                                        : "{0}({1});";
+    return {function.scope, join(parameters, ", "), fmt::format(fmt::runtime(form), function.name, join(names, ", "))};
+}
+
+/// For the constructor that Slang writes from the fields. It has no statement if there is none to anchor.
+Anchor anchorOf(const StructDefinition& type) {
+    // Only what implements an interface can be differentiable.
+    if (!mentions(type.head, {":"}) || mentions(type.body, {"__init"}))
+        return {};
+    std::vector<std::string> fields;
+    for (const Tokens member : declarationsIn(type.body)) {
+        const Tokens head = member.first(findOutside(member, {"="}));
+        if (findOutside(head, {"(", "{", "static", "typealias", "typedef", "property"}) < head.size())
+            continue;
+        // Which of these the constructor takes depends on more than the struct's text.
+        if (mentions(head, {"private", "internal", "const", "let"}) ||
+            mentions(head, {"public"}) != mentions(type.head, {"public"}))
+            continue;
+        for (const Tokens declarator : declaratorsIn(member)) {
+            const Tokens named = declarator.first(findOutside(declarator, {"="}));
+            if (const size_t name = nameIn(named); name < named.size())
+                fields.push_back(fmt::format("this.{}", named[name].text));
+        }
+    }
+    return {type.scope, "", fields.empty() ? "" : fmt::format("This value_ = {{ {} }};", join(fields, ", "))};
+}
+
+std::string write(const Anchor& anchor, const std::string& name) {
+    std::string text =
+        fmt::format("[TreatAsDifferentiable] void {}({}) {{ {} }}", name, anchor.parameters, anchor.statement);
+    if (!anchor.scope.type.empty())
+        text = fmt::format("extension {} {{ [mutating] {} }}", anchor.scope.type, text);
+    for (auto space = anchor.scope.namespaces.rbegin(); space != anchor.scope.namespaces.rend(); ++space)
+        text = fmt::format("namespace {} {{ {} }}", *space, text);
+    return text + '\n';
+}
 
 } // namespace
 
-std::string anchorFor(const TypeInfo& type) {
-    std::string calls;
-    for (const Method& method : kMethods)
-        if (method.kind == type.kind && type.declares(method.name))
-            calls += method.calls;
-    if (calls.empty() || !type.parameters.empty())
-        return "";
-    // The guard is for a file that is included twice.
-    return fmt::format("\n#ifndef ISOGRAD_ANCHOR_{0}\n#define ISOGRAD_ANCHOR_{0}\n"
-                       "[Differentiable] void isograd_anchor_{0}({0} x_, float3 v_) {{ {1} }}\n#endif\n",
-                       type.slangName, calls);
+std::string anchorsFor(std::string_view source) {
+    const std::vector<Token> tokens = tokenize(source);
+    const Definitions definitions = definitionsIn(tokens);
+    const std::set<std::string_view> given = namesGivenDerivatives(tokens);
+    std::vector<Anchor> anchors;
+    for (const FunctionDefinition& function : definitions.functions)
+        if (function.isDifferentiable() || given.contains(function.name))
+            anchors.push_back(anchorOf(function));
+    for (const StructDefinition& type : definitions.structs)
+        anchors.push_back(anchorOf(type));
+    std::erase_if(anchors, [](const Anchor& anchor) {
+        return anchor.statement.empty() || anchor.scope.isGeneric || anchor.scope.isPrivate;
+    });
+
+    std::string text(anchors.empty() ? "" : kHeading);
+    // The hash tells apart the files of one module.
+    const std::string stem = "anchor_" + hashHex(source).substr(0, 8);
+    for (size_t i = 0; i < anchors.size(); ++i)
+        text += write(anchors[i], fmt::format("{}_{}", stem, i));
+    return text;
+}
+
+bool hasAnchors(std::string_view source) {
+    return source.find(kHeading) != std::string_view::npos;
 }
 
 } // namespace isograd

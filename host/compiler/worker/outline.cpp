@@ -1,51 +1,9 @@
 #include "compiler/worker/outline.h"
 
-#include "compiler/worker/tokens.h"
-
-#include <algorithm>
-#include <span>
+#include "compiler/worker/declarations.h"
 
 namespace isograd {
 namespace {
-
-using Tokens = std::span<const Token>;
-
-bool isOneOf(const Token& token, std::initializer_list<std::string_view> texts) {
-    return std::find(texts.begin(), texts.end(), token.text) != texts.end();
-}
-
-/// The index after token `i`, or after the whole bracket that it opens.
-size_t skip(Tokens tokens, size_t i) {
-    int depth = 0;
-    do {
-        depth += int{isOneOf(tokens[i], {"(", "[", "{"})} - int{isOneOf(tokens[i], {")", "]", "}"})};
-    } while (++i < tokens.size() && depth > 0);
-    return i;
-}
-
-/// The index of the first of `texts` outside brackets, or the number of tokens.
-size_t findOutside(Tokens tokens, std::initializer_list<std::string_view> texts) {
-    size_t i = 0;
-    while (i < tokens.size() && !isOneOf(tokens[i], texts))
-        i = skip(tokens, i);
-    return i;
-}
-
-/// Splits a file or a struct's body. A declaration ends at ";", or with braces that are not an initialiser.
-std::vector<Tokens> declarationsIn(Tokens tokens) {
-    std::vector<Tokens> declarations;
-    while (!tokens.empty()) {
-        size_t last = findOutside(tokens, {";", "{"});
-        const bool isFunction = findOutside(tokens.first(last), {"("}) < findOutside(tokens.first(last), {"="});
-        const bool isType = findOutside(tokens.first(last), {"struct"}) < last;
-        if (!isFunction && !isType && findOutside(tokens.first(last), {"="}) < last)
-            last = findOutside(tokens, {";"});
-        const size_t end = last < tokens.size() ? skip(tokens, last) : last;
-        declarations.push_back(tokens.first(end));
-        tokens = tokens.subspan(end);
-    }
-    return declarations;
-}
 
 /// The doc comment may stand above the attributes or below them.
 std::string docOf(Tokens declaration, size_t name) {
@@ -55,31 +13,8 @@ std::string docOf(Tokens declaration, size_t name) {
     return declaration.back().docAfter;
 }
 
-/// The index of the word that ends `head`, before any generic parameters or array sizes; its size if there is none.
-size_t nameIn(Tokens head) {
-    size_t name = head.size();
-    int angles = 0;
-    for (size_t i = 0; i < head.size() && (angles > 0 || head[i].text != ":"); i = skip(head, i)) {
-        angles += int{head[i].text == "<"} - int{head[i].text == ">"};
-        if (angles == 0 && isWord(head[i].text))
-            name = i;
-    }
-    return name;
-}
-
-/// The length of `a = 1` in `a = 1, b = 2;`. The comma in `Pair<A, B>` is followed by neither "=", "," nor ";".
-size_t declaratorLength(Tokens tokens) {
-    size_t i = 0;
-    while (i < tokens.size() && tokens[i].text != ";" &&
-           !(tokens[i].text == "," && i + 2 < tokens.size() && isOneOf(tokens[i + 2], {"=", ",", ";", "["})))
-        i = skip(tokens, i);
-    return i;
-}
-
 void addFields(Tokens declaration, TypeOutline& type) {
-    for (Tokens rest = declaration; !rest.empty();) {
-        const Tokens declarator = rest.first(declaratorLength(rest));
-        rest = rest.subspan(std::min(declarator.size() + 1, rest.size()));
+    for (const Tokens declarator : declaratorsIn(declaration)) {
         const size_t equals = findOutside(declarator, {"="});
         const size_t name = nameIn(declarator.first(equals));
         if (name == equals)
@@ -94,10 +29,7 @@ void addFields(Tokens declaration, TypeOutline& type) {
 
 TypeOutline membersOf(Tokens declaration) {
     TypeOutline type;
-    const size_t open = findOutside(declaration, {"{"});
-    if (open + 2 > declaration.size())
-        return type;
-    for (const Tokens member : declarationsIn(declaration.subspan(open + 1, declaration.size() - open - 2))) {
+    for (const Tokens member : declarationsIn(bodyOf(declaration))) {
         const size_t stop = findOutside(member, {"(", "=", "{"});
         if (stop == member.size() || member[stop].text == "=")
             addFields(member, type);

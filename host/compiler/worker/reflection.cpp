@@ -1,7 +1,6 @@
 #include "compiler/worker/reflection.h"
 
 #include "base/error.h"
-#include "compiler/worker/anchors.h"
 #include "compiler/worker/field_types.h"
 
 #include <fmt/core.h>
@@ -35,11 +34,6 @@ public:
             for (FieldInfo& field : type.fields)
                 markUnknownStructs(field.type, known);
         return std::move(types_);
-    }
-
-    void addAnchors(slang::IModule& module, Anchors& anchors) {
-        for (const Struct& found : structsIn(module))
-            anchors[session_.sources().hash(found.file)] += anchorFor(identify(found));
     }
 
 private:
@@ -97,25 +91,19 @@ private:
         return written;
     }
 
-    /// Its name, its kind and its methods, none of which can be at fault.
-    TypeInfo identify(const Struct& found) {
+    TypeInfo describe(const Struct& found) {
+        slang::DeclReflection& declaration = *found.declaration;
         TypeInfo type;
-        type.slangName = nameOf(found.declaration);
+        type.slangName = nameOf(&declaration);
         type.name = Sources::withUsersNames(type.slangName);
         type.file = found.file;
         type.isUser = session_.sources().isUsers(type.file);
-        type.kind = kindOf(found.declaration->getType());
+        type.kind = kindOf(declaration.getType());
         if (found.generic != nullptr)
             type.parameters = parametersOf(*found.generic);
-        type.methods = writtenOf(type).methods;
-        type.hasConstructor = std::erase(type.methods, "__init") > 0;
-        return type;
-    }
-
-    TypeInfo describe(const Struct& found) {
-        slang::DeclReflection& declaration = *found.declaration;
-        TypeInfo type = identify(found);
         TypeOutline written = writtenOf(type);
+        type.methods = written.methods;
+        type.hasConstructor = std::erase(type.methods, "__init") > 0;
         type.doc = written.doc;
         type.line = written.line;
         type.attributes = attributesOf(*declaration.getType(), type, type.line);
@@ -199,13 +187,7 @@ Outcome reflect(Session& session) {
         reflector.addModule(*session->getLoadedModule(i));
     for (size_t i = 0; i < session.job().request.userModules.size(); ++i)
         reflector.addModule(session.load(userModuleAlias(i)));
-
-    // What those import is loaded by now. A scene cannot name its types, but they need anchors too.
-    Anchors anchors;
-    for (SlangInt i = 0; i < session->getLoadedModuleCount(); ++i)
-        if (slang::IModule& module = *session->getLoadedModule(i); session.sources().isUsers(module.getFilePath()))
-            reflector.addAnchors(module, anchors);
-    return {.types = reflector.finish(), .anchors = std::move(anchors)};
+    return {.types = reflector.finish()};
 }
 
 } // namespace isograd

@@ -4,7 +4,7 @@
 
 namespace isograd {
 
-/// Catalog::types and Catalog::anchors, for the library and the job's user modules.
+/// Catalog::types, for the library and the job's user modules.
 Outcome reflect(Session& session);
 
 } // namespace isograd

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "compiler/worker/diagnostics.h"
+#include "compiler/worker/preprocessor.h"
 
 namespace isograd {
 namespace {
@@ -25,7 +26,11 @@ slang::TargetDesc describeTarget(slang::IGlobalSession& slang, Target target) {
 } // namespace
 
 Session::Session(slang::IGlobalSession& slang, const CompileJob& job)
-    : job_{.library = job.library, .request = {.target = job.request.target}, .cache = job.cache}, sources_(job_),
+    : job_{.library = job.library, .request = {.target = job.request.target}, .cache = job.cache}, 
+      sources_(job_,
+               [this, &slang](const std::filesystem::path& file, const std::string& text) {
+                   return preprocess(slang, fileSystem_, job_.library, file, text);
+               }),
       modules_(job_, sources_), fileSystem_(sources_, modules_) {
     const slang::TargetDesc target = describeTarget(slang, job.request.target);
     const char* library = job.library.c_str();

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "compiler/worker/anchors.h"
 #include "compiler/worker/tokens.h"
 
 #include <algorithm>
@@ -16,6 +17,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kGeneratedFolder = "/<generated>";
 constexpr std::string_view kRenamePrefix = "isograd_users_";
+/// Starts the end of isograd.slang, which stops a compiler that adds no anchors.
+constexpr std::string_view kGuard = "\n// Slang 2026.12 silently";
 
 bool isGenerated(const fs::path& path) {
     return path.parent_path() == kGeneratedFolder;
@@ -100,10 +103,22 @@ bool Sources::isLibrarys(const fs::path& path) const {
 }
 
 std::string Sources::textForSlang(const fs::path& path) {
-    std::string text = read(path).value_or("");
-    if (!isUsers(path))
+    std::string text = isUsers(path) ? withClashesRenamed(path) : read(path).value_or("");
+    if (path == job_.library / "isograd.slang")
+        text = text.substr(0, text.find(kGuard));
+    if (isPreprocessing_)
+        included_.insert(path);
+    if (included_.contains(path) || hasAnchors(text))
         return text;
+    if (!isUsers(path) || text.find('#') == std::string::npos)
+        return text + anchorsFor(text);
+    isPreprocessing_ = true;
+    const std::string plain = preprocessor_(path, text);
+    isPreprocessing_ = false;
+    return text + anchorsFor(plain);
+}
 
+std::string Sources::withClashesRenamed(const fs::path& path) {
     std::set<fs::path> visible = {path};
     for (const std::string& imported : outline(path).imports)
         for (const std::string& name : {imported, replaceAll(imported, "_", "-")})
@@ -115,12 +130,7 @@ std::string Sources::textForSlang(const fs::path& path) {
             for (const std::string& name : outline(file).names)
                 if (libraryNames().contains(name))
                     clashes.insert(name);
-    const auto anchors = job_.request.anchors.find(hash(path));
-    return rename(text, clashes) + (anchors != job_.request.anchors.end() ? '\n' + anchors->second : "");
-}
-
-std::string Sources::hash(const fs::path& path) {
-    return hashHex(read(path).value_or(""));
+    return rename(read(path).value_or(""), clashes);
 }
 
 std::string Sources::line(const fs::path& path, int number) {
@@ -145,7 +155,7 @@ std::vector<Dependency> Sources::dependencies() const {
 }
 
 bool Sources::areCurrent() const {
-    Sources now(job_);
+    Sources now(job_, {});
     return std::ranges::all_of(texts_, [&](const auto& entry) { return now.read(entry.first) == entry.second; });
 }
 

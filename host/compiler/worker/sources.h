@@ -3,6 +3,7 @@
 #include "compiler/protocol.h"
 #include "compiler/worker/outline.h"
 
+#include <functional>
 #include <optional>
 #include <set>
 
@@ -14,7 +15,10 @@ namespace isograd {
 /// file declares or imports a type or a constant whose name the library has, that name gets a prefix.
 class Sources {
 public:
-    explicit Sources(const CompileJob& job) : job_(job) {}
+    /// Given a file and its text, returns the text after the preprocessor. It may ask for the files that it includes.
+    using Preprocessor = std::function<std::string(const std::filesystem::path&, const std::string&)>;
+
+    Sources(const CompileJob& job, Preprocessor preprocessor) : job_(job), preprocessor_(std::move(preprocessor)) {}
 
     /// Where Slang should look for `name` from `folder`. The aliases of user modules, generated modules and `isograd`
     /// mean the same from everywhere.
@@ -25,11 +29,8 @@ public:
 
     bool exists(const std::filesystem::path& path) { return read(path).has_value(); }
 
-    /// The text of a file that exists, with its types renamed and anchored.
+    /// The text of a file that exists, with its types renamed and with [anchors](anchors.h).
     std::string textForSlang(const std::filesystem::path& path);
-
-    /// Of the text as the user wrote it.
-    std::string hash(const std::filesystem::path& path);
 
     /// A line as the user wrote it; empty if there is none.
     std::string line(const std::filesystem::path& path, int number);
@@ -55,8 +56,12 @@ public:
 private:
     const std::optional<std::string>& read(const std::filesystem::path& path);
     const std::set<std::string>& libraryNames();
+    std::string withClashesRenamed(const std::filesystem::path& path);
 
     const CompileJob& job_;
+    Preprocessor preprocessor_;
+    bool isPreprocessing_ = false;
+    std::set<std::filesystem::path> included_; ///< By `#include`. Their anchors are in the file that includes them.
     std::map<std::filesystem::path, std::optional<std::string>> texts_;
     std::map<std::filesystem::path, Outline> outlines_;
     std::optional<std::set<std::string>> libraryNames_;

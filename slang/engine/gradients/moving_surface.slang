@@ -131,10 +131,3 @@ float crossedShare(no_diff Tracked source, no_diff Edge edge, MovingRay moving)
     let field = shapeDistance(objects[edge.object].shapeType, source.record(objects[edge.object].shapeQuad), local);
     return edge.fieldWeight * changeOf(field) + edge.hitWeight * moving.hitChange;
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorMovingSurface(no_diff Tracked source, no_diff Edge edge, DRay ray)
-{
-    crossedShare(source, edge, MovingRay(ray, 0));
-}

@@ -54,10 +54,3 @@ struct ImageSky : IEnvironment
         return float2(0.5 + longitude / (2 * kPi) + rotation / 360, atan2(level, direction.y) / kPi);
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorImageSky(no_diff Image file, float3 v)
-{
-    ImageSky(file, v, v.x).radiance(v);
-}

@@ -18,10 +18,3 @@ struct PointLight : ILight
         return { toLight * nearness, distance, intensity * (nearness * nearness), 0 };
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorPointLight(float3 v)
-{
-    PointLight(v, v).sample(v, float2(0));
-}

@@ -33,10 +33,3 @@ struct GradientSky : IEnvironment
         return radiance(direction * (0.5 + 0.5 * cos(angle)));
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorSkies(float3 v)
-{
-    UniformSky(v).radiance(GradientSky(v, v).radiance(v));
-}

@@ -48,10 +48,3 @@ struct SunLight : ILight
         return irradiance * (2 / (2 - drop));
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorSunLight(SunLight light, float3 v)
-{
-    light.along(SunLight(v, v, v.x).sample(v, float2(0)).direction);
-}

@@ -50,10 +50,3 @@ struct DiffuseBsdf : IBsdf
         return { color, float3(0), float3(0), 1 };
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorDiffuse(DiffuseBsdf bsdf, float3 v)
-{
-    bsdf.eval(bsdf.sample(v, float3(0)).wi, bsdf.appearance().diffuse);
-}

@@ -38,10 +38,3 @@ float schlickWeight(float cosine)
     let rest = saturate(1 - cosine);
     return square(square(rest)) * rest;
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorFresnel(float x)
-{
-    fresnel(headOnReflectance(x), schlickWeight(x));
-}

@@ -69,11 +69,3 @@ struct Ggx : IDifferentiable
         return max((abs(w.z) + norm(float3(alpha * w.xy, w.z))) / 2, 1e-9);
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorGgx(float3 v)
-{
-    let facets = Ggx.fromRoughness(v.x);
-    facets.masking(seenFrom(v, v)) + facets.visibleDensity(mirrored(v, v), facets.sampleFacet(v, float2(0)));
-}

@@ -110,10 +110,3 @@ struct GlassBsdf : IBsdf
         return facets.visibleDensity(view, facet) * spread;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorGlass(GlassBsdf bsdf, float3 v)
-{
-    bsdf.eval(bsdf.sample(v, float3(0)).wi, bsdf.appearance().diffuse);
-}

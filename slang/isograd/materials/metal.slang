@@ -70,10 +70,3 @@ struct MetalBsdf : IBsdf
         return facets.isSmooth() || light.z <= 0 ? 0 : facets.visibleDensity(view, facet) / 4;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorMetal(MetalBsdf bsdf, float3 v)
-{
-    bsdf.eval(bsdf.sample(v, float3(0)).wi, bsdf.appearance().diffuse);
-}

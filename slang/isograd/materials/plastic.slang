@@ -118,10 +118,3 @@ struct PlasticBsdf : IBsdf
         return detach(min(2 * coat / (2 * coat + (1 - coat) * max(largest(color), 0.01)), 0.9));
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorPlastic(PlasticBsdf bsdf, float3 v)
-{
-    bsdf.eval(bsdf.sample(v, float3(0)).wi, bsdf.appearance().diffuse);
-}

@@ -53,10 +53,3 @@ void joinBackward(inout DifferentialPair<float> a, inout DifferentialPair<float>
     b = diffPair(b.p, (1 - joined.byFirst) * incoming);
     radius = diffPair(radius.p, joined.byRadius * incoming);
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorJoints(float x)
-{
-    join(x, x, x);
-}

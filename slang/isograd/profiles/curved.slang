@@ -90,13 +90,3 @@ struct Segment : IProfile
         return radiusOf(float2(offset.across, larger(0, offset.beyond))) - thickness / 2;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorCurved(float2 v)
-{
-    Circle().dist(v);
-    Arc().dist(v);
-    Sector().dist(v);
-    Segment().dist(v);
-}

@@ -142,15 +142,3 @@ struct Polygon : IProfile
         return nearest;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorPolygons(float2 v)
-{
-    Rectangle().dist(v);
-    Diamond().dist(v);
-    Trapezoid().dist(v);
-    RegularPolygon().dist(v);
-    Star().dist(v);
-    Polygon().dist(v);
-}

@@ -38,10 +38,3 @@ float powerHeuristic(float chosen, float other)
     let ratio = min(min(other, kInfinity) / clamp(chosen, 1 / kInfinity, kInfinity), 1e18);
     return 1 / (1 + ratio * ratio);
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorWarps(float x)
-{
-    sampleCone(float2(0), x);
-}

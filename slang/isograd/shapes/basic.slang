@@ -169,16 +169,3 @@ struct Ellipsoid : ISDF
         return firstCrossing(spanInBall(ray.origin / radii, ray.direction / radii, 1));
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorBasic(float3 v)
-{
-    Sphere().dist(v);
-    Sphere().coordinates(v);
-    Box().dist(v);
-    Cylinder().dist(v);
-    Plane().dist(v);
-    Plane().coordinates(v);
-    Ellipsoid().dist(v);
-}

@@ -34,11 +34,3 @@ struct Gyroid : ISDF
         return fold(dot(sin(phase), cos(phase.yzx))) / (sqrt(3.0) * frequency) - thickness / 2;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorEndless(float3 v)
-{
-    Slab().dist(v);
-    Gyroid().dist(v);
-}

@@ -170,18 +170,3 @@ struct Icosahedron : ISDF
         return larger(diagonal, farthestAlongTwelve(p, 1 / kGoldenRatio, kGoldenRatio)) - facePerCorner * radius;
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorFaceted(float3 v)
-{
-    RoundedBox().dist(v);
-    BoxFrame().dist(v);
-    Prism().dist(v);
-    Rhombus().dist(v);
-    Pyramid().dist(v);
-    Octahedron().dist(v);
-    Tetrahedron().dist(v);
-    Dodecahedron().dist(v);
-    Icosahedron().dist(v);
-}

@@ -145,11 +145,3 @@ float firstCrossing(Span inside)
     let t = inside.near > 0 ? inside.near : inside.far;
     return inside.near <= inside.far && t > 0 ? t : kInfinity;
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorGeometry(float3 v)
-{
-    let edge = EdgeOffset.of(foldedIntoWedge(revolved(ascending(v)), 2), v.xy, v.yz);
-    extruded(EdgeOffset.convex(edge, edge), cornerDistance(v), v.x);
-}

@@ -167,17 +167,3 @@ struct RoundCone : ISDF
         return saturate((dot(p, axis) + growth * length(cross(p, axis)) * rsqrt(wallSquared)) / dot(axis, axis));
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorRound(float3 v)
-{
-    Torus().dist(v);
-    CappedTorus().dist(v);
-    Horseshoe().dist(v);
-    Cone().dist(v);
-    SolidAngle().dist(v);
-    RoundedCylinder().dist(v);
-    Capsule().dist(v);
-    RoundCone().dist(v);
-}

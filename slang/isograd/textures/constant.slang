@@ -24,10 +24,3 @@ struct ConstantScalar : ITexture
         return float3(value);
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorConstant(float3 v, TexturePoint at)
-{
-    Constant(v).evaluate(at) + ConstantScalar(v.x).evaluate(at);
-}

@@ -39,10 +39,3 @@ struct PlacedImage : IFlatPattern
         return image.trilinear((at.uv - center) / size + 0.5, width, ImageRows.Repeated);
     }
 }
-
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorImageTexture(no_diff Image file, float3 v, TexturePoint at)
-{
-    ImageTexture(file, v.xy, v.xy, v).evaluate(at);
-}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "compiler/worker/declarations.h"
+
+namespace isograd {
+
+/// Where a definition stands.
+struct Scope {
+    std::vector<std::string> namespaces;
+    std::string type;       ///< "Outer.Inner", or what an extension extends. Empty outside types.
+    bool isGeneric = false; ///< Also for an interface, and for a function with generic parameters of its own.
+    bool isPrivate = false;
+};
+
+/// A function, a method, a constructor, a subscript or a property, with a body.
+struct FunctionDefinition {
+    Scope scope;
+    std::string name; ///< "dist", "operator+", "__init" or "__subscript".
+    int line = 0;
+    Tokens head;                    ///< All before the body.
+    std::vector<Tokens> parameters; ///< Without default values.
+    Tokens body;
+    bool isProperty = false;
+
+    /// Whether its attributes give it a derivative.
+    bool isDifferentiable() const;
+};
+
+struct StructDefinition {
+    Scope scope; ///< That of its members.
+    Tokens head;
+    Tokens body;
+};
+
+struct Definitions {
+    std::vector<FunctionDefinition> functions;
+    std::vector<StructDefinition> structs;
+};
+
+/// Those of a file at any depth, in order. They refer to `tokens`.
+Definitions definitionsIn(Tokens tokens);
+
+} // namespace isograd
