@@ -59,8 +59,7 @@ set_target_properties(isograd_worker PROPERTIES OUTPUT_NAME isograd-slang BUILD_
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/slang/isograd/*.slang)
 add_custom_command(OUTPUT modules.stamp COMMENT "Precompiling the Slang library"
-    COMMAND ${CMAKE_COMMAND} -E rm -rf ${PROJECT_BINARY_DIR}/anchored
-    COMMAND isograd_worker --precompile ${PROJECT_BINARY_DIR}/anchored COMMAND ${CMAKE_COMMAND} -E touch modules.stamp
+    COMMAND isograd_worker --precompile COMMAND ${CMAKE_COMMAND} -E touch modules.stamp
     DEPENDS isograd_worker ${PROJECT_SOURCE_DIR}/slang/isograd.slang ${sources})
 add_custom_target(isograd_modules DEPENDS modules.stamp)
 add_dependencies(isograd_program isograd_modules)

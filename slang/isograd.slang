@@ -1,4 +1,5 @@
 // The one import. Nothing under it declares a binding, so it serves any host and any target.
+// The two lines that end many of its modules are generated: see isograd/anchors.h.
 
 // Tools.
 __exported import isograd.attributes;
@@ -27,7 +28,3 @@ __exported import isograd.operators;
 __exported import isograd.textures;
 __exported import isograd.materials;
 __exported import isograd.lights;
-
-// Slang 2026.12 silently drops some derivatives of these modules unless each ends with anchors, which isograd writes
-// (host/compiler/worker/anchors.h). It leaves out these last lines as it does so.
-#error Other compilers need the copy with anchors: build/anchored, or share/isograd/slang of an installed isograd

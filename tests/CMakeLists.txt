@@ -80,8 +80,7 @@ if(ISOGRAD_BUILD_PROGRAM)
     add_test(NAME mesh_read_back CONFIGURATIONS Full COMMAND ${environment}/bin/python
         ${CMAKE_CURRENT_SOURCE_DIR}/mesh/read_back.py $<TARGET_FILE:isograd_cli> ${PROJECT_SOURCE_DIR}/examples)
     add_test(NAME slangpy CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/export/with_new_lavapipe
-        ${PROJECT_BINARY_DIR}/lavapipe ${environment}/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/export/slangpy_example.py
-        ${PROJECT_BINARY_DIR}/anchored)
+        ${PROJECT_BINARY_DIR}/lavapipe ${environment}/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/export/slangpy_example.py)
     set_tests_properties(python_environment PROPERTIES FIXTURES_SETUP python)
     set_tests_properties(mesh_read_back slangpy PROPERTIES FIXTURES_REQUIRED python TIMEOUT 1800
         ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})

@@ -1,21 +1,19 @@
 """Evaluates a shape on a NumPy array with SlangPy, and takes its gradients by the points and by a radius.
 
     pip install slangpy==0.43.1 numpy
-    python distances.py [FOLDER OF isograd.slang]
+    python distances.py
 
 Without a GPU, SlangPy needs a newer lavapipe than Debian 12's: see docs/library.md.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
 import slangpy as spy
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
-# The folder of isograd.slang: in a checkout the build makes it, and in an installed copy it lies beside examples/.
-LIBRARY = sys.argv[1] if len(sys.argv) > 1 else ROOT / ("build/anchored" if (ROOT / "build").exists() else "slang")
+# The folder of isograd.slang. It lies beside examples/, in a checkout and in an installed copy.
+LIBRARY = HERE.parent.parent / "slang"
 
 device = spy.create_device(spy.DeviceType.vulkan, include_paths=[HERE, LIBRARY])
 module = spy.Module.load_from_file(device, "blob.slang")

@@ -64,3 +64,6 @@ struct OrthographicCamera : ICamera
         return { position + frame.toWorld(float3(film * (height / 2), 0)), -frame.z };
     }
 }
+
+#define ANCHORS_OF_camera
+#include "isograd/anchors.h"

@@ -57,3 +57,6 @@ float3 bendChange(float3 direction, float3 directionChange, float3 normal, float
 {
     return fwd_diff(bend)(diffPair(direction, directionChange), diffPair(normal, normalChange), eta).d;
 }
+
+#define ANCHORS_OF_differentials
+#include "isograd/anchors.h"

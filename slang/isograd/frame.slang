@@ -40,3 +40,6 @@ struct Frame : IDifferentiable
         return v.x * x + v.y * y + v.z * z;
     }
 }
+
+#define ANCHORS_OF_frame
+#include "isograd/anchors.h"

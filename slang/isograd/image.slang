@@ -85,3 +85,6 @@ struct Image
         return imageDensity(index, uv);
     }
 }
+
+#define ANCHORS_OF_image
+#include "isograd/anchors.h"

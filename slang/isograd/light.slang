@@ -69,3 +69,6 @@ interface IEnvironment : IDifferentiable
         return radiance(direction);
     }
 }
+
+#define ANCHORS_OF_light
+#include "isograd/anchors.h"

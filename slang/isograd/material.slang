@@ -69,3 +69,6 @@ interface IMaterial : IDifferentiable
     [Differentiable]
     Bsdf bsdf(TexturePoint at);
 }
+
+#define ANCHORS_OF_material
+#include "isograd/anchors.h"

@@ -114,3 +114,6 @@ float3 reciprocal(float3 v)
 {
     return 1 / select(abs(v) < 1e-20, float3(1e-20), v);
 }
+
+#define ANCHORS_OF_math
+#include "isograd/anchors.h"

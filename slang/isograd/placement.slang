@@ -30,3 +30,6 @@ struct Placement : IDifferentiable
         return Frame.rotated(rotation).toWorld(gradient / scale);
     }
 }
+
+#define ANCHORS_OF_placement
+#include "isograd/anchors.h"

@@ -10,3 +10,6 @@ struct DRay : IDifferentiable
         return origin + t * direction;
     }
 }
+
+#define ANCHORS_OF_ray
+#include "isograd/anchors.h"

@@ -61,3 +61,6 @@ interface IParts : IDifferentiable
         return this;
     }
 }
+
+#define ANCHORS_OF_sdf
+#include "isograd/anchors.h"

@@ -28,3 +28,6 @@ interface ITexture : IDifferentiable
     [Differentiable]
     float3 evaluate(TexturePoint at);
 }
+
+#define ANCHORS_OF_texture
+#include "isograd/anchors.h"

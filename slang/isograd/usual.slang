@@ -282,3 +282,6 @@ vector<float, N> smoothstep<let N : int>(vector<float, N> low, vector<float, N> 
         x[i] = smoothstep(low[i], high[i], x[i]);
     return x;
 }
+
+#define ANCHORS_OF_usual
+#include "isograd/anchors.h"

@@ -17,7 +17,7 @@ def blob(x: NDArray[np.float64]) -> float:
     return float(min(ball, ring) - max(1 - abs(ball - ring) / 0.25, 0) ** 2 * 0.25 / 4)
 
 
-printed = subprocess.check_output([sys.executable, EXAMPLE, *sys.argv[1:]], text=True)
+printed = subprocess.check_output([sys.executable, EXAMPLE], text=True)
 print(printed)
 table = np.loadtxt(printed.splitlines()[-4:])
 assert table.shape == (4, 8)

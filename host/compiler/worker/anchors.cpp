@@ -12,9 +12,6 @@
 namespace isograd {
 namespace {
 
-constexpr std::string_view kHeading =
-    "\n// Anchors, written by isograd. Nothing calls them, but without them Slang 2026.12 may drop derivatives.\n";
-
 struct Anchor {
     Scope scope;
     std::string parameters;
@@ -83,9 +80,11 @@ Anchor anchorOf(const StructDefinition& type) {
     return {type.scope, "", fields.empty() ? "" : fmt::format("This value_ = {{ {} }};", join(fields, ", "))};
 }
 
-std::string write(const Anchor& anchor, const std::string& name) {
+std::string write(const Anchor& anchor) {
+    // Several files may make one module, so a count would not give distinct names.
+    const std::string hash = hashHex(anchor.scope.type + anchor.parameters + anchor.statement).substr(0, 8);
     std::string text =
-        fmt::format("[TreatAsDifferentiable] void {}({}) {{ {} }}", name, anchor.parameters, anchor.statement);
+        fmt::format("[TreatAsDifferentiable] void anchor_{}({}) {{ {} }}", hash, anchor.parameters, anchor.statement);
     if (!anchor.scope.type.empty())
         text = fmt::format("extension {} {{ [mutating] {} }}", anchor.scope.type, text);
     for (auto space = anchor.scope.namespaces.rbegin(); space != anchor.scope.namespaces.rend(); ++space)
@@ -109,16 +108,11 @@ std::string anchorsFor(std::string_view source) {
         return anchor.statement.empty() || anchor.scope.isGeneric || anchor.scope.isPrivate;
     });
 
-    std::string text(anchors.empty() ? "" : kHeading);
-    // The hash tells apart the files of one module.
-    const std::string stem = "anchor_" + hashHex(source).substr(0, 8);
-    for (size_t i = 0; i < anchors.size(); ++i)
-        text += write(anchors[i], fmt::format("{}_{}", stem, i));
+    std::string text;
+    for (const Anchor& anchor : anchors)
+        if (const std::string line = write(anchor); text.find(line) == std::string::npos)
+            text += line;
     return text;
-}
-
-bool hasAnchors(std::string_view source) {
-    return source.find(kHeading) != std::string_view::npos;
 }
 
 } // namespace isograd

@@ -16,7 +16,4 @@ namespace isograd {
 /// need no preprocessing.
 std::string anchorsFor(std::string_view source);
 
-/// Whether a file ends with those already, as the library's installed copy does.
-bool hasAnchors(std::string_view source);
-
 } // namespace isograd

@@ -1,6 +1,7 @@
 #include "compiler/worker/diagnostics.h"
 
 #include "base/text.h"
+#include "compiler/renaming.h"
 
 #include <fmt/core.h>
 
@@ -115,7 +116,7 @@ std::string explainErrors(std::string_view diagnostics, Sources& sources) {
     }
     if (errors.size() > kMaxErrors)
         parts.push_back(fmt::format("and {} more", errors.size() - kMaxErrors));
-    return Sources::withUsersNames(join(parts, "\n"));
+    return withUsersNames(join(parts, "\n"));
 }
 
 } // namespace isograd

@@ -1,5 +1,6 @@
 #include "compiler/worker/field_types.h"
 
+#include "compiler/renaming.h"
 #include "compiler/worker/sources.h"
 
 #include <algorithm>
@@ -15,7 +16,7 @@ FieldType other(slang::TypeReflection& type) {
     Owned<ISlangBlob> fullName;
     type.getFullName(fullName.out());
     const std::string name(bytesOf(fullName));
-    return {.name = Sources::withUsersNames(name), .slangName = name};
+    return {.name = withUsersNames(name), .slangName = name};
 }
 
 /// 0 if the count is a generic parameter, for which Slang throws an exception of its own.
@@ -56,7 +57,7 @@ FieldType array(slang::TypeReflection& type, const std::vector<GenericParameter>
 
 FieldType structure(slang::TypeReflection& type, const std::vector<GenericParameter>& parameters) {
     FieldType result = {
-        .form = Form::Struct, .name = Sources::withUsersNames(nameOf(&type)), .slangName = nameOf(&type)};
+        .form = Form::Struct, .name = withUsersNames(nameOf(&type)), .slangName = nameOf(&type)};
     if (slang::GenericReflection* generic = type.getGenericContainer()) {
         if (generic->getValueParameterCount() > 0)
             return other(type);

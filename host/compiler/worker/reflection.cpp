@@ -1,6 +1,7 @@
 #include "compiler/worker/reflection.h"
 
 #include "base/error.h"
+#include "compiler/renaming.h"
 #include "compiler/worker/field_types.h"
 
 #include <fmt/core.h>
@@ -95,7 +96,7 @@ private:
         slang::DeclReflection& declaration = *found.declaration;
         TypeInfo type;
         type.slangName = nameOf(&declaration);
-        type.name = Sources::withUsersNames(type.slangName);
+        type.name = withUsersNames(type.slangName);
         type.file = found.file;
         type.isUser = session_.sources().isUsers(type.file);
         type.kind = kindOf(declaration.getType());
@@ -123,7 +124,7 @@ private:
             GenericParameter parameter = {.name = nameOf(variable)};
             for (unsigned j = 0; j < generic.getTypeParameterConstraintCount(variable); ++j) {
                 slang::TypeReflection* constraint = generic.getTypeParameterConstraintType(variable, j);
-                parameter.constraints.push_back(Sources::withUsersNames(nameOf(constraint)));
+                parameter.constraints.push_back(withUsersNames(nameOf(constraint)));
                 if (parameter.kind == TypeKind::Plain)
                     parameter.kind = kindOf(constraint);
             }

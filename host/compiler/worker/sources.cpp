@@ -4,7 +4,9 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "compiler/renaming.h"
 #include "compiler/worker/anchors.h"
+#include "compiler/worker/library_anchors.h"
 #include "compiler/worker/tokens.h"
 
 #include <algorithm>
@@ -16,9 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kGeneratedFolder = "/<generated>";
-constexpr std::string_view kRenamePrefix = "isograd_users_";
-/// Starts the end of isograd.slang, which stops a compiler that adds no anchors.
-constexpr std::string_view kGuard = "\n// Slang 2026.12 silently";
 
 bool isGenerated(const fs::path& path) {
     return path.parent_path() == kGeneratedFolder;
@@ -79,7 +78,7 @@ const std::optional<std::string>& Sources::read(const fs::path& path) {
 const Outline& Sources::outline(const fs::path& path) {
     const auto [entry, isNew] = outlines_.try_emplace(path);
     if (isNew)
-        entry->second = outlineOf(read(path).value_or(""));
+        entry->second = outlineOf(withoutAnchorLines(read(path).value_or("")));
     return entry->second;
 }
 
@@ -103,19 +102,19 @@ bool Sources::isLibrarys(const fs::path& path) const {
 }
 
 std::string Sources::textForSlang(const fs::path& path) {
-    std::string text = isUsers(path) ? withClashesRenamed(path) : read(path).value_or("");
-    if (path == job_.library / "isograd.slang")
-        text = text.substr(0, text.find(kGuard));
+    if (!isUsers(path)) {
+        const std::string text = withoutAnchorLines(read(path).value_or(""));
+        return text + '\n' + anchorsFor(text);
+    }
+    std::string text = withoutAnchorLines(withClashesRenamed(path));
     if (isPreprocessing_)
         included_.insert(path);
-    if (included_.contains(path) || hasAnchors(text))
+    if (included_.contains(path))
         return text;
-    if (!isUsers(path) || text.find('#') == std::string::npos)
-        return text + anchorsFor(text);
     isPreprocessing_ = true;
-    const std::string plain = preprocessor_(path, text);
+    const std::string& plain = usersModules_[path] = text.find('#') == std::string::npos ? text : preprocessor_(path, text);
     isPreprocessing_ = false;
-    return text + anchorsFor(plain);
+    return text + "\n\n" + anchorsFor(plain);
 }
 
 std::string Sources::withClashesRenamed(const fs::path& path) {
@@ -140,10 +139,6 @@ std::string Sources::line(const fs::path& path, int number) {
         if (!std::getline(lines, text))
             return "";
     return text;
-}
-
-std::string Sources::withUsersNames(std::string_view text) {
-    return replaceAll(text, kRenamePrefix, "");
 }
 
 std::vector<Dependency> Sources::dependencies() const {

@@ -32,6 +32,12 @@ public:
     /// The text of a file that exists, with its types renamed and with [anchors](anchors.h).
     std::string textForSlang(const std::filesystem::path& path);
 
+    /// The users' modules that Slang has asked for, with their types renamed and after the preprocessor.
+    const std::map<std::filesystem::path, std::string>& usersModules() const { return usersModules_; }
+
+    /// A file as the user wrote it; empty if there is none.
+    std::string_view text(const std::filesystem::path& path) { return read(path) ? *read(path) : std::string_view(); }
+
     /// A line as the user wrote it; empty if there is none.
     std::string line(const std::filesystem::path& path, int number);
 
@@ -41,9 +47,6 @@ public:
 
     /// Neither the library's nor generated.
     bool isUsers(const std::filesystem::path& path) const;
-
-    /// Undoes the renaming, in a type's name or in a message.
-    static std::string withUsersNames(std::string_view text);
 
     /// Why a file that exists could not be read, if one could not.
     const std::string& readError() const { return readError_; }
@@ -63,6 +66,7 @@ private:
     bool isPreprocessing_ = false;
     std::set<std::filesystem::path> included_; ///< By `#include`. Their anchors are in the file that includes them.
     std::map<std::filesystem::path, std::optional<std::string>> texts_;
+    std::map<std::filesystem::path, std::string> usersModules_;
     std::map<std::filesystem::path, Outline> outlines_;
     std::optional<std::set<std::string>> libraryNames_;
     std::string readError_;

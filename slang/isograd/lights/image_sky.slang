@@ -54,3 +54,6 @@ struct ImageSky : IEnvironment
         return float2(0.5 + longitude / (2 * kPi) + rotation / 360, atan2(level, direction.y) / kPi);
     }
 }
+
+#define ANCHORS_OF_lights_image_sky
+#include "isograd/anchors.h"

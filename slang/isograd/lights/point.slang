@@ -18,3 +18,6 @@ struct PointLight : ILight
         return { toLight * nearness, distance, intensity * (nearness * nearness), 0 };
     }
 }
+
+#define ANCHORS_OF_lights_point
+#include "isograd/anchors.h"

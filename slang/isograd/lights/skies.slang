@@ -33,3 +33,6 @@ struct GradientSky : IEnvironment
         return radiance(direction * (0.5 + 0.5 * cos(angle)));
     }
 }
+
+#define ANCHORS_OF_lights_skies
+#include "isograd/anchors.h"

@@ -48,3 +48,6 @@ struct SunLight : ILight
         return irradiance * (2 / (2 - drop));
     }
 }
+
+#define ANCHORS_OF_lights_sun
+#include "isograd/anchors.h"

@@ -50,3 +50,6 @@ struct DiffuseBsdf : IBsdf
         return { color, float3(0), float3(0), 1 };
     }
 }
+
+#define ANCHORS_OF_materials_diffuse
+#include "isograd/anchors.h"

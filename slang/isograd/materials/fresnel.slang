@@ -38,3 +38,6 @@ float schlickWeight(float cosine)
     let rest = saturate(1 - cosine);
     return square(square(rest)) * rest;
 }
+
+#define ANCHORS_OF_materials_fresnel
+#include "isograd/anchors.h"

@@ -69,3 +69,6 @@ struct Ggx : IDifferentiable
         return max((abs(w.z) + norm(float3(alpha * w.xy, w.z))) / 2, 1e-9);
     }
 }
+
+#define ANCHORS_OF_materials_ggx
+#include "isograd/anchors.h"

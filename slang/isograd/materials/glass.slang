@@ -110,3 +110,6 @@ struct GlassBsdf : IBsdf
         return facets.visibleDensity(view, facet) * spread;
     }
 }
+
+#define ANCHORS_OF_materials_glass
+#include "isograd/anchors.h"

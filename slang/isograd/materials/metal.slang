@@ -70,3 +70,6 @@ struct MetalBsdf : IBsdf
         return facets.isSmooth() || light.z <= 0 ? 0 : facets.visibleDensity(view, facet) / 4;
     }
 }
+
+#define ANCHORS_OF_materials_metal
+#include "isograd/anchors.h"

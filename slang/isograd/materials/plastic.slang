@@ -118,3 +118,6 @@ struct PlasticBsdf : IBsdf
         return detach(min(2 * coat / (2 * coat + (1 - coat) * max(largest(color), 0.01)), 0.9));
     }
 }
+
+#define ANCHORS_OF_materials_plastic
+#include "isograd/anchors.h"

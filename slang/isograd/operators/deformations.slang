@@ -125,3 +125,6 @@ struct Transition<A : ISDF, B : ISDF> : ISDF
         return fadeBetween(a.dist(p), b.dist(p), p.y, length);
     }
 }
+
+#define ANCHORS_OF_operators_deformations
+#include "isograd/anchors.h"

@@ -53,3 +53,6 @@ void joinBackward(inout DifferentialPair<float> a, inout DifferentialPair<float>
     b = diffPair(b.p, (1 - joined.byFirst) * incoming);
     radius = diffPair(radius.p, joined.byRadius * incoming);
 }
+
+#define ANCHORS_OF_operators_joints
+#include "isograd/anchors.h"

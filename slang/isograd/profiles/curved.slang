@@ -90,3 +90,6 @@ struct Segment : IProfile
         return radiusOf(float2(offset.across, larger(0, offset.beyond))) - thickness / 2;
     }
 }
+
+#define ANCHORS_OF_profiles_curved
+#include "isograd/anchors.h"

@@ -142,3 +142,6 @@ struct Polygon : IProfile
         return nearest;
     }
 }
+
+#define ANCHORS_OF_profiles_polygons
+#include "isograd/anchors.h"

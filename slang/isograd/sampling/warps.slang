@@ -38,3 +38,6 @@ float powerHeuristic(float chosen, float other)
     let ratio = min(min(other, kInfinity) / clamp(chosen, 1 / kInfinity, kInfinity), 1e18);
     return 1 / (1 + ratio * ratio);
 }
+
+#define ANCHORS_OF_sampling_warps
+#include "isograd/anchors.h"

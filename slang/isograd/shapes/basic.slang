@@ -169,3 +169,6 @@ struct Ellipsoid : ISDF
         return firstCrossing(spanInBall(ray.origin / radii, ray.direction / radii, 1));
     }
 }
+
+#define ANCHORS_OF_shapes_basic
+#include "isograd/anchors.h"

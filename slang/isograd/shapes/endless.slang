@@ -34,3 +34,6 @@ struct Gyroid : ISDF
         return fold(dot(sin(phase), cos(phase.yzx))) / (sqrt(3.0) * frequency) - thickness / 2;
     }
 }
+
+#define ANCHORS_OF_shapes_endless
+#include "isograd/anchors.h"

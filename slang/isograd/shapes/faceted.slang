@@ -170,3 +170,6 @@ struct Icosahedron : ISDF
         return larger(diagonal, farthestAlongTwelve(p, 1 / kGoldenRatio, kGoldenRatio)) - facePerCorner * radius;
     }
 }
+
+#define ANCHORS_OF_shapes_faceted
+#include "isograd/anchors.h"

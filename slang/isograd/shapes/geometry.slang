@@ -145,3 +145,6 @@ float firstCrossing(Span inside)
     let t = inside.near > 0 ? inside.near : inside.far;
     return inside.near <= inside.far && t > 0 ? t : kInfinity;
 }
+
+#define ANCHORS_OF_shapes_geometry
+#include "isograd/anchors.h"

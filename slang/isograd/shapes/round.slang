@@ -167,3 +167,6 @@ struct RoundCone : ISDF
         return saturate((dot(p, axis) + growth * length(cross(p, axis)) * rsqrt(wallSquared)) / dot(axis, axis));
     }
 }
+
+#define ANCHORS_OF_shapes_round
+#include "isograd/anchors.h"

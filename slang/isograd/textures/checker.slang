@@ -57,3 +57,6 @@ struct EvenSquares : IFlatPattern
         return fold(x - 2 * no_diff round(x / 2));
     }
 }
+
+#define ANCHORS_OF_textures_checker
+#include "isograd/anchors.h"

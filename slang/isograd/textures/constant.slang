@@ -24,3 +24,6 @@ struct ConstantScalar : ITexture
         return float3(value);
     }
 }
+
+#define ANCHORS_OF_textures_constant
+#include "isograd/anchors.h"

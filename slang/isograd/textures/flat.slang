@@ -56,3 +56,6 @@ float3 projectPattern<P : IFlatPattern>(P pattern, TexturePoint at)
     }
     return color;
 }
+
+#define ANCHORS_OF_textures_flat
+#include "isograd/anchors.h"

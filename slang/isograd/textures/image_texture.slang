@@ -39,3 +39,6 @@ struct PlacedImage : IFlatPattern
         return image.trilinear((at.uv - center) / size + 0.5, width, ImageRows.Repeated);
     }
 }
+
+#define ANCHORS_OF_textures_image_texture
+#include "isograd/anchors.h"

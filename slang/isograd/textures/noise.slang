@@ -65,3 +65,6 @@ float gradientNoise(float3 p)
     }
     return sum;
 }
+
+#define ANCHORS_OF_textures_noise
+#include "isograd/anchors.h"
