@@ -75,8 +75,10 @@ struct Compiler::State {
         std::optional<Outcome> outcome = cache.load(job);
         if (!outcome) {
             ++compilations;
-            outcome =
-                decodeOutcome(runningWorker()->ask(encode(job), subjectOf(request), timeLimitSeconds, threadStop));
+            outcome = ask(job, request);
+            job.seeksCulprit = outcome->isCrash;
+            if (const std::string cause = job.seeksCulprit ? ask(job, request).error : ""; !cause.empty())
+                outcome->error = cause;
             if (outcome->error.starts_with(kUnplacedFailure))
                 throw InputError(subjectOf(request) + ": " + outcome->error);
             if (!outcome->error.empty())
@@ -85,6 +87,10 @@ struct Compiler::State {
         }
         seconds += stopwatch.seconds();
         return std::move(*outcome);
+    }
+
+    Outcome ask(const CompileJob& job, const CompileRequest& request) {
+        return decodeOutcome(runningWorker()->ask(encode(job), subjectOf(request), timeLimitSeconds, threadStop));
     }
 
     std::shared_ptr<WorkerProcess> runningWorker() {

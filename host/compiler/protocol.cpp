@@ -15,9 +15,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantMember, name, type, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelParameter, name, kind, binding, isUsed, size, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledKernel, entryPoint, spirv, text, groupSize, parameters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, module, file, userModules, generated, target)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileJob, library, request, entryPoints, cache)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileJob, library, request, entryPoints, cache, seeksCulprit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, path, hash)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, error, types, kernels, dependencies)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, error, isCrash, types, kernels, dependencies)
 
 namespace {
 

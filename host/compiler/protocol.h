@@ -13,6 +13,7 @@ struct CompileJob {
     CompileRequest request;
     std::vector<std::string> entryPoints; ///< None to ask for the catalog.
     std::filesystem::path cache;          ///< Where the worker may keep the library's modules.
+    bool seeksCulprit = false;            ///< Asks only for the cause of this job's crash, as the outcome's error.
 };
 
 /// A file that Slang read, or looked for in vain: a file that appears there could change the result.
@@ -26,13 +27,11 @@ constexpr std::string_view kUnplacedFailure = "the Slang compiler failed";
 
 struct Outcome {
     std::string error; ///< If it is not empty, nothing else is filled in.
+    bool isCrash = false; ///< The error is Slang's own fault.
     std::vector<TypeInfo> types;
     std::vector<CompiledKernel> kernels;
     std::vector<Dependency> dependencies;
 };
-
-/// Comes in place of an Outcome.
-constexpr std::string_view kCrashMessage = "crashed";
 
 /// The name by which generated code imports a user's module, so that no user's path appears in it.
 std::string userModuleAlias(size_t index);

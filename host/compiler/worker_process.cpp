@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/installation.h"
-#include "compiler/protocol.h"
 
 #include <fmt/core.h>
 
@@ -90,11 +89,7 @@ std::string WorkerProcess::ask(std::string_view job, std::string_view subject, d
         throw InputError(fmt::format("{}: the compilation was stopped", subject));
     if (!outcome)
         throw SystemError(fmt::format("{}: the Slang compiler was killed, perhaps for lack of memory", subject));
-    if (*outcome != kCrashMessage)
-        return std::move(*outcome);
-    throw InputError(fmt::format("{}: the Slang compiler crashed. Known causes are a derivative of a derivative, and "
-                                 "fwd_diff or bwd_diff of a method; differentiate a free function instead",
-                                 subject));
+    return std::move(*outcome);
 }
 
 } // namespace isograd

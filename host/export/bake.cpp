@@ -84,7 +84,7 @@ private:
 /// user's.
 class Baker {
 public:
-    explicit Baker(const Scene& scene) : scene_(scene) {}
+    explicit Baker(const Scene& scene) : scene_(scene), nesting_(*scene.catalog, false, [](const Layout&) { return false; }) {}
 
     /// Returns an expression for the shape.
     std::string bake(const Record& shape, const Object& owner) {
@@ -93,20 +93,14 @@ public:
                                          scene_.name(), kMaxExportedShapes));
         std::string call = fmt::format("shape{}_()", shapes_);
         Body body{owner};
-        const std::string variable = build(*shape.layout, shape.word(), body);
-        text_ += fmt::format("{} {}\n{{\n{}    return {};\n}}\n", spell(*shape.layout), call, body.text, variable);
+        const std::string variable = build(nesting_.shallow(*shape.layout), shape.word(), body);
+        text_ += nesting_.declareNames([this](const Layout& named) { return spell(named); });
+        text_ += fmt::format("{} {}\n{{\n{}    return {};\n}}\n", resultFor(*shape.layout), call, body.text, variable);
         return call;
     }
 
-    std::string spell(const Layout& type) {
-        if (type.isParts())
-            return listFor(type).name();
-        std::vector<std::string> arguments;
-        arguments.reserve(type.arguments.size());
-        for (const Layout* argument : type.arguments)
-            arguments.push_back(spell(*argument));
-        return arguments.empty() ? type.structName : fmt::format("{}<{}>", type.structName, join(arguments, ", "));
-    }
+    /// The type of that expression.
+    std::string resultFor(const Layout& type) { return spell(nesting_.shallow(type)); }
 
     std::string text() const {
         std::string all = text_;
@@ -125,6 +119,16 @@ private:
         int variables = 0;
     };
 
+    std::string spell(const Layout& type) {
+        if (type.isParts())
+            return listFor(type).name();
+        std::vector<std::string> arguments;
+        arguments.reserve(type.arguments.size());
+        for (const Layout* argument : type.arguments)
+            arguments.push_back(spell(*argument));
+        return arguments.empty() ? type.structName : fmt::format("{}<{}>", type.structName, join(arguments, ", "));
+    }
+
     /// The parts of all operators that have this set of types.
     ShapeList& listFor(const Layout& parts) {
         return lists_.try_emplace(parts.name, fmt::format("Parts{}_", lists_.size())).first->second;
@@ -135,7 +139,7 @@ private:
         ShapeList& list = listFor(*field.layout);
         const size_t first = list.size();
         for (const Record& part : parts)
-            list.add(spell(*part.layout), bake(part, owner));
+            list.add(resultFor(*part.layout), bake(part, owner));
         return fmt::format("{}({}, {})", list.name(), first, parts.size());
     }
 
@@ -179,6 +183,7 @@ private:
     }
 
     const Scene& scene_;
+    Nesting nesting_;
     size_t shapes_ = 0;
     /// Both by the layout's name.
     std::map<std::string, ShapeList> lists_;
@@ -197,10 +202,10 @@ CompileRequest bakeObjects(const Scene& scene, const std::vector<const Object*>&
         const std::string shape = baker.bake(object->shape, *object);
         steps += fmt::format("    nearest.consider({}, {}, {}, p);\n", shapes.size(), shape,
                              placements.emplace_back(placementLiteral(scene, *object)));
-        shapes.add(baker.spell(*object->shape.layout), shape);
+        shapes.add(baker.resultFor(*object->shape.layout), shape);
     }
 
-    std::string text = "import isograd;\nimport exporting.objects;\n" + importsOf(scene.catalog->userImports);
+    std::string text = "import isograd;\nimport engine.nested;\nimport exporting.objects;\n" + importsOf(scene.catalog->userImports);
     text += baker.text() + shapes.functions() + choice("BakedPlacement", "placementOf_", placements);
     text += fmt::format("NearestObject nearestObject_(float3 p)\n{{\n    var nearest = NearestObject(kInfinity, 0);\n"
                         "{}    return nearest;\n}}\n",

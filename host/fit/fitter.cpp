@@ -105,7 +105,8 @@ public:
             setOutAgain();
             return !isFinished();
         }
-        const Gain gain = descend(stage);
+        const bool seeks = stepsInStage_ == 0 && !stage.isPolish;
+        const Gain gain = seeks && leaveLimits(stage) ? Gain::Good : descend(stage);
         note();
         poorSteps_ = gain == Gain::Poor ? poorSteps_ + 1 : 0;
         if (++stepsInStage_ >= kMaxStepsPerStage || gain == Gain::Exhausted || poorSteps_ >= kMaxPoorSteps)
@@ -208,6 +209,35 @@ private:
         write(outset_->numbers);
         enterStage(0);
         outset_.reset();
+    }
+
+    /// Tries other values for numbers that no derivative can move off a limit. Tells whether any was better.
+    bool leaveLimits(const Stage& stage) {
+        const std::vector<bool> isInfluential = findInfluential(*model, naturalSizes(program, numbers));
+        const std::vector<float> start = read();
+        std::vector<float> best = start;
+        for (size_t i = 0; i < numbers.size(); ++i) {
+            if (isInfluential[i])
+                continue;
+            for (const float value : valuesOffLimit(program.scene(), numbers[i])) {
+                std::vector<float> moved = best;
+                moved[i] = value;
+                write(moved);
+                Renders renders = render();
+                const Residuals before = objective.residuals(*renders_, stage.level);
+                const Residuals after = objective.residuals(renders, stage.level);
+                // A number that the pictures do not show at all costs one render.
+                if (after.halves == before.halves || after.isClearlyWorseThan(before))
+                    break;
+                if (before.isClearlyWorseThan(after)) {
+                    best = moved;
+                    renders_ = std::move(renders);
+                }
+            }
+        }
+        if (read() != best)
+            write(best);
+        return best != start;
     }
 
     /// The damping rises until the noisy curvature is positive.

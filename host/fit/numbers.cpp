@@ -73,6 +73,23 @@ std::vector<bool> findInfluential(const QuadraticModel& model, const Vector& siz
     return isInfluential;
 }
 
+std::vector<float> valuesOffLimit(const Scene& scene, const FitNumber& number) {
+    const Value& value = number.value;
+    if (!value.limits || number.isLocked)
+        return {};
+    const Interval valid = *value.limits;
+    const Interval usual = value.range.value_or(valid);
+    const float span = usual.high - usual.low < kOpenEnd ? std::min(usual.high - usual.low, valid.high - valid.low) : 1;
+    const float now = scene.get(value).front();
+    const bool isLow = now - valid.low < valid.high - now;
+    if (std::min(now - valid.low, valid.high - now) > span / 10)
+        return {};
+    std::vector<float> values;
+    for (const float share : {0.06F, 0.15F, 0.4F})
+        values.push_back(isLow ? valid.low + share * span : valid.high - share * span);
+    return values;
+}
+
 StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numbers, const QuadraticModel& model,
                       double loss) {
     const Vector sizes = naturalSizes(program, numbers);

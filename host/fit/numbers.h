@@ -14,6 +14,10 @@ Vector naturalSizes(const Program& program, const std::vector<FitNumber>& number
 /// For each number, whether the pictures change with it by more than rounding and noise.
 std::vector<bool> findInfluential(const QuadraticModel& model, const Vector& sizes);
 
+/// Values to try for a number that has no influence, if it rests at a limit; otherwise none. A roughness, an aperture
+/// or a sun's angle acts by its square, so at 0 its true derivative is 0, however much a larger value would help.
+std::vector<float> valuesOffLimit(const Scene& scene, const FitNumber& number);
+
 /// A step keeps inside each number's [Limits] and natural size. Locked numbers and those without influence stay.
 /// A step of that size counts as costing the whole `loss`, so a detail waits until larger errors are gone, and is not
 /// dragged about to make up for them.

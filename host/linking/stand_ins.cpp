@@ -116,7 +116,7 @@ std::string generateStandIns(const StandIns& standIns) {
 
 std::string generateShapeFunctions(const Scene& scene, const StandIns& standIns) {
     const std::string imports = "import linking.support;\n" + importsOf(scene.catalog->userImports);
-    Loaders loaders;
+    Loaders loaders(*scene.catalog);
     std::string functions;
     std::string calls;
     for (const auto& [name, type] : replacedTypesByStandIn(standIns)) {

@@ -30,7 +30,7 @@ std::string writeNamedLoader(Loaders& loaders, std::string_view name, const Layo
     const std::string function = loaders.functionFor(type);
     return fmt::format(
         "[Differentiable]\n{} {}<Source_ : IParameters>(no_diff Source_ source)\n{{\n    return {}(source);\n}}\n\n",
-        loaders.spell(type), name, function);
+        loaders.resultFor(type), name, function);
 }
 
 void collectPartTypes(const Layout& type, std::map<std::string, const Layout*>& byName) {
@@ -68,7 +68,7 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
                            parameters);
     };
 
-    Loaders loaders(standIns);
+    Loaders loaders(*scene.catalog, standIns);
     std::string entries = writeNamedLoader(loaders, "loadPlacement", *scene.placementType);
     entries += writeNamedLoader(loaders, "loadCamera", *scene.camera.layout);
     entries += writeNamedLoader(loaders, "loadEnvironment", *scene.environment.layout);
@@ -102,7 +102,7 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
                            "{}.along(direction)");
 
     std::string imports = "// Generated from a scene's types. See engine/loading.slang.\n\nimport isograd;\nimport "
-                          "engine.absent;\nimport engine.loading;\nimport engine.part_grid;\n";
+                          "engine.absent;\nimport engine.loading;\nimport engine.nested;\nimport engine.part_grid;\n";
     imports += standIns.empty() ? importsOf(scene.catalog->userImports) : importsOf({kStandInsModule});
     return imports + '\n' + loaders.text() + entries;
 }

@@ -27,12 +27,17 @@ std::string readNumbers(const Field& field, uint32_t word, bool differentiable) 
 
 } // namespace
 
+Loaders::Loaders(const Catalog& catalog, StandIns standIns)
+    : standIns_(std::move(standIns)),
+      nesting_(catalog, true, [this](const Layout& type) { return standIns_.contains(&type); }) {}
+
 std::string Loaders::functionFor(const Layout& type) {
     if (const auto found = functions_.find(&type); found != functions_.end())
         return found->second;
     Body body;
-    const std::string variable = load(type, 0, true, body);
-    const std::string spelling = spell(type);
+    const std::string variable = load(nesting_.shallow(type), 0, true, body);
+    const std::string spelling = resultFor(type);
+    text_ += nesting_.declareNames([this](const Layout& named) { return spell(named); });
     std::string name = fmt::format("load{}_", functions_.size());
     text_ += fmt::format(
         "[Differentiable]\n{} {}<Source_ : IParameters>(no_diff Source_ source)\n{{\n{}    return {};\n}}\n\n",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/layout.h"
+#include "program/nesting.h"
 
 #include <map>
 
@@ -16,12 +16,14 @@ constexpr uint32_t kPaddingQuads = 4;
 /// Its own names end in an underscore, so that they hide none of a user's.
 class Loaders {
 public:
-    explicit Loaders(StandIns standIns = {}) : standIns_(std::move(standIns)) {}
+    explicit Loaders(const Catalog& catalog, StandIns standIns = {});
+    Loaders(const Loaders&) = delete;
+    Loaders& operator=(const Loaders&) = delete;
 
     /// The function that loads a record of this type from a parameter source. The first call writes it.
     std::string functionFor(const Layout& type);
-    /// The type in Slang, inside something that is generic over the parameter source `Source_`.
-    std::string spell(const Layout& type);
+    /// What that returns, inside something that is generic over the parameter source `Source_`.
+    std::string resultFor(const Layout& type) { return spell(nesting_.shallow(type)); }
 
     /// All that has been written.
     const std::string& text() const { return text_; }
@@ -33,6 +35,7 @@ private:
         int variables = 0;
     };
 
+    std::string spell(const Layout& type);
     /// Declares a variable and fills it from `word` on. Returns its name.
     std::string load(const Layout& type, uint32_t word, bool differentiable, Body& body);
     void assign(const std::string& variable, const Field& field, uint32_t word, bool differentiable, Body& body);
@@ -42,6 +45,7 @@ private:
     std::string structWithoutConst(const Layout& type);
 
     StandIns standIns_;
+    Nesting nesting_;
     std::map<const Layout*, std::string> functions_;
     std::map<const Layout*, std::string> structs_;
     std::map<const Layout*, std::string> defaults_;

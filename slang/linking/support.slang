@@ -2,6 +2,7 @@
 
 __exported import isograd;
 __exported import engine.loading;
+__exported import engine.nested;
 // A shape that reads images then compiles, and is found to need buffers.
 import engine.texels;
 import scene_features;

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace isograd {
 namespace {
@@ -17,16 +16,6 @@ struct Anchor {
     std::string parameters;
     std::string statement;
 };
-
-/// The functions that a `[BackwardDerivativeOf(f)]` or the like gives a derivative from afar.
-std::set<std::string_view> namesGivenDerivatives(Tokens tokens) {
-    std::set<std::string_view> names;
-    for (size_t i = 0; i < tokens.size(); ++i)
-        if (isOneOf(tokens[i], {"ForwardDerivativeOf", "BackwardDerivativeOf", "PrimalSubstituteOf"}))
-            for (const Token& token : inside(tokens, i + 1))
-                names.insert(token.text);
-    return names;
-}
 
 /// The parameter under another name, since its own may hide the function's, and it may have none.
 std::string renamed(Tokens parameter, const std::string& name) {
@@ -71,11 +60,8 @@ Anchor anchorOf(const StructDefinition& type) {
         if (mentions(head, {"private", "internal", "const", "let"}) ||
             mentions(head, {"public"}) != mentions(type.head, {"public"}))
             continue;
-        for (const Tokens declarator : declaratorsIn(member)) {
-            const Tokens named = declarator.first(findOutside(declarator, {"="}));
-            if (const size_t name = nameIn(named); name < named.size())
-                fields.push_back(fmt::format("this.{}", named[name].text));
-        }
+        for (const std::string_view name : namesDeclaredBy(member))
+            fields.push_back(fmt::format("this.{}", name));
     }
     return {type.scope, "", fields.empty() ? "" : fmt::format("This value_ = {{ {} }};", join(fields, ", "))};
 }

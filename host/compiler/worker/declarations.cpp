@@ -1,6 +1,7 @@
 #include "compiler/worker/declarations.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace isograd {
 namespace {
@@ -71,6 +72,31 @@ std::vector<Tokens> declaratorsIn(Tokens declaration) {
     return declarators;
 }
 
+std::vector<std::string_view> namesDeclaredBy(Tokens declaration) {
+    std::vector<std::string_view> names;
+    for (const Tokens declarator : declaratorsIn(declaration)) {
+        const Tokens head = declarator.first(findOutside(declarator, {"="}));
+        if (const size_t name = nameIn(head); name < head.size())
+            names.push_back(head[name].text);
+    }
+    return names;
+}
+
+std::vector<Tokens> partsOf(Tokens list) {
+    std::vector<Tokens> parts;
+    size_t start = 0;
+    for (size_t i = 0; i <= list.size(); i = i < list.size() ? skip(list, i) : i + 1) {
+        const bool isGeneric = i + 3 < list.size() && list[i + 2].text == ">" && list[i + 3].text == "(" &&
+                               mentions(list.subspan(start, i - start), {"<"});
+        if (i < list.size() && (list[i].text != "," || isGeneric))
+            continue;
+        if (i > start)
+            parts.push_back(list.subspan(start, i - start));
+        start = i + 1;
+    }
+    return parts;
+}
+
 size_t nameIn(Tokens head) {
     size_t name = head.size();
     int angles = 0;
@@ -91,6 +117,14 @@ std::string spell(Tokens tokens) {
     for (size_t i = 0; i < tokens.size(); ++i)
         text.append(i > 0 && tokens[i - 1].text.end() != tokens[i].text.begin() ? " " : "").append(tokens[i].text);
     return text;
+}
+
+std::string withInsertions(std::string_view source, const Insertions& insertions) {
+    std::string text;
+    const char* copied = source.begin();
+    for (const auto& [place, inserted] : insertions)
+        text.append(std::exchange(copied, place), place).append(inserted);
+    return text.append(copied, source.end());
 }
 
 } // namespace isograd

@@ -4,6 +4,7 @@
 
 #include "compiler/worker/tokens.h"
 
+#include <map>
 #include <span>
 
 namespace isograd {
@@ -34,10 +35,21 @@ Tokens bodyOf(Tokens declaration);
 /// Splits `float a = 1, b = 2;` at the comma.
 std::vector<Tokens> declaratorsIn(Tokens declaration);
 
+/// "a" and "b" for that.
+std::vector<std::string_view> namesDeclaredBy(Tokens declaration);
+
+/// Splits arguments or a list at the commas, but not at that of `f<float, 3>(x)`. No part is empty.
+std::vector<Tokens> partsOf(Tokens list);
+
 /// The index of the word that ends `head`, before any generic parameters or array sizes; its size if there is none.
 size_t nameIn(Tokens head);
 
 /// The tokens as one line, with a space wherever the source has a gap.
 std::string spell(Tokens tokens);
+
+/// Text to put before places in a source.
+using Insertions = std::map<const char*, std::string>;
+
+std::string withInsertions(std::string_view source, const Insertions& insertions);
 
 } // namespace isograd

@@ -86,6 +86,24 @@ bool FunctionDefinition::isDifferentiable() const {
                      "BackwardDerivative", "PrimalSubstitute", "TreatAsDifferentiable"});
 }
 
+bool FunctionDefinition::isDifferentiatedBySlang() const {
+    return mentions(head, {"Differentiable", "ForwardDifferentiable", "BackwardDifferentiable"}) &&
+           !mentions(head, {"ForwardDerivative", "PrimalSubstitute"});
+}
+
+std::string FunctionDefinition::fullName() const {
+    return scope.type.empty() ? name : scope.type + '.' + name;
+}
+
+std::set<std::string_view> namesGivenDerivatives(Tokens tokens) {
+    std::set<std::string_view> names;
+    for (size_t i = 0; i < tokens.size(); ++i)
+        if (isOneOf(tokens[i], {"ForwardDerivativeOf", "BackwardDerivativeOf", "PrimalSubstituteOf"}))
+            for (const Token& token : inside(tokens, i + 1))
+                names.insert(token.text);
+    return names;
+}
+
 Definitions definitionsIn(Tokens tokens) {
     Definitions found;
     addDefinitions(tokens, {}, found);

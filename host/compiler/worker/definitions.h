@@ -2,6 +2,8 @@
 
 #include "compiler/worker/declarations.h"
 
+#include <set>
+
 namespace isograd {
 
 /// Where a definition stands.
@@ -24,6 +26,10 @@ struct FunctionDefinition {
 
     /// Whether its attributes give it a derivative.
     bool isDifferentiable() const;
+    /// Whether that is made from its body.
+    bool isDifferentiatedBySlang() const;
+    /// "Blob.dist".
+    std::string fullName() const;
 };
 
 struct StructDefinition {
@@ -36,6 +42,9 @@ struct Definitions {
     std::vector<FunctionDefinition> functions;
     std::vector<StructDefinition> structs;
 };
+
+/// The functions that a `[BackwardDerivativeOf(f)]` or the like gives a derivative from afar.
+std::set<std::string_view> namesGivenDerivatives(Tokens tokens);
 
 /// Those of a file at any depth, in order. They refer to `tokens`.
 Definitions definitionsIn(Tokens tokens);

@@ -15,6 +15,7 @@ namespace {
 constexpr size_t kMaxErrors = 3;
 constexpr size_t kMaxNotes = 4;
 constexpr size_t kMaxQuotedLength = 200;
+constexpr std::string_view kPlainCallCode = "41022";
 
 /// One line of the diagnostics: code, severity, file, line, column, last line, last column and text, between tabs.
 struct Entry {
@@ -94,13 +95,54 @@ std::string hintFor(const Error& error) {
     if (error.main.text.find("does not match interface requirement") != std::string::npos)
         return "\nhint: a method that the interface marks [Differentiable] needs [Differentiable] here too, and the "
                "same types";
+    if (error.main.code.ends_with(kPlainCallCode))
+        return fmt::format("\nhint: {}", kPlainCallHint);
+    if (error.main.file == "diff.meta.slang" && error.main.text.starts_with("loop does not terminate"))
+        return "\nhint: an array with derivatives must have fewer than 4096 elements; declare it no_diff";
     return "";
+}
+
+/// A macro, an unrolled loop or generated code repeats one mistake.
+std::vector<Error> withoutRepeats(const std::vector<Error>& errors, Sources& sources) {
+    std::vector<Error> distinct;
+    std::set<std::tuple<std::string, int, std::string>> seen;
+    for (const Error& error : errors)
+        if (seen.emplace(error.main.file, sources.isUsers(error.main.file) ? error.main.line : 0, error.main.text).second)
+            distinct.push_back(error);
+    return distinct;
 }
 
 } // namespace
 
+bool isInternalError(std::string_view diagnostics) {
+    return diagnostics.find("E99999") != std::string_view::npos || diagnostics.find("E99997") != std::string_view::npos ||
+           diagnostics.find("E99998") != std::string_view::npos;
+}
+
+Place placeOf(const Token& token, const std::filesystem::path& file, Sources& sources) {
+    const std::string_view before(sources.text(file).begin(), token.text.begin());
+    return {file, token.line, static_cast<int>(before.size() - before.rfind('\n'))};
+}
+
+std::string explain(const Place& place, const std::string& message, Sources& sources) {
+    const Entry entry = {.file = place.file, .line = place.line, .column = place.column, .text = message};
+    return withUsersNames(place.line > 0 ? describe(entry, "") + quote(entry, sources) : entry.file + ": " + message);
+}
+
+std::optional<PlainCall> plainCallIn(std::string_view diagnostics) {
+    for (const Error& error : parseErrors(diagnostics)) {
+        const std::string& text = error.main.text;
+        const size_t open = text.find_first_of("'`");
+        if (!error.main.code.ends_with(kPlainCallCode) || open == std::string::npos)
+            continue;
+        const std::string name = text.substr(open + 1, text.find_first_of("'`", open + 1) - open - 1);
+        return PlainCall{error.main.line, name.substr(name.rfind('.') + 1)};
+    }
+    return std::nullopt;
+}
+
 std::string explainErrors(std::string_view diagnostics, Sources& sources) {
-    std::vector<Error> errors = parseErrors(diagnostics);
+    std::vector<Error> errors = withoutRepeats(parseErrors(diagnostics), sources);
     if (errors.empty())
         return fmt::format("{}: {}", kUnplacedFailure, trim(diagnostics));
     std::stable_partition(errors.begin(), errors.end(),

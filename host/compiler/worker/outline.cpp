@@ -22,6 +22,7 @@ void addFields(Tokens declaration, TypeOutline& type) {
         FieldOutline& field = type.fields[std::string(declarator[name].text)];
         field.line = declarator[name].line;
         field.doc = docOf(declaration, &declarator[name] - declaration.data());
+        field.isNoDiff = findOutside(declaration, {"no_diff"}) < findOutside(declaration, {"="});
         if (equals + 1 < declarator.size())
             field.initializer = {declarator[equals + 1].text.begin(), declarator.back().text.end()};
     }

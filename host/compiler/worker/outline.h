@@ -11,6 +11,7 @@ struct FieldOutline {
     int line = 0;
     std::string doc;
     std::string initializer;
+    bool isNoDiff = false;
 };
 
 struct TypeOutline {

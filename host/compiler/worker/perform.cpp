@@ -13,7 +13,7 @@ Outcome perform(Session& session, const CompileJob& job) {
         outcome.dependencies = session.sources().dependencies();
         return outcome;
     } catch (const InputError& error) {
-        return {.error = error.what()};
+        return {.error = error.what(), .isCrash = session.hasCrashed()};
     }
 }
 

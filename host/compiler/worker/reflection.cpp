@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "compiler/renaming.h"
 #include "compiler/worker/field_types.h"
+#include "compiler/worker/plain_calls.h"
 
 #include <fmt/core.h>
 
@@ -146,6 +147,9 @@ private:
         field.initializer = written.initializer;
         field.isNoDiff = variable.findModifier(slang::Modifier::NoDiff) != nullptr;
         field.isConst = variable.findModifier(slang::Modifier::Const) != nullptr;
+        // In `no_diff float v[4]`, Slang gives the modifier to the elements, and then lets nothing assign to them.
+        field.isConst |= written.isNoDiff && !field.isNoDiff && field.type.arrayLength > 0;
+        field.isNoDiff |= written.isNoDiff;
         field.isStatic = variable.findModifier(slang::Modifier::Static) != nullptr;
         return field;
     }
@@ -188,7 +192,9 @@ Outcome reflect(Session& session) {
         reflector.addModule(*session->getLoadedModule(i));
     for (size_t i = 0; i < session.job().request.userModules.size(); ++i)
         reflector.addModule(session.load(userModuleAlias(i)));
-    return {.types = reflector.finish()};
+    Outcome outcome = {.types = reflector.finish()};
+    refusePlainCalls(session);
+    return outcome;
 }
 
 } // namespace isograd

@@ -1,7 +1,10 @@
 #include "compiler/worker/server.h"
 
 #include "base/error.h"
+#include "compiler/worker/culprit.h"
 #include "compiler/worker/perform.h"
+
+#include <fmt/core.h>
 
 #include <unistd.h>
 
@@ -13,15 +16,20 @@ namespace {
 
 /// In a fork, that of its job.
 const Channel* jobChannel = nullptr;
+/// Made beforehand, as a signal handler must not allocate.
+std::string crashOutcome;
 
 void reportCrash(int /*signal*/) {
-    jobChannel->send(kCrashMessage);
+    jobChannel->send(crashOutcome);
     _exit(1);
 }
 
 /// A fork that ends without a word has then been killed.
 void reportCrashesTo(const Channel& channel) {
     jobChannel = &channel;
+    crashOutcome = encode(Outcome{.error = fmt::format("{}: it crashed. A known cause is fwd_diff or bwd_diff of a method; "
+                                                       "differentiate a free function instead", kUnplacedFailure),
+                                  .isCrash = true});
     // A stack that has overflowed has no room for the handler.
     static std::array<char, 1 << 16> room;
     const stack_t stack = {.ss_sp = room.data(), .ss_size = room.size()};
@@ -34,13 +42,14 @@ void reportCrashesTo(const Channel& channel) {
 }
 
 [[noreturn]] void runAsFork(Session& session, const CompileJob& job, const Channel& channel) {
-    reportCrashesTo(channel);
+    if (!job.seeksCulprit)
+        reportCrashesTo(channel);
     // Nobody may want the outcome any more, whatever Slang is doing.
     std::thread([&channel] {
         channel.waitUntilHungUp();
         _exit(0);
     }).detach();
-    channel.send(encode(perform(session, job)));
+    channel.send(encode(job.seeksCulprit ? Outcome{.error = findCulprit(session, job)} : perform(session, job)));
     _exit(0);
 }
 

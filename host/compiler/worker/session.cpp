@@ -83,8 +83,10 @@ void Session::keepLibraryModules() {
 void Session::check(SlangResult result, const Owned<ISlangBlob>& diagnostics) {
     if (!sources_.readError().empty())
         throw InputError(sources_.readError());
-    if (SLANG_FAILED(result))
-        throw InputError(explainErrors(bytesOf(diagnostics), sources_));
+    if (SLANG_SUCCEEDED(result))
+        return;
+    hasCrashed_ = isInternalError(bytesOf(diagnostics));
+    throw InputError(explainErrors(bytesOf(diagnostics), sources_));
 }
 
 } // namespace isograd

@@ -25,6 +25,9 @@ public:
     /// Throws InputError with the errors in `diagnostics` if `result` is a failure.
     void check(SlangResult result, const Owned<ISlangBlob>& diagnostics);
 
+    /// Whether that failure was Slang's own fault.
+    bool hasCrashed() const { return hasCrashed_; }
+
     const CompileJob& job() const { return job_; }
     Sources& sources() { return sources_; }
     slang::ISession* operator->() const { return session_.get(); }
@@ -34,6 +37,7 @@ private:
 
     CompileJob job_;
     bool isPrepared_ = false;
+    bool hasCrashed_ = false;
     Sources sources_;
     ModuleCache modules_;
     FileSystem fileSystem_;

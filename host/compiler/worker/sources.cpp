@@ -7,6 +7,7 @@
 #include "compiler/renaming.h"
 #include "compiler/worker/anchors.h"
 #include "compiler/worker/library_anchors.h"
+#include "compiler/worker/records.h"
 #include "compiler/worker/tokens.h"
 
 #include <algorithm>
@@ -24,17 +25,14 @@ bool isGenerated(const fs::path& path) {
 }
 
 std::string rename(std::string_view text, const std::set<std::string>& names) {
-    std::string result;
-    const char* copied = text.begin();
+    Insertions insertions;
     bool isInImport = false; // A module may be named after its type.
     for (const Token& token : tokenize(text)) {
         isInImport = token.text == "import" || (isInImport && token.text != ";");
-        if (!isInImport && names.contains(std::string(token.text))) {
-            result.append(copied, token.text.begin()).append(kRenamePrefix);
-            copied = token.text.begin();
-        }
+        if (!isInImport && names.contains(std::string(token.text)))
+            insertions[token.text.begin()] = kRenamePrefix;
     }
-    return result.append(copied, text.end());
+    return withInsertions(text, insertions);
 }
 
 } // namespace
@@ -106,7 +104,7 @@ std::string Sources::textForSlang(const fs::path& path) {
         const std::string text = withoutAnchorLines(read(path).value_or(""));
         return text + '\n' + anchorsFor(text);
     }
-    std::string text = withoutAnchorLines(withClashesRenamed(path));
+    std::string text = withDifferentiableRecords(withoutAnchorLines(withClashesRenamed(path)));
     if (isPreprocessing_)
         included_.insert(path);
     if (included_.contains(path))

@@ -38,6 +38,11 @@ public:
     /// A file as the user wrote it; empty if there is none.
     std::string_view text(const std::filesystem::path& path) { return read(path) ? *read(path) : std::string_view(); }
 
+    /// Pretends that a file which Slang has not yet read says this.
+    void replace(const std::filesystem::path& path, std::string text) { texts_[path] = std::move(text); }
+
+    const std::filesystem::path& library() const { return job_.library; }
+
     /// A line as the user wrote it; empty if there is none.
     std::string line(const std::filesystem::path& path, int number);
 
