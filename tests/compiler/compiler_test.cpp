@@ -161,7 +161,7 @@ TEST_CASE_METHOD(Project, "a crash of Slang is an error, and the next job works"
         [Differentiable] float slope(float x) { var pair = diffPair(x); bwd_diff(cube)(pair, 1); return pair.d; }
         [shader("compute")] [numthreads(1, 1, 1)]
         void run() { var pair = diffPair(result[0]); bwd_diff(slope)(pair, 1); result[0] = pair.d; })");
-    CHECK_THROWS_WITH(compiler.compile({.file = secondOrder}), Contains("crash.slang: the Slang compiler crashed"));
+    CHECK_THROWS_WITH(compiler.compile({.file = secondOrder}), Contains("crash.slang:4: the Slang compiler crashed"));
     CHECK_FALSE(compiler.compile(request).spirv.empty());
 }
 

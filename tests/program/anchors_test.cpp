@@ -1,5 +1,7 @@
 // See host/compiler/worker/anchors.h.
 
+#include "base/files.h"
+#include "base/installation.h"
 #include "program/kernel.h"
 #include "support/support.h"
 
@@ -110,6 +112,8 @@ SMOOTH float chosen(Missing x) {
 SMOOTH float chosen(float x) {
 #endif
     return 2 * x; }
+SMOOTH float byHand(float x) { return 2 * x; }
+[Differentiable] void anchor(float x) { byHand(x); }
 float fromAfar(float x) { return 2 * x; }
 [ForwardDerivativeOf(fromAfar)] DifferentialPair<float> forward(DifferentialPair<float> x)
 { return diffPair(2 * x.p, 2 * x.d); }
@@ -131,6 +135,8 @@ struct Number : IDifferentiable
 SMOOTH Number operator+(Number a, Number b) { return Number(a.value + b.value); }
 SMOOTH bool operator==(Number a, Number b) { return a.value == b.value; }
 extension Number { SMOOTH float doubled() { return 2 * value; } }
+struct Record { float value; int id; }
+SMOOTH Record record(float x) { return { 2 * x, 1 }; }
 extension vector<float, 3> { SMOOTH float ends() { return this.x + this.z; } }
 )";
 
@@ -152,6 +158,9 @@ const std::vector<std::string> kCalls = {"return included(x);",
                                          "return (Number(x) + Number(x)).value;",
                                          "return Number(x).doubled();",
                                          "return float3(x).ends();",
+"return record(x).value;",
+"return byHand(x);",
+"return 2 * length(x + 1) + floor(x / 4);",
                                          "return square(x + 0.5);"};
 
 } // namespace
@@ -208,5 +217,17 @@ TEST_CASE("a method keeps its derivative in another module, after a call through
         CHECK(found[i].y == Approx(found[i].x).margin(2e-3));
         if (types[i]->isUser || types[i]->kind == TypeKind::Shape || types[i]->kind == TypeKind::Profile)
             CHECK(found[i].x != 0);
+    }
+}
+
+TEST_CASE("the anchors that the library has for other compilers are up to date") {
+    namespace fs = std::filesystem;
+    const TempFolder folder;
+    fs::copy(sourcePath("slang"), folder.path(), fs::copy_options::recursive);
+    REQUIRE(runProgram({compilerWorkerProgram(), "--anchors", folder.path()}).status == 0);
+    for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder / "isograd")) {
+        const fs::path kept = sourcePath("slang") / file.path().lexically_relative(folder.path());
+        INFO(kept << " needs ./dev anchors");
+        CHECK((file.is_directory() || readFile(file) == readFile(kept)));
     }
 }
