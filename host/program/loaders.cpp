@@ -70,13 +70,7 @@ std::string Loaders::load(const Layout& type, uint32_t word, bool differentiable
         return variable;
     }
     if (std::ranges::any_of(type.fields, &Field::isConst)) {
-        // Nothing can assign to a const field, and Slang skips its initializer. But a value can be made from the bytes
-        // of a twin.
-        const std::string twin = variable + "twin_";
-        body.text += fmt::format("    {}<Source_> {};\n", structWithoutConst(type), twin);
-        for (const Field& field : type.fields)
-            assign(twin, field, word + field.offset, false, body);
-        body.text += fmt::format("    var {} = no_diff reinterpret<{}>({});\n", variable, spelling, twin);
+        body.text += fmt::format("    var {} = no_diff {}(source);\n", variable, functionForConst(type, word));
     } else if (type.hasFixedFields) {
         body.text += fmt::format("    var {} = no_diff {}<Source_>();\n", variable, functionForDefault(type));
     } else {
@@ -108,6 +102,21 @@ std::string Loaders::functionForDefault(const Layout& type) {
     text_ += fmt::format("{0} {1}<Source_ : IParameters>()\n{{\n    {0} value = {{}};\n    return value;\n}}\n\n",
                          spelling, name);
     defaults_.emplace(&type, name);
+    return name;
+}
+
+std::string Loaders::functionForConst(const Layout& type, uint32_t word) {
+    // Nothing can assign to a const field, and Slang skips its initializer. But a value can be made from the bytes of a
+    // twin.
+    Body body;
+    for (const Field& field : type.fields)
+        assign("twin", field, word + field.offset, false, body);
+    const std::string twin = structWithoutConst(type);
+    const std::string spelling = spell(type);
+    std::string name = fmt::format("const{}_", constFunctions_++);
+    text_ += fmt::format("{0} {1}<Source_ : IParameters>(Source_ source)\n{{\n    {2}<Source_> twin;\n{3}"
+                         "    return reinterpret<{0}>(twin);\n}}\n\n",
+                         spelling, name, twin, replaceAll(body.text, "no_diff ", ""));
     return name;
 }
 

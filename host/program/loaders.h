@@ -41,6 +41,8 @@ private:
     void assign(const std::string& variable, const Field& field, uint32_t word, bool differentiable, Body& body);
     /// Applies a type's initializers, out of the sight of autodiff.
     std::string functionForDefault(const Layout& type);
+    /// Loads a type that has const fields, out of the sight of autodiff.
+    std::string functionForConst(const Layout& type, uint32_t word);
     std::string structForParts(const Layout& parts);
     std::string structWithoutConst(const Layout& type);
 
@@ -49,6 +51,7 @@ private:
     std::map<const Layout*, std::string> functions_;
     std::map<const Layout*, std::string> structs_;
     std::map<const Layout*, std::string> defaults_;
+    int constFunctions_ = 0;
     std::string text_;
 };
 
