@@ -18,6 +18,12 @@ struct NestedShape_<Name : IShapeName_> : ISDF
         return inner.dist(p);
     }
 
+    [ForceInline]
+    override Exactness exactness()
+    {
+        return inner.exactness();
+    }
+
     override Optional<Bounds> bounds()
     {
         return inner.bounds();
@@ -48,6 +54,12 @@ struct NestedProfile_<Name : IProfileName_> : IProfile
     float dist(float2 p)
     {
         return inner.dist(p);
+    }
+
+    [ForceInline]
+    override Exactness exactness()
+    {
+        return inner.exactness();
     }
 }
 

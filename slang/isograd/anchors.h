@@ -139,7 +139,7 @@ extension Confined { [mutating] [TreatAsDifferentiable] void anchor_86a1078d(flo
 extension Confined { [mutating] [TreatAsDifferentiable] void anchor_7aeae86e(float a0_, float a1_, float a2_, float a3_) { relaxed(a0_, a1_, a2_, a3_); } }
 [TreatAsDifferentiable] void anchor_6eab25ac(float a0_) { shearStretch(a0_); }
 [TreatAsDifferentiable] void anchor_146f0731(float a0_, float a1_, float a2_, float a3_) { fadeBetween(a0_, a1_, a2_, a3_); }
-extension Confined { [mutating] [TreatAsDifferentiable] void anchor_38c558ff() { This value_ = { this.p, this.radius, this.outside }; } }
+extension Confined { [mutating] [TreatAsDifferentiable] void anchor_42927e56() { This value_ = { this.p, this.radius, this.outside, this.isCut }; } }
 #endif
 
 #ifdef ANCHORS_OF_operators_joints
