@@ -47,7 +47,7 @@ TEST_CASE("a call that drops a derivative is refused by name") {
         {"let w = 2 * wave(t); p.xz *= w;", "wave"},
         {"var q = moved(p); q[1] = 0; p = q;", "moved"},
         {"var q = moved(p); shift(q); p = q;", "moved"},
-        {"float w[2] = { 1, wave(t) }; p *= w[1];", "wave"},
+        {"float w[2] = { 1, wave(t) }; w[0] = p.x; p *= w[1];", "wave"},
         {"turn(p.xz, t);", "turn"},
         {"float h; split(t, h); p *= h;", "split"},
         {"p *= nearest(p).distance;", "nearest"},
@@ -58,7 +58,7 @@ TEST_CASE("a call that drops a derivative is refused by name") {
     INFO(statements);
     const test::TempFolder folder;
     CHECK_THROWS_WITH(test::context().compiler().reflect({writeShape(folder, statements)}),
-                      Contains("shape.slang:6:") && Contains(callee + "'") && Contains("mark that function"));
+                      Contains("shape.slang:6:") && (Contains(callee + "'") || Contains(callee + "`")) && Contains("mark that function"));
 }
 
 TEST_CASE("calls whose results need no derivative are left alone") {
