@@ -129,7 +129,6 @@ struct Number : IDifferentiable
     SMOOTH __init(Value x) { value = x; }
     SMOOTH [mutating] void grow(This by) { value += by.value; }
     SMOOTH float operator()(float x) { return value + x; }
-    SMOOTH private float hidden() { return value; }
     __subscript(int i) -> float { SMOOTH get { return i * value; } }
 }
 SMOOTH Number operator+(Number a, Number b) { return Number(a.value + b.value); }
@@ -160,6 +159,7 @@ const std::vector<std::string> kCalls = {"return included(x);",
                                          "return float3(x).ends();",
 "return record(x).value;",
 "return byHand(x);",
+"return shown(x);",
 "return 2 * length(x + 1) + floor(x / 4);",
                                          "return square(x + 0.5);"};
 
@@ -168,8 +168,11 @@ const std::vector<std::string> kCalls = {"return included(x);",
 TEST_CASE("a function keeps its derivative in another module, after a call from plain code") {
     const TempFolder folder;
     folder.write("included.h", "[Differentiable] float included(float x) { return 2 * x; }");
+    folder.write("guarded.slang", R"(module guarded;
+        [Differentiable] public float shown(float x) { return 2 * x; }
+        public struct Safe : IDifferentiable { private float x; [Differentiable] private float get() { return x; } })");
     folder.write("definitions.slang", kDefinitions);
-    std::string plain = "import isograd;\nimport definitions;\n";
+    std::string plain = "import isograd;\nimport definitions;\nimport guarded;\n";
     std::string probe = plain + "import plain_calls;\nRWStructuredBuffer<float4> slopes;\n";
     std::string statements;
     for (size_t i = 0; i < kCalls.size(); ++i) {

@@ -24,10 +24,22 @@ std::string renamed(Tokens parameter, const std::string& name) {
     for (size_t i = 0; i < own; i = skip(parameter, i))
         isNamed |= !isOneOf(parameter[i], {"in", "out", "inout", "const", "no_diff", "["});
     if (own + 1 < parameter.size() && parameter[own + 1].text == ":")
-        isNamed = true;
+        return fmt::format("{} {} {}", spell(parameter.first(own)), spell(parameter.subspan(own + 2)), name);
     if (!isNamed || own == parameter.size())
         return spell(parameter) + ' ' + name;
     return fmt::format("{} {}{}", spell(parameter.first(own)), name, spell(parameter.subspan(own + 1)));
+}
+
+/// An extension of an inner struct does not see what the outer one declares.
+std::string qualified(const std::string& parameters, const Scope& scope) {
+    Insertions insertions;
+    std::string_view previous;
+    for (const Token& token : tokenize(parameters)) {
+        if (const auto owner = scope.outerNames.find(token.text); owner != scope.outerNames.end() && previous != ".")
+            insertions[token.text.data()] = owner->second + '.';
+        previous = token.text;
+    }
+    return withInsertions(parameters, insertions);
 }
 
 Anchor anchorOf(const FunctionDefinition& function) {
@@ -43,7 +55,7 @@ Anchor anchorOf(const FunctionDefinition& function) {
                        : function.name == "__init"      ? "This({1});"
                        : function.name == "operator()"  ? "this({1});"
                                                         : "{0}({1});";
-    return {function.scope, join(parameters, ", "), fmt::format(fmt::runtime(form), function.name, join(names, ", "))};
+    return {function.scope, qualified(join(parameters, ", "), function.scope), fmt::format(fmt::runtime(form), function.name, join(names, ", "))};
 }
 
 /// For the constructor that Slang writes from the fields. It has no statement if there is none to anchor.

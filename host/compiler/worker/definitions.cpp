@@ -47,6 +47,17 @@ void addFunction(Tokens head, Tokens body, Scope scope, Definitions& found) {
                                .isProperty = isProperty});
 }
 
+/// The types and constants among a struct's members.
+std::vector<std::string_view> staticNamesIn(Tokens members) {
+    std::vector<std::string_view> names;
+    for (const Tokens member : declarationsIn(members)) {
+        const Tokens head = member.first(findOutside(member, {"(", "=", "{", ";"}));
+        if (nameIn(head) < head.size() && mentions(head, {"struct", "enum", "typealias", "typedef", "const"}))
+            names.push_back(head[nameIn(head)].text);
+    }
+    return names;
+}
+
 void addDefinitions(Tokens tokens, const Scope& outer, Definitions& found) {
     for (const Tokens declaration : declarationsIn(tokens)) {
         if (declaration.back().text != "}")
@@ -69,6 +80,10 @@ void addDefinitions(Tokens tokens, const Scope& outer, Definitions& found) {
             scope.type = spell(rest.first(name + findOutside(rest.subspan(name), {":"})));
             scope.isGeneric |= rest.front().text == "<";
         } else {
+            for (const std::string_view name : staticNamesIn(outer.type.empty() ? Tokens() : tokens))
+                scope.outerNames[name] = outer.type;
+            for (const std::string_view name : staticNamesIn(body))
+                scope.outerNames.erase(name);
             scope.type.append(scope.type.empty() ? "" : ".").append(rest.front().text);
             scope.isGeneric |= rest.size() > 1 && rest[1].text == "<";
             found.structs.push_back({scope, head, body});

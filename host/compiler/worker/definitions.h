@@ -12,6 +12,8 @@ struct Scope {
     std::string type;       ///< "Outer.Inner", or what an extension extends. Empty outside types.
     bool isGeneric = false; ///< Also for an interface, and for a function with generic parameters of its own.
     bool isPrivate = false;
+    /// The types and constants of the structs around `type`, each with its struct.
+    std::map<std::string_view, std::string> outerNames;
 };
 
 /// A function, a method, a constructor, a subscript or a property, with a body.
