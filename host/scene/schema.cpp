@@ -12,6 +12,9 @@
 namespace isograd {
 namespace {
 
+/// In numbers. The memory that lavapipe takes to compile one grows with the square: 1 GB for this many.
+constexpr uint32_t kMaxNoDiffArray = 256;
+
 /// For a texture field with no [Default].
 constexpr float kDefaultGrey = 0.5F;
 
@@ -180,10 +183,16 @@ Schema makeSchema(const Catalog& catalog, const TypeInfo& type) {
         else
             schema.fields.push_back(describeField(catalog, type, info));
     }
-    for (const FieldSchema& field : schema.fields)
-        if (field.field.isConst && schema.hasFixedFields)
-            schema.obstacle =
-                fmt::format("Slang never initializes its const field '{}'; make it static const", field.field.name);
+    for (const FieldSchema& each : schema.fields) {
+        const Field& field = each.field;
+        if (field.isConst && schema.hasFixedFields)
+            schema.obstacle = fmt::format("Slang never initializes its {} field '{}'; make it static const",
+                                          each.info->isNoDiff ? "no_diff" : "const", field.name);
+        if (field.isConst && each.info->isNoDiff && field.length * field.components > kMaxNoDiffArray)
+            schema.obstacle = fmt::format("its no_diff array '{}' has {} numbers, and at most {} can be compiled; make "
+                                          "it static const, or an Image",
+                                          field.name, field.length * field.components, kMaxNoDiffArray);
+    }
     bindLengths(schema);
     return schema;
 }

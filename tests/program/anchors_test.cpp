@@ -106,6 +106,8 @@ SMOOTH float unnamed(float x, no_diff float, int) { return 2 * x; }
 SMOOTH float ofArray(const float xs[2]) { return xs[0] + xs[1]; }
 SMOOTH void inPlace(inout float x, out float y, inout no_diff float z) { y = x; }
 SMOOTH func modern(x: float) -> float { return 2 * x; }
+struct Record { float value; int id; }
+SMOOTH Record record(float x) { return { 2 * x, 1 }; }
 #if 0
 SMOOTH float chosen(Missing x) {
 #else
@@ -134,8 +136,6 @@ struct Number : IDifferentiable
 SMOOTH Number operator+(Number a, Number b) { return Number(a.value + b.value); }
 SMOOTH bool operator==(Number a, Number b) { return a.value == b.value; }
 extension Number { SMOOTH float doubled() { return 2 * value; } }
-struct Record { float value; int id; }
-SMOOTH Record record(float x) { return { 2 * x, 1 }; }
 extension vector<float, 3> { SMOOTH float ends() { return this.x + this.z; } }
 )";
 

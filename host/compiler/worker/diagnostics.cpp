@@ -98,7 +98,7 @@ std::string hintFor(const Error& error) {
     if (error.main.code.ends_with(kPlainCallCode))
         return fmt::format("\nhint: {}", kPlainCallHint);
     if (error.main.file == "diff.meta.slang" && error.main.text.starts_with("loop does not terminate"))
-        return "\nhint: an array with derivatives must have fewer than 4096 elements; declare it no_diff";
+        return "\nhint: an array with derivatives must have fewer than 4096 elements";
     return "";
 }
 
