@@ -100,7 +100,7 @@ std::string describe(const Suspect& suspect, Sources& sources) {
     };
     const std::initializer_list<std::pair<const Token*, std::string_view>> causes = {
         {fallThroughIn(body), "The likely cause is a `switch` that falls through; end each case with break or return"},
-        {find({"bwd_diff", "fwd_diff", "normalOf", "reverseGradient", "forwardGradient"}),
+        {find({"bwd_diff", "fwd_diff"}),
          "The likely cause is a derivative of a derivative; take the inner one by differences"},
         {find({"%"}), "The likely cause is `%` of floats; use fmod"},
         {find({"for", "while"}), "The likely cause is a loop; count from 0, or mark it [ForceUnroll]"},
@@ -132,7 +132,13 @@ std::string findCulprit(Session& session, const CompileJob& job) {
     const auto culprit = std::ranges::partition_point(suspects, [&](const Suspect& last) {
         return crashesWithout({std::as_const(suspects).data(), &last + 1}, files, session, job);
     });
-    return culprit != suspects.end() ? describe(*culprit, session.sources()) : "";
+    if (culprit == suspects.end())
+        return "";
+    // A function that is differentiated twice is not itself at fault.
+    const auto caller = std::find_if(culprit, suspects.end(), [&](const Suspect& each) {
+        return mentions(each.function.body, {"bwd_diff", "fwd_diff"}) && mentions(each.function.body, {culprit->function.name});
+    });
+    return describe(caller != suspects.end() ? *caller : *culprit, session.sources());
 }
 
 } // namespace isograd
