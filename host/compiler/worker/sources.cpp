@@ -7,6 +7,7 @@
 #include "compiler/renaming.h"
 #include "compiler/worker/anchors.h"
 #include "compiler/worker/library_anchors.h"
+#include "compiler/worker/loop_results.h"
 #include "compiler/worker/records.h"
 #include "compiler/worker/tokens.h"
 
@@ -104,7 +105,7 @@ std::string Sources::textForSlang(const fs::path& path) {
         const std::string text = withoutAnchorLines(read(path).value_or(""));
         return text + '\n' + anchorsFor(text);
     }
-    std::string text = withDifferentiableRecords(withoutAnchorLines(withClashesRenamed(path)));
+    std::string text = withLoopResultsCopied(withDifferentiableRecords(withoutAnchorLines(withClashesRenamed(path))));
     if (isPreprocessing_)
         included_.insert(path);
     if (included_.contains(path))

@@ -29,7 +29,8 @@ public:
 
     bool exists(const std::filesystem::path& path) { return read(path).has_value(); }
 
-    /// The text of a file that exists, with its types renamed and with [anchors](anchors.h).
+    /// The text of a file that exists, with [anchors](anchors.h). A user's also has its types renamed, and gets round
+    /// the faults of records.h and loop_results.h.
     std::string textForSlang(const std::filesystem::path& path);
 
     /// The users' modules that Slang has asked for, with their types renamed and after the preprocessor.
