@@ -82,6 +82,7 @@ TEST_CASE("calls whose results need no derivative are left alone") {
 TEST_CASE("a crash names the function and its likely cause") {
     const auto [statements, cause] = GENERATE(table<std::string, std::string>({
         {"switch (int(x)) { case 0: x *= x; case 1: x *= 3; break; default: break; }", "`switch` that falls through"},
+        {"[MaxIters(4)] for (int i = int(x); i < 4; ++i) x += sin(i * x);", "count from 0"},
         {"x = x % 0.5;", "`%` of floats; use fmod"},
         {"var pair = diffPair(x); bwd_diff(cube)(pair, 1); x = pair.d;", "a derivative of a derivative"},
     }));

@@ -116,6 +116,13 @@ TEST_CASE_METHOD(Fit, "a fit keeps within limits, and says what it cannot do") {
                Contains("do not determine camera.focus") && Contains("does not match"));
 }
 
+TEST_CASE_METHOD(Fit, "a roughness that starts at 0 is found, and one that is 0 stays") {
+    const float truth = GENERATE(0.4F, 0.0F);
+    shoot("target.exr", {{"objects.blob.material.roughness", fmt::to_string(truth)}});
+    run("'objects.blob.material.roughness'", {{"objects.blob.material.roughness", "0"}});
+    CHECK(fitted.get("objects.blob.material.roughness")[0] == Approx(truth).margin(0.02));
+}
+
 TEST_CASE_METHOD(Fit, "parameters that can stand in for each other get a warning") {
     shoot("target.exr");
     const FitVerdict verdict = run("'objects.ball.shape.radius', 'objects.ball.scale', 'environment.color.r'", {});

@@ -1,3 +1,4 @@
+#include "base/files.h"
 #include "program/generate.h"
 #include "program/kernel.h"
 #include "program/kernel_source.h"
@@ -7,6 +8,7 @@
 #include <glm/vec4.hpp>
 
 #include <numbers>
+#include <regex>
 
 using namespace isograd;
 using namespace isograd::test;
@@ -129,6 +131,40 @@ TEST_CASE("loaders give shapes their numbers and their derivatives") {
     checkProbe(probe.run("objects.twins.shape.right.own", 2), 44, 2);
     checkProbe(probe.run("objects.parts.shape.parts.1.parts.1.radius", 3), 1.5, -1);
     checkProbe(probe.run("objects.parts.shape.parts.2.radius", 3), 1.5, 0);
+}
+
+TEST_CASE("a type that is nested to the limit has its numbers and their derivatives") {
+    std::string shape = "{ type = 'Weighted', weights = [1, 2] }";
+    std::string path = "objects.a.shape";
+    for (uint32_t level = 1; level < kMaxNesting; ++level) {
+        shape = "{ type = 'Translate', offset = [0, 0, 0.125], shape = " + shape + " }";
+        path += ".shape";
+    }
+    const Scene scene = sceneFrom(kUserTypes + "objects.a.shape = " + shape, {}, besideUserTypes());
+    // Slang's time doubles with each level that one type spells out.
+    REQUIRE_THAT(generateSceneTypes(scene), !Contains("Translate<Translate<Translate<Translate<Translate<"));
+    Probe probe(scene, "probeShapes");
+    const float value = 2 * (4 - 0.125F * (kMaxNesting - 1)) + 3;
+    checkProbe(probe.run(path + ".lift"), value, 1);
+    checkProbe(probe.run(path + ".weights.1"), value, 0);
+    checkProbe(probe.run("objects.a.shape.shape.offset.z"), value, -2);
+}
+
+TEST_CASE("the wrappers of nested types pass on every method") {
+    const std::string wrappers = readFile(sourcePath("slang/engine/nested.slang"));
+    const std::string interfaces = readFile(sourcePath("slang/isograd/sdf.slang"));
+    const std::string methods = interfaces.substr(0, interfaces.find("interface IParts"));
+    const std::regex method(R"(\n    [\w<>]+ (\w+)\()");
+    for (std::sregex_iterator found(methods.begin(), methods.end(), method); found != std::sregex_iterator(); ++found)
+        CHECK_THAT(wrappers, Contains("inner." + found->str(1) + '('));
+}
+
+TEST_CASE("a no_diff array that is too long gets one message") {
+    const TempFolder folder;
+    folder.write("long.slang", R"(import isograd;
+        struct Table : ISDF { no_diff float v[4096]; [Differentiable] float dist(float3 p) { return v[0]; } })");
+    CHECK_THAT(errorFrom("modules = ['long.slang']\nobjects.a.shape.type = 'Table'", {}, folder / "scene.toml"),
+               Contains("'v' has 4096 numbers") && !Contains("\n"));
 }
 
 TEST_CASE("loaders give all the rest their numbers and their derivatives") {

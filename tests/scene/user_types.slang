@@ -104,3 +104,15 @@ struct Twins<T : ISDF> : ISDF
         return left.dist(p) + 2 * right.dist(p);
     }
 }
+
+struct Weighted : ISDF
+{
+    no_diff float weights[2];
+    float lift = 3;
+
+    [Differentiable]
+    float dist(float3 p)
+    {
+        return weights[1] * p.z + lift;
+    }
+}

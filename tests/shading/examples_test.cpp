@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "program/kernel.h"
 #include "support/pictures.h"
 
 #include <catch2/catch.hpp>
@@ -51,6 +52,27 @@ TEST_CASE("the texture, material, light and sky of docs/materials.md render") {
     CHECK(picture.at(24, 13).r > 0.1);
     CHECK(picture.at(0, 26).r == 0);
     CHECK(picture.at(24, 2).b > 0.3);
+}
+
+TEST_CASE("the spotlight of docs/materials.md has a derivative by its angle") {
+    const TempFolder folder;
+    const auto file = folder.write("spot.slang", slangOf(readFile(sourcePath("docs/materials.md"))) + R"(
+        RWStructuredBuffer<float> slopes;
+        [Differentiable] float lit(float angle)
+        {
+            Spotlight light = { float3(0, 3, 0), float3(20), angle };
+            return light.sample(float3(1, 0, 0), float2(0)).weight.x;
+        }
+        [shader("compute")] [numthreads(1, 1, 1)] void main()
+        {
+            slopes[0] = fwd_diff(lit)(diffPair(30.0, 1.0)).d;
+            slopes[1] = (lit(30.1) - lit(29.9)) / 0.2;
+        })");
+    const Buffer slopes(context().device(), 2 * sizeof(float));
+    Kernel(context(), {.file = file}).bind("slopes", slopes).run(1);
+    const auto found = slopes.download<float>();
+    CHECK(found[1] > 0.01);
+    CHECK(found[0] == Approx(found[1]).epsilon(0.01));
 }
 
 } // namespace isograd::test
