@@ -211,6 +211,15 @@ private:
         outset_.reset();
     }
 
+    /// Fitting n numbers to noise alone gains about this; blur makes neighbours share it.
+    double chanceGain(const Residuals& before) const {
+        return 8 * before.noise() * static_cast<double>(numbers.size()) / static_cast<double>(before.halves[0].size());
+    }
+
+    bool isGoodGain(const Residuals& before, const Residuals& after) const {
+        return before.loss() - after.loss() > std::max(0.03 * before.loss(), chanceGain(before));
+    }
+
     /// Tries other values for numbers that no derivative can move off a limit. Tells whether any was better.
     bool leaveLimits(const Stage& stage) {
         const std::vector<bool> isInfluential = findInfluential(*model, naturalSizes(program, numbers));
@@ -229,7 +238,7 @@ private:
                 // A number that the pictures do not show at all costs one render.
                 if (after.halves == before.halves || after.isClearlyWorseThan(before))
                     break;
-                if (before.isClearlyWorseThan(after)) {
+                if (isGoodGain(before, after) && before.isClearlyWorseThan(after)) {
                     best = moved;
                     renders_ = std::move(renders);
                 }
@@ -258,14 +267,11 @@ private:
             limits.down[i] *= stride_;
             limits.up[i] *= stride_;
         }
-        // Fitting n numbers to noise alone gains about this; blur makes neighbours share it.
-        const double chanceGain =
-            8 * before.noise() * static_cast<double>(numbers.size()) / static_cast<double>(before.halves[0].size());
 
         for (int trial = 0; trial < kTrialsPerStep; ++trial) {
             const Vector step = proposeStep(limits);
             const double predicted = model->predictedFall(step);
-            if (!stage.isPolish && predicted < chanceGain)
+            if (!stage.isPolish && predicted < chanceGain(before))
                 return Gain::Exhausted;
             std::vector<float> moved = start;
             for (size_t i = 0; i < moved.size(); ++i)
@@ -286,7 +292,7 @@ private:
             // What is left after a great fall is better seen by a sharper level, if there is one.
             if (stage.level > 2 && after.loss() < 0.02 * stageStartLoss_)
                 return Gain::Exhausted;
-            return fall > std::max(0.03 * before.loss(), chanceGain) ? Gain::Good : Gain::Poor;
+            return isGoodGain(before, after) ? Gain::Good : Gain::Poor;
         }
         write(start);
         return Gain::Exhausted;

@@ -153,7 +153,8 @@ TEST_CASE("a type that is nested to the limit has its numbers and their derivati
 TEST_CASE("the wrappers of nested types pass on every method") {
     const std::string wrappers = readFile(sourcePath("slang/engine/nested.slang"));
     const std::string interfaces = readFile(sourcePath("slang/isograd/sdf.slang"));
-    const std::string methods = interfaces.substr(0, interfaces.find("interface IParts"));
+    const size_t start = interfaces.find("interface ISDF");
+    const std::string methods = interfaces.substr(start, interfaces.find("interface IParts") - start);
     const std::regex method(R"(\n    [\w<>]+ (\w+)\()");
     for (std::sregex_iterator found(methods.begin(), methods.end(), method); found != std::sregex_iterator(); ++found)
         CHECK_THAT(wrappers, Contains("inner." + found->str(1) + '('));
