@@ -229,11 +229,14 @@ private:
             if (isInfluential[i])
                 continue;
             for (const float value : valuesOffLimit(program.scene(), numbers[i])) {
+                // Where nothing is left to explain, a lower loss would be luck.
+                const Residuals before = objective.residuals(*renders_, stage.level);
+                if (before.loss() < chanceGain(before))
+                    break;
                 std::vector<float> moved = best;
                 moved[i] = value;
                 write(moved);
                 Renders renders = render();
-                const Residuals before = objective.residuals(*renders_, stage.level);
                 const Residuals after = objective.residuals(renders, stage.level);
                 // A number that the pictures do not show at all costs one render.
                 if (after.halves == before.halves || after.isClearlyWorseThan(before))
