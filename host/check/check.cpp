@@ -115,7 +115,8 @@ CheckReport checkScene(ShapeProbe& probe, const Scene& scene, const CheckOptions
         }
         if (options.progress)
             options.progress(static_cast<double>(i) / static_cast<double>(objects.size()));
-        report.shapes.push_back({.object = scene.isStaged ? "" : object.name, .type = withUsersNames(object.shape.layout->name)});
+        report.shapes.push_back(
+            {.object = scene.isStaged ? "" : object.name, .type = withUsersNames(object.shape.layout->name)});
         checkObject(probe, scene, object, types.insert(object.shape.layout).second, options, report.shapes.back());
     }
     return report;

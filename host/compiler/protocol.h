@@ -26,7 +26,7 @@ struct Dependency {
 constexpr std::string_view kUnplacedFailure = "the Slang compiler failed";
 
 struct Outcome {
-    std::string error; ///< If it is not empty, nothing else is filled in.
+    std::string error;    ///< If it is not empty, nothing else is filled in.
     bool isCrash = false; ///< The error is Slang's own fault.
     std::vector<TypeInfo> types;
     std::vector<CompiledKernel> kernels;

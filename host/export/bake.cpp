@@ -85,7 +85,8 @@ private:
 /// user's.
 class Baker {
 public:
-    explicit Baker(const Scene& scene) : scene_(scene), nesting_(*scene.catalog, false, [](const Layout&) { return false; }) {}
+    explicit Baker(const Scene& scene)
+        : scene_(scene), nesting_(*scene.catalog, false, [](const Layout&) { return false; }) {}
 
     /// Returns an expression for the shape.
     std::string bake(const Record& shape, const Object& owner) {
@@ -206,7 +207,8 @@ CompileRequest bakeObjects(const Scene& scene, const std::vector<const Object*>&
         shapes.add(baker.resultFor(*object->shape.layout), shape);
     }
 
-    std::string text = "import isograd;\nimport engine.nested;\nimport exporting.objects;\n" + importsOf(scene.catalog->userImports);
+    std::string text =
+        "import isograd;\nimport engine.nested;\nimport exporting.objects;\n" + importsOf(scene.catalog->userImports);
     text += baker.text() + shapes.functions() + choice("BakedPlacement", "placementOf_", placements);
     text += fmt::format("NearestObject nearestObject_(float3 p)\n{{\n    var nearest = NearestObject(kInfinity, 0);\n"
                         "{}    return nearest;\n}}\n",

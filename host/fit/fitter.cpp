@@ -105,8 +105,7 @@ public:
             setOutAgain();
             return !isFinished();
         }
-        const bool seeks = stepsInStage_ == 0 && !stage.isPolish;
-        const Gain gain = seeks && leaveLimits(stage) ? Gain::Good : descend(stage);
+        const Gain gain = stepsInStage_ == 0 && leaveLimits(stage) ? Gain::Good : descend(stage);
         note();
         poorSteps_ = gain == Gain::Poor ? poorSteps_ + 1 : 0;
         if (++stepsInStage_ >= kMaxStepsPerStage || gain == Gain::Exhausted || poorSteps_ >= kMaxPoorSteps)
@@ -226,7 +225,7 @@ private:
         const std::vector<float> start = read();
         std::vector<float> best = start;
         for (size_t i = 0; i < numbers.size(); ++i) {
-            if (isInfluential[i])
+            if (isInfluential[i] && model->curvature[i][i] > model->noise[i][i])
                 continue;
             for (const float value : valuesOffLimit(program.scene(), numbers[i])) {
                 // Where nothing is left to explain, a lower loss would be luck.
@@ -239,7 +238,7 @@ private:
                 Renders renders = render();
                 const Residuals after = objective.residuals(renders, stage.level);
                 // A number that the pictures do not show at all costs one render.
-                if (after.halves == before.halves || after.isClearlyWorseThan(before))
+                if (after.halves == before.halves)
                     break;
                 if (isGoodGain(before, after) && before.isClearlyWorseThan(after)) {
                     best = moved;

@@ -85,7 +85,7 @@ std::vector<float> valuesOffLimit(const Scene& scene, const FitNumber& number) {
     if (std::min(now - valid.low, valid.high - now) > span / 10)
         return {};
     std::vector<float> values;
-    for (const float share : {0.06F, 0.15F, 0.4F})
+    for (const float share : {0.5F, 0.2F, 0.07F})
         values.push_back(isLow ? valid.low + share * span : valid.high - share * span);
     return values;
 }

@@ -14,8 +14,9 @@ Vector naturalSizes(const Program& program, const std::vector<FitNumber>& number
 /// For each number, whether the pictures change with it by more than rounding and noise.
 std::vector<bool> findInfluential(const QuadraticModel& model, const Vector& sizes);
 
-/// Values to try for a number that has no influence, if it rests at a limit; otherwise none. A roughness, an aperture
-/// or a sun's angle acts by its square, so at 0 its true derivative is 0, however much a larger value would help.
+/// Values to try for a number that has no clear influence, if it rests at a limit; otherwise none. A roughness, an
+/// aperture or a sun's angle acts by its square, so at 0 its true derivative is 0, however much a larger value would
+/// help.
 std::vector<float> valuesOffLimit(const Scene& scene, const FitNumber& number);
 
 /// A step keeps inside each number's [Limits] and natural size. Locked numbers and those without influence stay.

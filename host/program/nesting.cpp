@@ -14,7 +14,10 @@ constexpr int kMaxDepth = 3;
 /// A wrapper can stand in only where nothing but the library's interface is asked for.
 std::string_view wrapperFor(const GenericParameter& parameter) {
     const std::string constraint = parameter.constraints.size() == 1 ? parameter.constraints[0] : "";
-    return constraint == "ISDF" ? "Shape" : constraint == "IProfile" ? "Profile" : constraint == "ITexture" ? "Texture" : "";
+    return constraint == "ISDF"       ? "Shape"
+           : constraint == "IProfile" ? "Profile"
+           : constraint == "ITexture" ? "Texture"
+                                      : "";
 }
 
 } // namespace
@@ -61,7 +64,8 @@ const Layout& Nesting::wrapped(const Layout& type, std::string_view kind) {
     if (!isNew)
         return *entry->second;
     const std::string name = fmt::format("Name{}_", wrapped_.size());
-    undeclared_.push_back({fmt::format("{}{} : I{}Name_", name, hasSource_ ? "<Source_ : IParameters>" : "", kind), &type});
+    undeclared_.push_back(
+        {fmt::format("{}{} : I{}Name_", name, hasSource_ ? "<Source_ : IParameters>" : "", kind), &type});
     entry->second = &made_.emplace_back(
         Layout{.name = name,
                .structName = fmt::format("Nested{}_<{}{}>", kind, name, hasSource_ ? "<Source_>" : ""),

@@ -27,7 +27,8 @@ void inferArguments(const FieldType& declared, const Layout& actual, const TypeI
                     std::vector<const Layout*>& arguments, const Node& where) {
     if (declared.form == FieldType::Form::Struct) {
         if (declared.slangName != actual.structName)
-            where.fail(fmt::format("{} needs a {} where it was given a {}", owner.name, declared.name, withUsersNames(actual.name)));
+            where.fail(fmt::format("{} needs a {} where it was given a {}", owner.name, declared.name,
+                                   withUsersNames(actual.name)));
         for (size_t i = 0; i < std::min(declared.arguments.size(), actual.arguments.size()); ++i)
             inferArguments(declared.arguments[i], *actual.arguments[i], owner, arguments, where);
         return;
@@ -37,7 +38,8 @@ void inferArguments(const FieldType& declared, const Layout& actual, const TypeI
             continue;
         if (arguments[i] != nullptr && arguments[i] != &actual)
             where.fail(fmt::format("the fields of type {} in {} must be alike, but one is a {} and one a {}",
-                                   declared.name, owner.name, withUsersNames(arguments[i]->name), withUsersNames(actual.name)));
+                                   declared.name, owner.name, withUsersNames(arguments[i]->name),
+                                   withUsersNames(actual.name)));
         arguments[i] = &actual;
     }
 }

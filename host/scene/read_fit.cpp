@@ -61,7 +61,8 @@ void readViewCamera(const Node& replacements, const Node* sceneCamera, RecordRea
             merged.children.push_back(key);
     view.camera = readCamera(&merged, merged, records, scene);
     if (view.camera.layout != scene.camera.layout)
-        replacements.fail(fmt::format("a view's camera must be a {}, as the scene's is", withUsersNames(scene.camera.layout->name)));
+        replacements.fail(
+            fmt::format("a view's camera must be a {}, as the scene's is", withUsersNames(scene.camera.layout->name)));
     for (const Field& field : view.camera.layout->fields)
         for (uint32_t i = 0; replacements.find(field.name) == nullptr && i < field.words(); ++i)
             view.inheritedWords.push_back(field.offset + i);

@@ -195,7 +195,8 @@ const Layout* RecordReader::readField(const Node* node, const Node& where, const
         const size_t before = words.size();
         const Layout* elementLayout = readElement(element, where, field, inner, words);
         if (i > 0 && elementLayout != layout)
-            element->fail(fmt::format("an array's elements must be of one type, and the first is a {}", withUsersNames(layout->name)));
+            element->fail(fmt::format("an array's elements must be of one type, and the first is a {}",
+                                      withUsersNames(layout->name)));
         layout = elementLayout;
         if (inner.declared != nullptr)
             inner.defaults = inner.defaults.subspan(std::min(words.size() - before, inner.defaults.size()));

@@ -58,7 +58,8 @@ TEST_CASE("a call that drops a derivative is refused by name") {
     INFO(statements);
     const test::TempFolder folder;
     CHECK_THROWS_WITH(test::context().compiler().reflect({writeShape(folder, statements)}),
-                      Contains("shape.slang:6:") && (Contains(callee + "'") || Contains(callee + "`")) && Contains("mark that function"));
+                      Contains("shape.slang:6:") && (Contains(callee + "'") || Contains(callee + "`")) &&
+                          Contains("mark that function"));
 }
 
 TEST_CASE("calls whose results need no derivative are left alone") {

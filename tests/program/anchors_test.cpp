@@ -157,10 +157,10 @@ const std::vector<std::string> kCalls = {"return included(x);",
                                          "return (Number(x) + Number(x)).value;",
                                          "return Number(x).doubled();",
                                          "return float3(x).ends();",
-"return record(x).value;",
-"return byHand(x);",
-"return shown(x);",
-"return 2 * length(x + 1) + floor(x / 4);",
+                                         "return record(x).value;",
+                                         "return byHand(x);",
+                                         "return shown(x);",
+                                         "return 2 * length(x + 1) + floor(x / 4);",
                                          "return square(x + 0.5);"};
 
 } // namespace

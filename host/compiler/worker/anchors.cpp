@@ -55,7 +55,8 @@ Anchor anchorOf(const FunctionDefinition& function) {
                        : function.name == "__init"      ? "This({1});"
                        : function.name == "operator()"  ? "this({1});"
                                                         : "{0}({1});";
-    return {function.scope, qualified(join(parameters, ", "), function.scope), fmt::format(fmt::runtime(form), function.name, join(names, ", "))};
+    return {function.scope, qualified(join(parameters, ", "), function.scope),
+            fmt::format(fmt::runtime(form), function.name, join(names, ", "))};
 }
 
 /// For the constructor that Slang writes from the fields. It has no statement if there is none to anchor.

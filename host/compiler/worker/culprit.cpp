@@ -136,7 +136,8 @@ std::string findCulprit(Session& session, const CompileJob& job) {
         return "";
     // A function that is differentiated twice is not itself at fault.
     const auto caller = std::find_if(culprit, suspects.end(), [&](const Suspect& each) {
-        return mentions(each.function.body, {"bwd_diff", "fwd_diff"}) && mentions(each.function.body, {culprit->function.name});
+        return mentions(each.function.body, {"bwd_diff", "fwd_diff"}) &&
+               mentions(each.function.body, {culprit->function.name});
     });
     return describe(caller != suspects.end() ? *caller : *culprit, session.sources());
 }

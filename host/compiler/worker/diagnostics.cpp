@@ -107,7 +107,8 @@ std::vector<Error> withoutRepeats(const std::vector<Error>& errors, Sources& sou
     std::vector<Error> distinct;
     std::set<std::tuple<std::string, int, std::string>> seen;
     for (const Error& error : errors)
-        if (seen.emplace(error.main.file, sources.isUsers(error.main.file) ? error.main.line : 0, error.main.text).second)
+        if (seen.emplace(error.main.file, sources.isUsers(error.main.file) ? error.main.line : 0, error.main.text)
+                .second)
             distinct.push_back(error);
     return distinct;
 }
@@ -115,8 +116,8 @@ std::vector<Error> withoutRepeats(const std::vector<Error>& errors, Sources& sou
 } // namespace
 
 bool isInternalError(std::string_view diagnostics) {
-    return diagnostics.find("E99999") != std::string_view::npos || diagnostics.find("E99997") != std::string_view::npos ||
-           diagnostics.find("E99998") != std::string_view::npos;
+    return diagnostics.find("E99999") != std::string_view::npos ||
+           diagnostics.find("E99997") != std::string_view::npos || diagnostics.find("E99998") != std::string_view::npos;
 }
 
 Place placeOf(const Token& token, const std::filesystem::path& file, Sources& sources) {

@@ -56,8 +56,7 @@ FieldType array(slang::TypeReflection& type, const std::vector<GenericParameter>
 }
 
 FieldType structure(slang::TypeReflection& type, const std::vector<GenericParameter>& parameters) {
-    FieldType result = {
-        .form = Form::Struct, .name = withUsersNames(nameOf(&type)), .slangName = nameOf(&type)};
+    FieldType result = {.form = Form::Struct, .name = withUsersNames(nameOf(&type)), .slangName = nameOf(&type)};
     if (slang::GenericReflection* generic = type.getGenericContainer()) {
         if (generic->getValueParameterCount() > 0)
             return other(type);

@@ -13,8 +13,9 @@ std::set<std::string_view> floatsOf(const FunctionDefinition& function) {
     std::set<std::string_view> floats;
     for (const Tokens tokens : {function.head, function.body}) {
         for (size_t i = 0; i + 2 < tokens.size(); ++i) {
-            const bool isInferred = tokens[i].text == "var" && i + 3 < tokens.size() &&
-                                    (tokens[i + 3].text == "float" || std::isdigit(static_cast<unsigned char>(tokens[i + 3].text[0])) != 0);
+            const bool isInferred =
+                tokens[i].text == "var" && i + 3 < tokens.size() &&
+                (tokens[i + 3].text == "float" || std::isdigit(static_cast<unsigned char>(tokens[i + 3].text[0])) != 0);
             if ((tokens[i].text != "float" && !isInferred) || !isWord(tokens[i + 1].text))
                 continue;
             const Tokens rest = tokens.subspan(i + 1);
@@ -30,7 +31,8 @@ std::set<std::string_view> floatsOf(const FunctionDefinition& function) {
 bool isFactor(Tokens body, size_t i) {
     size_t before = i - 1;
     size_t after = i + 1;
-    if (body[before].text == "(" && body[after].text == ")" && (!isWord(body[i - 2].text) || body[i - 2].text == "float")) {
+    if (body[before].text == "(" && body[after].text == ")" &&
+        (!isWord(body[i - 2].text) || body[i - 2].text == "float")) {
         before -= body[i - 2].text == "float" ? 2 : 1;
         ++after;
     }
@@ -46,8 +48,9 @@ std::string withLoopResultsCopied(std::string_view source) {
     const std::vector<Token> tokens = tokenize(source);
     Insertions insertions;
     for (const FunctionDefinition& function : definitionsIn(tokens).functions) {
-        const auto loop =
-            std::ranges::find_if(function.body, [](const Token& token) { return isOneOf(token, {"for", "while", "do"}); });
+        const auto loop = std::ranges::find_if(function.body, [](const Token& token) {
+            return isOneOf(token, {"for", "while", "do"});
+        });
         if (loop == function.body.end() || !function.isDifferentiatedBySlang())
             continue;
         const Tokens rest(loop, function.body.end());

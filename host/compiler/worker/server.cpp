@@ -27,9 +27,11 @@ void reportCrash(int /*signal*/) {
 /// A fork that ends without a word has then been killed.
 void reportCrashesTo(const Channel& channel) {
     jobChannel = &channel;
-    crashOutcome = encode(Outcome{.error = fmt::format("{}: it crashed. A known cause is fwd_diff or bwd_diff of a method; "
-                                                       "differentiate a free function instead", kUnplacedFailure),
-                                  .isCrash = true});
+    crashOutcome =
+        encode(Outcome{.error = fmt::format("{}: it crashed. A known cause is fwd_diff or bwd_diff of a method; "
+                                            "differentiate a free function instead",
+                                            kUnplacedFailure),
+                       .isCrash = true});
     // A stack that has overflowed has no room for the handler.
     static std::array<char, 1 << 16> room;
     const stack_t stack = {.ss_sp = room.data(), .ss_size = room.size()};

@@ -26,7 +26,7 @@ slang::TargetDesc describeTarget(slang::IGlobalSession& slang, Target target) {
 } // namespace
 
 Session::Session(slang::IGlobalSession& slang, const CompileJob& job)
-    : job_{.library = job.library, .request = {.target = job.request.target}, .cache = job.cache}, 
+    : job_{.library = job.library, .request = {.target = job.request.target}, .cache = job.cache},
       sources_(job_,
                [this, &slang](const std::filesystem::path& file, const std::string& text) {
                    return preprocess(slang, fileSystem_, job_.library, file, text);

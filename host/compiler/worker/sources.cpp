@@ -111,7 +111,8 @@ std::string Sources::textForSlang(const fs::path& path) {
     if (included_.contains(path))
         return text;
     isPreprocessing_ = true;
-    const std::string& plain = usersModules_[path] = text.find('#') == std::string::npos ? text : preprocessor_(path, text);
+    const std::string& plain = usersModules_[path] =
+        text.find('#') == std::string::npos ? text : preprocessor_(path, text);
     isPreprocessing_ = false;
     return text + "\n\n" + anchorsFor(plain);
 }
