@@ -1,5 +1,5 @@
 // The one import. Nothing under it declares a binding, so it serves any host and any target.
-// The two lines that end many of its modules are generated: see isograd/anchors.h.
+// The two lines that end many of its modules are generated: see isograd/anchors.slangh.
 
 // Tools.
 __exported import isograd.attributes;

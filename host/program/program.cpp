@@ -49,8 +49,7 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
     const Transform& transform = placed.transform;
     const Aabb& box = placed.shape.box;
     const float size = box.isBounded() ? largest(box.size()) / 2 : typicalSize / largest(glm::abs(transform.scale));
-    const float tolerance =
-        kRelativeTolerance * size + (box.isBounded() ? kRounding * largest(glm::abs(box.center())) : 0);
+    const float tolerance = kRelativeTolerance * size + (box.isBounded() ? kRounding * largest(glm::abs(box.center())) : 0);
     // A march must start outside the solid. A closed form needs no room, and without any, a ray that leaves a flat face
     // is already out of the box.
     const bool isMarched = !placed.shape.hasClosedForm || scene.render.intersection == Intersection::March;

@@ -100,8 +100,7 @@ private:
             seen_[i] = seen_[i].merged(surveys[k].seen);
             found_[i].slope = safeSlope(surveys[k].slope);
             const float usual = surveys[k].usualSlope;
-            found_[i].usualSlope =
-                usual > 0 && 4 * usual < found_[i].slope ? std::exp2(std::ceil(std::log2(usual))) : found_[i].slope;
+            found_[i].usualSlope = usual > 0 && 4 * usual < found_[i].slope ? std::exp2(std::ceil(std::log2(usual))) : found_[i].slope;
             found_[i].hasSkins |= surveys[k].hasSkins;
         }
     }
@@ -121,8 +120,7 @@ private:
         for (const auto& [margin, share] : {std::pair(4.0F, 1.0F), {1.0F, 1.0F}, {1.0F, 1 / 8.0F}, {1.0F, 1 / 64.0F}})
             sweepFromNear(those(compact, [&](size_t i) { return isOpen(found_[i].box); }), margin, share);
 
-        tighten(
-            those(compact, [&](size_t i) { return !isOpen(found_[i].box) && found_[i].usualSlope < found_[i].slope; }));
+        tighten(those(compact, [&](size_t i) { return !isOpen(found_[i].box) && found_[i].usualSlope < found_[i].slope; }));
 
         // The march covers the whole of the final box.
         survey(indices);

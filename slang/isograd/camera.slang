@@ -66,4 +66,4 @@ struct OrthographicCamera : ICamera
 }
 
 #define ANCHORS_OF_camera
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

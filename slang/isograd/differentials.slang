@@ -59,4 +59,4 @@ float3 bendChange(float3 direction, float3 directionChange, float3 normal, float
 }
 
 #define ANCHORS_OF_differentials
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

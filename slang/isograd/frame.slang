@@ -42,4 +42,4 @@ struct Frame : IDifferentiable
 }
 
 #define ANCHORS_OF_frame
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -87,4 +87,4 @@ struct Image
 }
 
 #define ANCHORS_OF_image
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -71,4 +71,4 @@ interface IEnvironment : IDifferentiable
 }
 
 #define ANCHORS_OF_light
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -71,4 +71,4 @@ interface IMaterial : IDifferentiable
 }
 
 #define ANCHORS_OF_material
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -116,4 +116,4 @@ float3 reciprocal(float3 v)
 }
 
 #define ANCHORS_OF_math
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -32,4 +32,4 @@ struct Placement : IDifferentiable
 }
 
 #define ANCHORS_OF_placement
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

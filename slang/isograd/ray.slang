@@ -12,4 +12,4 @@ struct DRay : IDifferentiable
 }
 
 #define ANCHORS_OF_ray
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -89,4 +89,4 @@ interface IParts : IDifferentiable
 }
 
 #define ANCHORS_OF_sdf
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -30,4 +30,4 @@ interface ITexture : IDifferentiable
 }
 
 #define ANCHORS_OF_texture
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -284,4 +284,4 @@ vector<float, N> smoothstep<let N : int>(vector<float, N> low, vector<float, N> 
 }
 
 #define ANCHORS_OF_usual
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -56,4 +56,4 @@ struct ImageSky : IEnvironment
 }
 
 #define ANCHORS_OF_lights_image_sky
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

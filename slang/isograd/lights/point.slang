@@ -20,4 +20,4 @@ struct PointLight : ILight
 }
 
 #define ANCHORS_OF_lights_point
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -35,4 +35,4 @@ struct GradientSky : IEnvironment
 }
 
 #define ANCHORS_OF_lights_skies
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

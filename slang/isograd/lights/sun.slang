@@ -50,4 +50,4 @@ struct SunLight : ILight
 }
 
 #define ANCHORS_OF_lights_sun
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -52,4 +52,4 @@ struct DiffuseBsdf : IBsdf
 }
 
 #define ANCHORS_OF_materials_diffuse
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -40,4 +40,4 @@ float schlickWeight(float cosine)
 }
 
 #define ANCHORS_OF_materials_fresnel
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -71,4 +71,4 @@ struct Ggx : IDifferentiable
 }
 
 #define ANCHORS_OF_materials_ggx
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

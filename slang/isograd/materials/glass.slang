@@ -112,4 +112,4 @@ struct GlassBsdf : IBsdf
 }
 
 #define ANCHORS_OF_materials_glass
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -72,4 +72,4 @@ struct MetalBsdf : IBsdf
 }
 
 #define ANCHORS_OF_materials_metal
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -120,4 +120,4 @@ struct PlasticBsdf : IBsdf
 }
 
 #define ANCHORS_OF_materials_plastic
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -135,4 +135,4 @@ struct Transition<A : ISDF, B : ISDF> : ISDF
 }
 
 #define ANCHORS_OF_operators_deformations
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -55,4 +55,4 @@ void joinBackward(inout DifferentialPair<float> a, inout DifferentialPair<float>
 }
 
 #define ANCHORS_OF_operators_joints
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -97,4 +97,4 @@ struct Segment : IProfile
 }
 
 #define ANCHORS_OF_profiles_curved
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -159,4 +159,4 @@ struct Polygon : IProfile
 }
 
 #define ANCHORS_OF_profiles_polygons
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

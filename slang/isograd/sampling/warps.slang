@@ -40,4 +40,4 @@ float powerHeuristic(float chosen, float other)
 }
 
 #define ANCHORS_OF_sampling_warps
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -196,4 +196,4 @@ struct Ellipsoid : ISDF
 }
 
 #define ANCHORS_OF_shapes_basic
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

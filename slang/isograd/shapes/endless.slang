@@ -41,4 +41,4 @@ struct Gyroid : ISDF
 }
 
 #define ANCHORS_OF_shapes_endless
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -192,4 +192,4 @@ struct Icosahedron : ISDF
 }
 
 #define ANCHORS_OF_shapes_faceted
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -147,4 +147,4 @@ float firstCrossing(Span inside)
 }
 
 #define ANCHORS_OF_shapes_geometry
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

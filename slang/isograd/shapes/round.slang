@@ -194,4 +194,4 @@ struct RoundCone : ISDF
 }
 
 #define ANCHORS_OF_shapes_round
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -59,4 +59,4 @@ struct EvenSquares : IFlatPattern
 }
 
 #define ANCHORS_OF_textures_checker
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

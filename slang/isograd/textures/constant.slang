@@ -26,4 +26,4 @@ struct ConstantScalar : ITexture
 }
 
 #define ANCHORS_OF_textures_constant
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

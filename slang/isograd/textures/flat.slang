@@ -58,4 +58,4 @@ float3 projectPattern<P : IFlatPattern>(P pattern, TexturePoint at)
 }
 
 #define ANCHORS_OF_textures_flat
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

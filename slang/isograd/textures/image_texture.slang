@@ -41,4 +41,4 @@ struct PlacedImage : IFlatPattern
 }
 
 #define ANCHORS_OF_textures_image_texture
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"

@@ -67,4 +67,4 @@ float gradientNoise(float3 p)
 }
 
 #define ANCHORS_OF_textures_noise
-#include "isograd/anchors.h"
+#include "isograd/anchors.slangh"
