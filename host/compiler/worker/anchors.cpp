@@ -86,9 +86,10 @@ std::string write(const Anchor& anchor) {
         fmt::format("[TreatAsDifferentiable] void anchor_{}({}) {{ {} }}", hash, anchor.parameters, anchor.statement);
     if (!anchor.scope.type.empty())
         text = fmt::format("extension {} {{ [mutating] {} }}", anchor.scope.type, text);
-    for (auto space = anchor.scope.namespaces.rbegin(); space != anchor.scope.namespaces.rend(); ++space)
-        text = fmt::format("namespace {} {{ {} }}", *space, text);
-    return text + '\n';
+    std::string opening;
+    for (const std::string& space : anchor.scope.namespaces)
+        opening += fmt::format("namespace {} {{ ", space);
+    return opening + text + std::string(anchor.scope.namespaces.size(), '}') + '\n';
 }
 
 } // namespace
