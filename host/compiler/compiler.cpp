@@ -75,8 +75,10 @@ struct Compiler::State {
         std::optional<Outcome> outcome = cache.load(job);
         if (!outcome) {
             ++compilations;
-            outcome =
-                decodeOutcome(runningWorker()->ask(encode(job), subjectOf(request), timeLimitSeconds, threadStop));
+            outcome = ask(job, request);
+            job.seeksCulprit = outcome->isCrash;
+            if (const std::string cause = job.seeksCulprit ? ask(job, request).error : ""; !cause.empty())
+                outcome->error = cause;
             if (outcome->error.starts_with(kUnplacedFailure))
                 throw InputError(subjectOf(request) + ": " + outcome->error);
             if (!outcome->error.empty())
@@ -85,6 +87,10 @@ struct Compiler::State {
         }
         seconds += stopwatch.seconds();
         return std::move(*outcome);
+    }
+
+    Outcome ask(const CompileJob& job, const CompileRequest& request) {
+        return decodeOutcome(runningWorker()->ask(encode(job), subjectOf(request), timeLimitSeconds, threadStop));
     }
 
     std::shared_ptr<WorkerProcess> runningWorker() {
@@ -110,8 +116,7 @@ Compiler::~Compiler() = default;
 
 Catalog Compiler::reflect(const std::vector<fs::path>& userModules) {
     Outcome outcome = state_->run({.userModules = userModules}, {});
-    Catalog catalog = {
-        .types = std::move(outcome.types), .files = filesRead(outcome), .anchors = std::move(outcome.anchors)};
+    Catalog catalog = {.types = std::move(outcome.types), .files = filesRead(outcome)};
     for (size_t i = 0; i < userModules.size(); ++i)
         catalog.userImports.push_back(userModuleAlias(i));
     return catalog;

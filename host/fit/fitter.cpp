@@ -105,7 +105,7 @@ public:
             setOutAgain();
             return !isFinished();
         }
-        const Gain gain = descend(stage);
+        const Gain gain = stepsInStage_ == 0 && leaveLimits(stage) ? Gain::Good : descend(stage);
         note();
         poorSteps_ = gain == Gain::Poor ? poorSteps_ + 1 : 0;
         if (++stepsInStage_ >= kMaxStepsPerStage || gain == Gain::Exhausted || poorSteps_ >= kMaxPoorSteps)
@@ -210,6 +210,47 @@ private:
         outset_.reset();
     }
 
+    /// Fitting n numbers to noise alone gains about this; blur makes neighbours share it.
+    double chanceGain(const Residuals& before) const {
+        return 8 * before.noise() * static_cast<double>(numbers.size()) / static_cast<double>(before.halves[0].size());
+    }
+
+    bool isGoodGain(const Residuals& before, const Residuals& after) const {
+        return before.loss() - after.loss() > std::max(0.03 * before.loss(), chanceGain(before));
+    }
+
+    /// Tries other values for numbers that no derivative can move off a limit. Tells whether any was better.
+    bool leaveLimits(const Stage& stage) {
+        const std::vector<bool> isInfluential = findInfluential(*model, naturalSizes(program, numbers));
+        const std::vector<float> start = read();
+        std::vector<float> best = start;
+        for (size_t i = 0; i < numbers.size(); ++i) {
+            if (isInfluential[i] && model->curvature[i][i] > model->noise[i][i])
+                continue;
+            for (const float value : valuesOffLimit(program.scene(), numbers[i])) {
+                // Where nothing is left to explain, a lower loss would be luck.
+                const Residuals before = objective.residuals(*renders_, stage.level);
+                if (before.loss() < chanceGain(before))
+                    break;
+                std::vector<float> moved = best;
+                moved[i] = value;
+                write(moved);
+                Renders renders = render();
+                const Residuals after = objective.residuals(renders, stage.level);
+                // A number that the pictures do not show at all costs one render.
+                if (after.halves == before.halves)
+                    break;
+                if (isGoodGain(before, after) && before.isClearlyWorseThan(after)) {
+                    best = moved;
+                    renders_ = std::move(renders);
+                }
+            }
+        }
+        if (read() != best)
+            write(best);
+        return best != start;
+    }
+
     /// The damping rises until the noisy curvature is positive.
     Vector proposeStep(const StepLimits& limits) {
         for (; damping_ < 1e6; damping_ *= 4) {
@@ -228,14 +269,11 @@ private:
             limits.down[i] *= stride_;
             limits.up[i] *= stride_;
         }
-        // Fitting n numbers to noise alone gains about this; blur makes neighbours share it.
-        const double chanceGain =
-            8 * before.noise() * static_cast<double>(numbers.size()) / static_cast<double>(before.halves[0].size());
 
         for (int trial = 0; trial < kTrialsPerStep; ++trial) {
             const Vector step = proposeStep(limits);
             const double predicted = model->predictedFall(step);
-            if (!stage.isPolish && predicted < chanceGain)
+            if (!stage.isPolish && predicted < chanceGain(before))
                 return Gain::Exhausted;
             std::vector<float> moved = start;
             for (size_t i = 0; i < moved.size(); ++i)
@@ -256,7 +294,7 @@ private:
             // What is left after a great fall is better seen by a sharper level, if there is one.
             if (stage.level > 2 && after.loss() < 0.02 * stageStartLoss_)
                 return Gain::Exhausted;
-            return fall > std::max(0.03 * before.loss(), chanceGain) ? Gain::Good : Gain::Poor;
+            return isGoodGain(before, after) ? Gain::Good : Gain::Poor;
         }
         write(start);
         return Gain::Exhausted;

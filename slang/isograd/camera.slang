@@ -65,10 +65,5 @@ struct OrthographicCamera : ICamera
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorCameras(float2 v)
-{
-    PerspectiveCamera().generateRay(v, float2(0));
-    OrthographicCamera().generateRay(v, float2(0));
-}
+#define ANCHORS_OF_camera
+#include "isograd/anchors.slangh"

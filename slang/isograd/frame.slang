@@ -41,9 +41,5 @@ struct Frame : IDifferentiable
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorFrame(float3 v)
-{
-    Frame.around(v).toLocal(Frame.rotated(v).toWorld(v));
-}
+#define ANCHORS_OF_frame
+#include "isograd/anchors.slangh"

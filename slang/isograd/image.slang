@@ -86,9 +86,5 @@ struct Image
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorImage(no_diff Image image, float2 uv, ImageRows rows)
-{
-    image.trilinear(uv, uv.x, rows);
-}
+#define ANCHORS_OF_image
+#include "isograd/anchors.slangh"

@@ -70,10 +70,5 @@ interface IEnvironment : IDifferentiable
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorLight(float3 v)
-{
-    LightSample(v, v.x, v, 0);
-    DistantLight(v, 0);
-}
+#define ANCHORS_OF_light
+#include "isograd/anchors.slangh"

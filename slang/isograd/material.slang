@@ -70,10 +70,5 @@ interface IMaterial : IDifferentiable
     Bsdf bsdf(TexturePoint at);
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorMaterial(float3 v)
-{
-    BsdfSample(v, v, 0, 1);
-    Appearance(v, v, v, v.x);
-}
+#define ANCHORS_OF_material
+#include "isograd/anchors.slangh"

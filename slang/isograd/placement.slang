@@ -31,9 +31,5 @@ struct Placement : IDifferentiable
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorPlacement(Placement placement, float3 v)
-{
-    placement.objectFromWorld(placement.worldFromObject(placement.worldGradient(v)));
-}
+#define ANCHORS_OF_placement
+#include "isograd/anchors.slangh"

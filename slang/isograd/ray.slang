@@ -11,9 +11,5 @@ struct DRay : IDifferentiable
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorRay(float3 v)
-{
-    DRay(v, v).at(v.x);
-}
+#define ANCHORS_OF_ray
+#include "isograd/anchors.slangh"

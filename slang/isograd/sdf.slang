@@ -88,9 +88,5 @@ interface IParts : IDifferentiable
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorSdf(float2 uv)
-{
-    Coordinates(uv, true, 0);
-}
+#define ANCHORS_OF_sdf
+#include "isograd/anchors.slangh"

@@ -29,9 +29,5 @@ interface ITexture : IDifferentiable
     float3 evaluate(TexturePoint at);
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorTexture(float3 v, no_diff Footprint footprint)
-{
-    TexturePoint(v, v, v.xy, true, footprint);
-}
+#define ANCHORS_OF_texture
+#include "isograd/anchors.slangh"

@@ -1,6 +1,8 @@
 // The program in which Slang runs. The build runs it once with --precompile, to put the library's modules beside it.
+// `--anchors FOLDER` renews the anchors that the library in FOLDER has for other compilers.
 
 #include "base/installation.h"
+#include "compiler/worker/library_anchors.h"
 #include "compiler/worker/perform.h"
 #include "compiler/worker/server.h"
 
@@ -25,6 +27,10 @@ int precompile(slang::IGlobalSession& slang) {
 } // namespace isograd
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): the parent reports that it has ended.
+    if (argc == 3 && std::string_view(argv[1]) == "--anchors") {
+        isograd::writeLibraryAnchors(argv[2]);
+        return 0;
+    }
     // Without it, SPIR-V names Slang as its source language, which older validation layers reject.
     setenv("SLANG_USE_SPV_SOURCE_LANGUAGE_UNKNOWN", "1", 1);
     isograd::Owned<slang::IGlobalSession> slang;

@@ -1,8 +1,9 @@
 #include "compiler/worker/reflection.h"
 
 #include "base/error.h"
-#include "compiler/worker/anchors.h"
+#include "compiler/renaming.h"
 #include "compiler/worker/field_types.h"
+#include "compiler/worker/plain_calls.h"
 
 #include <fmt/core.h>
 
@@ -35,11 +36,6 @@ public:
             for (FieldInfo& field : type.fields)
                 markUnknownStructs(field.type, known);
         return std::move(types_);
-    }
-
-    void addAnchors(slang::IModule& module, Anchors& anchors) {
-        for (const Struct& found : structsIn(module))
-            anchors[session_.sources().hash(found.file)] += anchorFor(identify(found));
     }
 
 private:
@@ -97,25 +93,19 @@ private:
         return written;
     }
 
-    /// Its name, its kind and its methods, none of which can be at fault.
-    TypeInfo identify(const Struct& found) {
-        TypeInfo type;
-        type.slangName = nameOf(found.declaration);
-        type.name = Sources::withUsersNames(type.slangName);
-        type.file = found.file;
-        type.isUser = session_.sources().isUsers(type.file);
-        type.kind = kindOf(found.declaration->getType());
-        if (found.generic != nullptr)
-            type.parameters = parametersOf(*found.generic);
-        type.methods = writtenOf(type).methods;
-        type.hasConstructor = std::erase(type.methods, "__init") > 0;
-        return type;
-    }
-
     TypeInfo describe(const Struct& found) {
         slang::DeclReflection& declaration = *found.declaration;
-        TypeInfo type = identify(found);
+        TypeInfo type;
+        type.slangName = nameOf(&declaration);
+        type.name = withUsersNames(type.slangName);
+        type.file = found.file;
+        type.isUser = session_.sources().isUsers(type.file);
+        type.kind = kindOf(declaration.getType());
+        if (found.generic != nullptr)
+            type.parameters = parametersOf(*found.generic);
         TypeOutline written = writtenOf(type);
+        type.methods = written.methods;
+        type.hasConstructor = std::erase(type.methods, "__init") > 0;
         type.doc = written.doc;
         type.line = written.line;
         type.attributes = attributesOf(*declaration.getType(), type, type.line);
@@ -135,7 +125,7 @@ private:
             GenericParameter parameter = {.name = nameOf(variable)};
             for (unsigned j = 0; j < generic.getTypeParameterConstraintCount(variable); ++j) {
                 slang::TypeReflection* constraint = generic.getTypeParameterConstraintType(variable, j);
-                parameter.constraints.push_back(Sources::withUsersNames(nameOf(constraint)));
+                parameter.constraints.push_back(withUsersNames(nameOf(constraint)));
                 if (parameter.kind == TypeKind::Plain)
                     parameter.kind = kindOf(constraint);
             }
@@ -157,6 +147,9 @@ private:
         field.initializer = written.initializer;
         field.isNoDiff = variable.findModifier(slang::Modifier::NoDiff) != nullptr;
         field.isConst = variable.findModifier(slang::Modifier::Const) != nullptr;
+        // In `no_diff float v[4]`, Slang gives the modifier to the elements, and then lets nothing assign to them.
+        field.isConst |= written.isNoDiff && !field.isNoDiff && field.type.arrayLength > 0;
+        field.isNoDiff |= written.isNoDiff;
         field.isStatic = variable.findModifier(slang::Modifier::Static) != nullptr;
         return field;
     }
@@ -199,13 +192,9 @@ Outcome reflect(Session& session) {
         reflector.addModule(*session->getLoadedModule(i));
     for (size_t i = 0; i < session.job().request.userModules.size(); ++i)
         reflector.addModule(session.load(userModuleAlias(i)));
-
-    // What those import is loaded by now. A scene cannot name its types, but they need anchors too.
-    Anchors anchors;
-    for (SlangInt i = 0; i < session->getLoadedModuleCount(); ++i)
-        if (slang::IModule& module = *session->getLoadedModule(i); session.sources().isUsers(module.getFilePath()))
-            reflector.addAnchors(module, anchors);
-    return {.types = reflector.finish(), .anchors = std::move(anchors)};
+    Outcome outcome = {.types = reflector.finish()};
+    refusePlainCalls(session);
+    return outcome;
 }
 
 } // namespace isograd

@@ -4,6 +4,11 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "compiler/renaming.h"
+#include "compiler/worker/anchors.h"
+#include "compiler/worker/library_anchors.h"
+#include "compiler/worker/loop_results.h"
+#include "compiler/worker/records.h"
 #include "compiler/worker/tokens.h"
 
 #include <algorithm>
@@ -15,24 +20,20 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kGeneratedFolder = "/<generated>";
-constexpr std::string_view kRenamePrefix = "isograd_users_";
 
 bool isGenerated(const fs::path& path) {
     return path.parent_path() == kGeneratedFolder;
 }
 
 std::string rename(std::string_view text, const std::set<std::string>& names) {
-    std::string result;
-    const char* copied = text.begin();
+    Insertions insertions;
     bool isInImport = false; // A module may be named after its type.
     for (const Token& token : tokenize(text)) {
         isInImport = token.text == "import" || (isInImport && token.text != ";");
-        if (!isInImport && names.contains(std::string(token.text))) {
-            result.append(copied, token.text.begin()).append(kRenamePrefix);
-            copied = token.text.begin();
-        }
+        if (!isInImport && names.contains(std::string(token.text)))
+            insertions[token.text.begin()] = kRenamePrefix;
     }
-    return result.append(copied, text.end());
+    return withInsertions(text, insertions);
 }
 
 } // namespace
@@ -76,7 +77,7 @@ const std::optional<std::string>& Sources::read(const fs::path& path) {
 const Outline& Sources::outline(const fs::path& path) {
     const auto [entry, isNew] = outlines_.try_emplace(path);
     if (isNew)
-        entry->second = outlineOf(read(path).value_or(""));
+        entry->second = outlineOf(withoutAnchorLines(read(path).value_or("")));
     return entry->second;
 }
 
@@ -100,10 +101,23 @@ bool Sources::isLibrarys(const fs::path& path) const {
 }
 
 std::string Sources::textForSlang(const fs::path& path) {
-    std::string text = read(path).value_or("");
-    if (!isUsers(path))
+    if (!isUsers(path)) {
+        const std::string text = withoutAnchorLines(read(path).value_or(""));
+        return text + '\n' + anchorsFor(text);
+    }
+    std::string text = withLoopResultsCopied(withDifferentiableRecords(withoutAnchorLines(withClashesRenamed(path))));
+    if (isPreprocessing_)
+        included_.insert(path);
+    if (included_.contains(path))
         return text;
+    isPreprocessing_ = true;
+    const std::string& plain = usersModules_[path] =
+        text.find('#') == std::string::npos ? text : preprocessor_(path, text);
+    isPreprocessing_ = false;
+    return text + "\n\n" + anchorsFor(plain);
+}
 
+std::string Sources::withClashesRenamed(const fs::path& path) {
     std::set<fs::path> visible = {path};
     for (const std::string& imported : outline(path).imports)
         for (const std::string& name : {imported, replaceAll(imported, "_", "-")})
@@ -115,12 +129,7 @@ std::string Sources::textForSlang(const fs::path& path) {
             for (const std::string& name : outline(file).names)
                 if (libraryNames().contains(name))
                     clashes.insert(name);
-    const auto anchors = job_.request.anchors.find(hash(path));
-    return rename(text, clashes) + (anchors != job_.request.anchors.end() ? '\n' + anchors->second : "");
-}
-
-std::string Sources::hash(const fs::path& path) {
-    return hashHex(read(path).value_or(""));
+    return rename(read(path).value_or(""), clashes);
 }
 
 std::string Sources::line(const fs::path& path, int number) {
@@ -132,10 +141,6 @@ std::string Sources::line(const fs::path& path, int number) {
     return text;
 }
 
-std::string Sources::withUsersNames(std::string_view text) {
-    return replaceAll(text, kRenamePrefix, "");
-}
-
 std::vector<Dependency> Sources::dependencies() const {
     std::vector<Dependency> dependencies;
     for (const auto& [path, text] : texts_)
@@ -145,7 +150,7 @@ std::vector<Dependency> Sources::dependencies() const {
 }
 
 bool Sources::areCurrent() const {
-    Sources now(job_);
+    Sources now(job_, {});
     return std::ranges::all_of(texts_, [&](const auto& entry) { return now.read(entry.first) == entry.second; });
 }
 

@@ -55,9 +55,5 @@ struct ImageSky : IEnvironment
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorImageSky(no_diff Image file, float3 v)
-{
-    ImageSky(file, v, v.x).radiance(v);
-}
+#define ANCHORS_OF_lights_image_sky
+#include "isograd/anchors.slangh"

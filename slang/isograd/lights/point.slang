@@ -19,9 +19,5 @@ struct PointLight : ILight
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorPointLight(float3 v)
-{
-    PointLight(v, v).sample(v, float2(0));
-}
+#define ANCHORS_OF_lights_point
+#include "isograd/anchors.slangh"

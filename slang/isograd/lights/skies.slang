@@ -34,9 +34,5 @@ struct GradientSky : IEnvironment
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorSkies(float3 v)
-{
-    UniformSky(v).radiance(GradientSky(v, v).radiance(v));
-}
+#define ANCHORS_OF_lights_skies
+#include "isograd/anchors.slangh"

@@ -49,9 +49,5 @@ struct SunLight : ILight
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorSunLight(SunLight light, float3 v)
-{
-    light.along(SunLight(v, v, v.x).sample(v, float2(0)).direction);
-}
+#define ANCHORS_OF_lights_sun
+#include "isograd/anchors.slangh"

@@ -51,9 +51,5 @@ struct DiffuseBsdf : IBsdf
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorDiffuse(DiffuseBsdf bsdf, float3 v)
-{
-    bsdf.eval(bsdf.sample(v, float3(0)).wi, bsdf.appearance().diffuse);
-}
+#define ANCHORS_OF_materials_diffuse
+#include "isograd/anchors.slangh"

@@ -39,9 +39,5 @@ float schlickWeight(float cosine)
     return square(square(rest)) * rest;
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorFresnel(float x)
-{
-    fresnel(headOnReflectance(x), schlickWeight(x));
-}
+#define ANCHORS_OF_materials_fresnel
+#include "isograd/anchors.slangh"

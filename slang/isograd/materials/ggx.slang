@@ -70,10 +70,5 @@ struct Ggx : IDifferentiable
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorGgx(float3 v)
-{
-    let facets = Ggx.fromRoughness(v.x);
-    facets.masking(seenFrom(v, v)) + facets.visibleDensity(mirrored(v, v), facets.sampleFacet(v, float2(0)));
-}
+#define ANCHORS_OF_materials_ggx
+#include "isograd/anchors.slangh"

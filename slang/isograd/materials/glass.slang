@@ -111,9 +111,5 @@ struct GlassBsdf : IBsdf
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorGlass(GlassBsdf bsdf, float3 v)
-{
-    bsdf.eval(bsdf.sample(v, float3(0)).wi, bsdf.appearance().diffuse);
-}
+#define ANCHORS_OF_materials_glass
+#include "isograd/anchors.slangh"

@@ -71,9 +71,5 @@ struct MetalBsdf : IBsdf
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorMetal(MetalBsdf bsdf, float3 v)
-{
-    bsdf.eval(bsdf.sample(v, float3(0)).wi, bsdf.appearance().diffuse);
-}
+#define ANCHORS_OF_materials_metal
+#include "isograd/anchors.slangh"

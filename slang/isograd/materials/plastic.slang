@@ -119,9 +119,5 @@ struct PlasticBsdf : IBsdf
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorPlastic(PlasticBsdf bsdf, float3 v)
-{
-    bsdf.eval(bsdf.sample(v, float3(0)).wi, bsdf.appearance().diffuse);
-}
+#define ANCHORS_OF_materials_plastic
+#include "isograd/anchors.slangh"

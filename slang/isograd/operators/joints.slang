@@ -54,9 +54,5 @@ void joinBackward(inout DifferentialPair<float> a, inout DifferentialPair<float>
     radius = diffPair(radius.p, joined.byRadius * incoming);
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorJoints(float x)
-{
-    join(x, x, x);
-}
+#define ANCHORS_OF_operators_joints
+#include "isograd/anchors.slangh"

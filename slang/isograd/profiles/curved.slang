@@ -96,12 +96,5 @@ struct Segment : IProfile
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorCurved(float2 v)
-{
-    Circle().dist(v);
-    Arc().dist(v);
-    Sector().dist(v);
-    Segment().dist(v);
-}
+#define ANCHORS_OF_profiles_curved
+#include "isograd/anchors.slangh"

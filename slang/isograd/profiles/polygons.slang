@@ -158,14 +158,5 @@ struct Polygon : IProfile
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorPolygons(float2 v)
-{
-    Rectangle().dist(v);
-    Diamond().dist(v);
-    Trapezoid().dist(v);
-    RegularPolygon().dist(v);
-    Star().dist(v);
-    Polygon().dist(v);
-}
+#define ANCHORS_OF_profiles_polygons
+#include "isograd/anchors.slangh"

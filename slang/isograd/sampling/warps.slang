@@ -39,9 +39,5 @@ float powerHeuristic(float chosen, float other)
     return 1 / (1 + ratio * ratio);
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorWarps(float x)
-{
-    sampleCone(float2(0), x);
-}
+#define ANCHORS_OF_sampling_warps
+#include "isograd/anchors.slangh"

@@ -195,15 +195,5 @@ struct Ellipsoid : ISDF
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorBasic(float3 v)
-{
-    Sphere().dist(v);
-    Sphere().coordinates(v);
-    Box().dist(v);
-    Cylinder().dist(v);
-    Plane().dist(v);
-    Plane().coordinates(v);
-    Ellipsoid().dist(v);
-}
+#define ANCHORS_OF_shapes_basic
+#include "isograd/anchors.slangh"

@@ -40,10 +40,5 @@ struct Gyroid : ISDF
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorEndless(float3 v)
-{
-    Slab().dist(v);
-    Gyroid().dist(v);
-}
+#define ANCHORS_OF_shapes_endless
+#include "isograd/anchors.slangh"

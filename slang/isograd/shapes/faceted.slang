@@ -201,17 +201,5 @@ struct Icosahedron : ISDF
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorFaceted(float3 v)
-{
-    RoundedBox().dist(v);
-    BoxFrame().dist(v);
-    Prism().dist(v);
-    Rhombus().dist(v);
-    Pyramid().dist(v);
-    Octahedron().dist(v);
-    Tetrahedron().dist(v);
-    Dodecahedron().dist(v);
-    Icosahedron().dist(v);
-}
+#define ANCHORS_OF_shapes_faceted
+#include "isograd/anchors.slangh"

@@ -146,10 +146,5 @@ float firstCrossing(Span inside)
     return inside.near <= inside.far && t > 0 ? t : kInfinity;
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorGeometry(float3 v)
-{
-    let edge = EdgeOffset.of(foldedIntoWedge(revolved(ascending(v)), 2), v.xy, v.yz);
-    extruded(EdgeOffset.convex(edge, edge), cornerDistance(v), v.x);
-}
+#define ANCHORS_OF_shapes_geometry
+#include "isograd/anchors.slangh"

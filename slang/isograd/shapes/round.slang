@@ -208,16 +208,5 @@ struct RoundCone : ISDF
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorRound(float3 v)
-{
-    Torus().dist(v);
-    CappedTorus().dist(v);
-    Horseshoe().dist(v);
-    Cone().dist(v);
-    SolidAngle().dist(v);
-    RoundedCylinder().dist(v);
-    Capsule().dist(v);
-    RoundCone().dist(v);
-}
+#define ANCHORS_OF_shapes_round
+#include "isograd/anchors.slangh"

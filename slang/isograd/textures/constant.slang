@@ -25,9 +25,5 @@ struct ConstantScalar : ITexture
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorConstant(float3 v, TexturePoint at)
-{
-    Constant(v).evaluate(at) + ConstantScalar(v.x).evaluate(at);
-}
+#define ANCHORS_OF_textures_constant
+#include "isograd/anchors.slangh"

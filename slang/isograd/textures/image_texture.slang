@@ -40,9 +40,5 @@ struct PlacedImage : IFlatPattern
     }
 }
 
-// See "Anchors" in isograd.slang.
-[Differentiable]
-void anchorImageTexture(no_diff Image file, float3 v, TexturePoint at)
-{
-    ImageTexture(file, v.xy, v.xy, v).evaluate(at);
-}
+#define ANCHORS_OF_textures_image_texture
+#include "isograd/anchors.slangh"
