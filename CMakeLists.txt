@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(isograd VERSION 0.1.0 DESCRIPTION "Differentiable shapes and shaders on any Vulkan device" LANGUAGES CXX)
+project(isograd VERSION 0.2.0 DESCRIPTION "Differentiable shapes and shaders on any Vulkan device" LANGUAGES CXX)
 
 option(ISOGRAD_BUILD_PROGRAM "Build the isograd program and its viewer, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(ISOGRAD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

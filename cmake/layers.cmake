@@ -25,3 +25,18 @@ function(isograd_layer_headers name result)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/host/${name} ${folder}/${name} SYMBOLIC)
     set(${result} ${folder} PARENT_SCOPE)
 endfunction()
+
+# isograd_client(TARGET FOLDER [layer...])
+#
+# Links the library's code into a target that sees only include/isograd, its own host/FOLDER, and the layers given.
+function(isograd_client target folder)
+    add_library(${target}_links INTERFACE)
+    foreach(layer IN ITEMS api ${ARGN})
+        target_link_libraries(${target}_links INTERFACE $<LINK_ONLY:isograd_${layer}>)
+    endforeach()
+    target_link_libraries(${target} PRIVATE isograd_public_headers ${target}_links)
+    foreach(visible IN ITEMS ${folder} ${ARGN})
+        isograd_layer_headers(${visible} headers)
+        target_include_directories(${target} PRIVATE ${headers})
+    endforeach()
+endfunction()

@@ -15,7 +15,8 @@ if(PROJECT_IS_TOP_LEVEL)
 
     find_program(ISOGRAD_CCACHE ccache)
     if(ISOGRAD_CCACHE)
-        set(CMAKE_CXX_COMPILER_LAUNCHER ${ISOGRAD_CCACHE})
+        # With paths relative to the checkout, all copies of it and all build folders in it share their objects.
+        set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${ISOGRAD_CCACHE})
     endif()
 
     include(CheckLinkerFlag)

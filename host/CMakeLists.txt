@@ -1,23 +1,28 @@
 # The layers, from the bottom up. Each may include only from those that it stands above.
-isograd_layer(base     PUBLIC fmt::fmt isograd_glm nlohmann_json::nlohmann_json Threads::Threads
-                       PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
-isograd_layer(gpu      ABOVE base PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
-isograd_layer(compiler ABOVE base)
-isograd_layer(image    ABOVE base PRIVATE PkgConfig::stb OpenEXR::OpenEXR PkgConfig::codecs ${CMAKE_DL_LIBS})
-isograd_layer(scene    ABOVE compiler image PUBLIC PkgConfig::toml)
-isograd_layer(program  ABOVE gpu scene)
-isograd_layer(render   ABOVE program)
-isograd_layer(farm     ABOVE render)
+# All use the public headers' plain types.
+add_library(isograd_public_headers INTERFACE)
+target_include_directories(isograd_public_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+isograd_layer(base     PUBLIC isograd_public_headers fmt::fmt isograd_glm nlohmann_json::nlohmann_json Threads::Threads
+                       PRIVATE PkgConfig::xxhash)
+isograd_layer(platform ABOVE base PRIVATE ${CMAKE_DL_LIBS})
+isograd_layer(gpu      ABOVE platform PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+isograd_layer(compiler ABOVE platform)
+isograd_layer(image    ABOVE platform PRIVATE PkgConfig::stb OpenEXR::OpenEXR PkgConfig::codecs)
+isograd_layer(scene    ABOVE compiler image PRIVATE PkgConfig::toml)
+isograd_layer(io       ABOVE scene PRIVATE PkgConfig::toml)
+isograd_layer(codegen  ABOVE scene)
+isograd_layer(program  ABOVE gpu codegen)
+isograd_layer(render   ABOVE program io)
+isograd_layer(check    ABOVE program io)
 isograd_layer(export   ABOVE program)
-isograd_layer(check    ABOVE program)
 isograd_layer(mesh     ABOVE program)
-isograd_layer(fit      ABOVE render)
-isograd_layer(api      ABOVE fit PUBLIC isograd_public_headers)
+isograd_layer(diff     ABOVE render)
+isograd_layer(optimize ABOVE diff)
+isograd_layer(farm     ABOVE render)
+isograd_layer(api      ABOVE check export farm mesh optimize)
 
 # isograd::isograd is all of the above behind the headers in include/isograd. As a shared library it asks its users for
 # none of its own dependencies, and finds its data from its own place.
-add_library(isograd_public_headers INTERFACE)
-target_include_directories(isograd_public_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
 add_library(isograd_library SHARED $<TARGET_OBJECTS:isograd_api>)
 add_library(isograd::isograd ALIAS isograd_library)
 target_link_libraries(isograd_library PRIVATE isograd_api)
@@ -29,7 +34,7 @@ set_target_properties(isograd_library PROPERTIES OUTPUT_NAME isograd EXPORT_NAME
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # Only this file knows where things are, so that moving the checkout recompiles nothing else.
-set_property(SOURCE base/installation.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE platform/installation.cpp PROPERTY COMPILE_DEFINITIONS
     ISOGRAD_VERSION="${PROJECT_VERSION}"
     ISOGRAD_SLANG_VERSION="${ISOGRAD_SLANG_VERSION}"
     ISOGRAD_BINARY_DIR="${PROJECT_BINARY_DIR}")
@@ -66,14 +71,12 @@ add_dependencies(isograd_program isograd_modules)
 
 if(ISOGRAD_BUILD_PROGRAM)
     isograd_layer(linking ABOVE program PRIVATE SPIRV-Tools-link SPIRV-Tools-opt)
-    isograd_layer(viewer ABOVE fit linking FOLDERS model picture window panels
+    isograd_layer(viewer ABOVE optimize linking FOLDERS model picture window panels
                          PRIVATE isograd_imgui glfw Vulkan::Vulkan)
 
     file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-    isograd_layer_headers(cli headers)
     add_executable(isograd_cli ${sources})
-    target_include_directories(isograd_cli PRIVATE ${headers})
-    target_link_libraries(isograd_cli PRIVATE
-        isograd_check isograd_export isograd_farm isograd_mesh isograd_viewer CLI11::CLI11)
+    isograd_client(isograd_cli cli viewer)
+    target_link_libraries(isograd_cli PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
     set_target_properties(isograd_cli PROPERTIES OUTPUT_NAME isograd RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

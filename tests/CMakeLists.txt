@@ -7,7 +7,7 @@ add_compile_options(-Og)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC isograd_program Catch2::Catch2)
+target_link_libraries(test_support PUBLIC isograd_program isograd_io Catch2::Catch2)
 set(ISOGRAD_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH "Where the tests keep compiled kernels")
 set_property(SOURCE support/folders.cpp PROPERTY COMPILE_DEFINITIONS
     ISOGRAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ISOGRAD_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -19,7 +19,7 @@ list(REMOVE_DUPLICATES folders)
 
 # These judge what the device computes. The rest test the host, so the sanitizer build runs them; `cli` covers the host's
 # part in these.
-set(device_folders check fit render shading solids)
+set(device_folders check diff optimize render shading solids)
 add_custom_target(host_tests)
 
 foreach(folder IN LISTS folders)
@@ -48,10 +48,9 @@ endforeach()
 
 target_link_libraries(test_export PRIVATE isograd_mesh)
 target_link_libraries(test_linking PRIVATE isograd_render)
-target_link_libraries(test_solids PRIVATE isograd_check isograd_mesh)
 
 add_executable(reverse_cost benchmark/reverse_cost.cpp)
-target_link_libraries(reverse_cost PRIVATE isograd_fit)
+target_link_libraries(reverse_cost PRIVATE isograd_diff)
 
 if(TARGET test_cli)
     add_subdirectory(cli/failing_layer)

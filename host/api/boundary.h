@@ -2,9 +2,12 @@
 
 // What the public classes share on their way to the layers below.
 
-#include "base/error.h"
+#include "base/cancellation.h"
 #include "image/image.h"
-#include "isograd/isograd.h"
+#include "isograd/engine.h"
+#include "isograd/error.h"
+#include "isograd/monitor.h"
+#include "isograd/pixels.h"
 #include "program/context.h"
 
 #include <new>
@@ -15,21 +18,38 @@ struct Engine::State : Context {
     using Context::Context;
 };
 
+struct EngineAccess {
+    static std::shared_ptr<Context> context(const Engine& engine) { return engine.state_; }
+};
+
 /// Calls `work`, and lets out only the exceptions that the public headers name.
 template <typename Work>
 auto guarded(Work work) {
     try {
         return work();
-    } catch (const InputError& error) {
-        throw Error(Error::Cause::Input, error.what());
-    } catch (const std::logic_error& error) {
-        throw Error(Error::Cause::Input, error.what());
+    } catch (const Error&) {
+        throw;
     } catch (const std::bad_alloc&) {
         throw;
+    } catch (const std::logic_error& error) {
+        throw InputError(error.what());
     } catch (const std::exception& error) {
-        throw Error(Error::Cause::System, error.what());
+        throw SystemError(error.what());
     }
 }
+
+/// The same for work that the monitor can cancel.
+template <typename Work>
+auto guarded(const Monitor& monitor, Work work) {
+    const CancellationScope scope(monitor.stop);
+    return guarded(work);
+}
+
+/// Throws an InputError unless the page can be written, or none is wanted.
+void requireReportFile(const std::filesystem::path& page);
+
+/// Throws an InputError that calls the numbers `what`.
+void requireFinite(std::span<const float> numbers, std::string_view what);
 
 Pixels toPixels(const Image& image);
 

@@ -1,10 +1,5 @@
-// The engine, and the buffers and kernels that users run on it themselves.
-
 #include "api/boundary.h"
-#include "base/installation.h"
-#include "program/kernel.h"
-
-#include <fmt/core.h>
+#include "platform/installation.h"
 
 namespace isograd {
 
@@ -12,75 +7,39 @@ std::string version() {
     return std::string(isogradVersion());
 }
 
+std::string compilerVersion() {
+    return std::string(slangVersion());
+}
+
 Engine::Engine(const EngineOptions& options)
     : state_(guarded([&] {
           return std::make_shared<State>(DeviceOptions{.selector = options.device, .cache = options.cache},
-                                         CompilerOptions{.cache = options.cache});
+                                         CompilerOptions{.cache = options.cache},
+                                         options.opensDeviceLazily ? Context::Opening::AtFirstUse : Context::Opening::Now);
       })) {}
+
+std::vector<DeviceInfo> Engine::devices() {
+    return guarded(listDevices);
+}
+
+DeviceInfo Engine::defaultDevice() {
+    return guarded([] { return DeviceInfo(chooseDevice(listDevices(), "")); });
+}
+
+const DeviceInfo& Engine::device() const {
+    return *guarded([&] { return &state_->device().info(); });
+}
 
 std::string Engine::deviceName() const {
-    return state_->device().info().name;
+    return device().name;
 }
 
-struct DeviceBuffer::State {
-    std::shared_ptr<Context> context;
-    Buffer buffer;
-};
-
-DeviceBuffer::DeviceBuffer(const Engine& engine, size_t bytes)
-    : state_(guarded([&] {
-          return std::make_shared<State>(State{engine.state_, Buffer(engine.state_->device(), bytes)});
-      })) {}
-
-size_t DeviceBuffer::size() const {
-    return state_->buffer.size();
+double Engine::compileSeconds() const {
+    return state_->compileSeconds();
 }
 
-void DeviceBuffer::uploadBytes(std::span<const std::byte> bytes, size_t offset) {
-    guarded([&] { state_->buffer.uploadBytes(bytes, offset); });
-}
-
-void DeviceBuffer::downloadBytes(std::span<std::byte> bytes, size_t offset) const {
-    guarded([&] { state_->buffer.downloadBytes(bytes, offset); });
-}
-
-struct ComputeKernel::State {
-    std::shared_ptr<Context> context;
-    Kernel kernel;
-};
-
-ComputeKernel::ComputeKernel(const Engine& engine, const std::filesystem::path& file, const std::string& entryPoint)
-    : state_(guarded([&] {
-          if (file.empty())
-              throw InputError("a kernel needs the name of a Slang file");
-          const CompileRequest request{.file = file, .entryPoint = entryPoint};
-          return std::make_unique<State>(State{engine.state_, Kernel(*engine.state_, request)});
-      })) {}
-
-ComputeKernel::ComputeKernel(ComputeKernel&&) noexcept = default;
-ComputeKernel& ComputeKernel::operator=(ComputeKernel&&) noexcept = default;
-ComputeKernel::~ComputeKernel() = default;
-
-ComputeKernel& ComputeKernel::bind(const std::string& name, const DeviceBuffer& buffer) {
-    guarded([&] {
-        if (buffer.state_->context != state_->context)
-            throw InputError(fmt::format("the buffer for '{}' belongs to another engine than the kernel", name));
-        state_->kernel.bind(name, buffer.state_->buffer);
-    });
-    return *this;
-}
-
-ComputeKernel& ComputeKernel::setBytes(const std::string& name, std::span<const std::byte> bytes) {
-    guarded([&] { state_->kernel.setBytes(name, bytes); });
-    return *this;
-}
-
-double ComputeKernel::run(uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ) {
-    // One submit, as the user gave it.
-    return guarded([&] {
-        return state_->context->device().submit(
-            [&](Commands& commands) { state_->kernel.dispatch(commands, threadsX, threadsY, threadsZ); });
-    });
+int Engine::compilations() const {
+    return state_->compiler().compilations();
 }
 
 } // namespace isograd

@@ -1,27 +1,30 @@
 #include "api/boundary.h"
 #include "image/image_file.h"
-
-#include <fmt/core.h>
+#include "image/signed_scale.h"
+#include "image/strips.h"
+#include "platform/files.h"
+#include "render/gbuffer.h"
 
 namespace isograd {
+namespace {
 
-Pixels toPixels(const Image& image) {
-    Pixels pixels{image.width(), image.height()};
-    pixels.values.reserve(3 * image.pixels().size());
-    for (const glm::vec4& pixel : image.pixels())
-        pixels.values.insert(pixels.values.end(), {pixel.r, pixel.g, pixel.b});
-    return pixels;
+/// Linear colours from 0 to 1, or for an AOV the codes themselves.
+Image displayColors(Image image, const DisplayOptions& display) {
+    const float range = display.derivativeBy ? signedRangeFor(image) : 0;
+    if (display.derivativeBy)
+        image = signedColors(image, range);
+    else
+        image = display.aov ? aovCodes(std::move(image), *display.aov) : toneMapped(std::move(image), display.tone);
+    if (!display.labels.empty())
+        labelStrips(image, display.labels);
+    return display.derivativeBy ? withSignedLegend(image, range, "d pixel / d " + *display.derivativeBy) : image;
 }
 
-Image toImage(const Pixels& pixels) {
-    Image image(pixels.width, pixels.height);
-    if (pixels.values.size() != 3 * image.pixels().size())
-        throw InputError(fmt::format("a picture of {}x{} pixels has {} values, not {}", pixels.width, pixels.height,
-                                     3 * image.pixels().size(), pixels.values.size()));
-    for (size_t i = 0; i < image.pixels().size(); ++i)
-        image.pixels()[i] = {pixels.values[3 * i], pixels.values[3 * i + 1], pixels.values[3 * i + 2], 1};
-    return image;
+ImageWriteOptions encodingFor(const DisplayOptions& display) {
+    return {.transfer = display.aov && !display.derivativeBy ? Transfer::Linear : Transfer::Srgb};
 }
+
+} // namespace
 
 Pixels Pixels::filled(int width, int height, float value) {
     return guarded([&] { return toPixels(Image(width, height, glm::vec4(value))); });
@@ -31,8 +34,26 @@ Pixels readPixels(const std::filesystem::path& file) {
     return guarded([&] { return toPixels(readImage(file).image); });
 }
 
-void writePixels(const std::filesystem::path& file, const Pixels& pixels) {
-    guarded([&] { writeImage(file, toImage(pixels)); });
+void writePixels(const std::filesystem::path& file, const Pixels& pixels, const DisplayOptions& display) {
+    guarded([&] {
+        if (isDisplayFormat(imageFormatFor(file)))
+            writeImage(file, displayColors(toImage(pixels), display), encodingFor(display));
+        else
+            writeImage(file, toImage(pixels));
+    });
+}
+
+std::string encodePng(const Pixels& pixels, const DisplayOptions& display) {
+    return guarded(
+        [&] { return encodeImage(displayColors(toImage(pixels), display), ImageFormat::Png, encodingFor(display)); });
+}
+
+void requirePictureFile(const std::filesystem::path& file, int width, int height) {
+    guarded([&] {
+        checkImageSize(width, height);
+        imageFormatFor(file);
+        requireWritable(file);
+    });
 }
 
 } // namespace isograd

@@ -1,8 +1,9 @@
 #include "check/check.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "check/trial.h"
 #include "compiler/renaming.h"
+#include "base/cancellation.h"
 
 #include <map>
 #include <set>
@@ -36,6 +37,7 @@ std::vector<Reading> seedValues(Scene& scene, const Record& shape, SeededRandom&
 }
 
 void run(Trial& trial) {
+    throwIfCancelled();
     trial.probe.select(trial.scene, trial.object.shape);
     trial.survey = surveyShape(trial.probe, trial.effort, trial.random);
     std::vector<glm::vec3> points = trial.survey.near;
@@ -50,7 +52,7 @@ void run(Trial& trial) {
 }
 
 void checkObject(ShapeProbe& probe, const Scene& scene, const Object& object, bool isFirstOfType,
-                 const CheckOptions& options, ShapeReport& report) {
+                 const ShapeCheckOptions& options, ShapeReport& report) {
     SeededRandom random(options.seed);
     Trial own = {probe, scene, object, report, random, isFirstOfType ? kFullEffort : kRepeatEffort};
     run(own);
@@ -89,7 +91,7 @@ void Trial::add(Finding finding) {
         *known = std::move(finding);
 }
 
-CheckReport checkScene(Context& context, const Scene& scene, const CheckOptions& options) {
+CheckReport checkScene(Context& context, const Scene& scene, const ShapeCheckOptions& options) {
     if (scene.objects.empty())
         throw InputError(scene.source.file.string() + ": there is nothing to check, as the scene has no objects");
     ShapeProbe probe(context, scene);
@@ -98,7 +100,7 @@ CheckReport checkScene(Context& context, const Scene& scene, const CheckOptions&
     return report;
 }
 
-CheckReport checkScene(ShapeProbe& probe, const Scene& scene, const CheckOptions& options) {
+CheckReport checkScene(ShapeProbe& probe, const Scene& scene, const ShapeCheckOptions& options) {
     const std::span<const Object> objects =
         options.object.empty() ? std::span(scene.objects) : std::span(&scene.object(options.object), 1);
 

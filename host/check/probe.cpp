@@ -1,6 +1,6 @@
 #include "check/probe.h"
 
-#include "program/generate.h"
+#include "codegen/generate.h"
 #include "program/kernel_source.h"
 
 #include <algorithm>

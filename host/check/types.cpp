@@ -1,11 +1,11 @@
 // Puts bare types into a scene, so that they can be checked.
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/text.h"
 #include "check/check.h"
-#include "program/load.h"
+#include "io/load.h"
 #include "scene/path.h"
-#include "scene/stage.h"
+#include "io/stage.h"
 
 #include <fmt/format.h>
 
@@ -42,7 +42,7 @@ const TypeInfo& findCheckable(const Catalog& catalog, const std::string& name) {
 } // namespace
 
 CheckReport checkTypes(Context& context, const std::vector<std::string>& names,
-                       const std::vector<std::filesystem::path>& modules, const CheckOptions& options,
+                       const std::vector<std::filesystem::path>& modules, const ShapeCheckOptions& options,
                        const std::vector<Override>& overrides) {
     const Catalog catalog = context.compiler().reflect(modules);
     const std::string source = modules.empty() ? join(names, ", ") : modules[0].string();
@@ -63,16 +63,16 @@ CheckReport checkTypes(Context& context, const std::vector<std::string>& names,
     if (skipped.size() == names.size())
         throw InputError(join(skipped, "\n"));
 
-    Scene scene = loadScene(context, {.file = source, .text = text, .overrides = overrides});
+    Scene scene = loadScene(context.compiler(), {.file = source, .text = text, .overrides = overrides});
     scene.isStaged = true;
     CheckReport report = checkScene(context, scene, options);
     report.skipped = skipped;
     return report;
 }
 
-CheckReport check(Context& context, const SceneSource& source, const CheckOptions& options) {
+CheckReport check(Context& context, const SceneSource& source, const ShapeCheckOptions& options) {
     if (!isForStage(source))
-        return checkScene(context, loadScene(context, source), options);
+        return checkScene(context, loadScene(context.compiler(), source), options);
     const std::vector<std::filesystem::path> modules = stagedModules(source);
     if (modules.empty() || !source.stagedType.empty())
         return checkTypes(context, {modules.empty() ? source.file.string() : source.stagedType}, modules, options,

@@ -22,8 +22,8 @@ public:
     void declare(Options& options) override { declareJson(options, &json_); }
 
     int run() override {
-        const std::vector<DeviceInfo> devices = listDevices();
-        const int chosen = chooseDevice(devices, "").index;
+        const std::vector<DeviceInfo> devices = Engine::devices();
+        const int chosen = Engine::defaultDevice().index;
         if (json_) {
             nlohmann::json list = nlohmann::json::array();
             for (const DeviceInfo& device : devices)

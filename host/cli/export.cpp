@@ -1,11 +1,6 @@
-#include "export/export.h"
-
-#include "base/files.h"
 #include "cli/common.h"
 #include "cli/scene_argument.h"
-#include "export/slopes.h"
-#include "program/load.h"
-#include "scene/inputs.h"
+#include "isograd/export.h"
 
 #include <fmt/core.h>
 
@@ -25,15 +20,8 @@ public:
     }
 
     int run() override {
-        options_.language = languageFor(output_);
-        requireWritable(output_);
-        Compiler compiler;
-        Scene scene = loadScene(compiler, scene_.source());
-        requireNotAnInput(output_, inputsOf(scene));
-        scene.setTime(static_cast<float>(time_));
-        if (hasUnknownSlopes(scene))
-            measureSlopes(*device_.open(), scene);
-        writeFile(output_, exportScene(compiler, scene, options_));
+        const Engine engine({.device = device_.selector(), .opensDeviceLazily = true});
+        exportShader(engine, scene_.source(), output_, options_, time_);
         printMessage(fmt::format("Wrote {0}, with {1}Distance, {1}Gradient, {1}Normal and {1}Object", output_.string(),
                                  options_.name));
         return 0;

@@ -1,32 +1,26 @@
-#include "base/error.h"
-#include "base/files.h"
 #include "cli/common.h"
-#include "cli/progress.h"
-#include "cli/sampling_arguments.h"
+#include "cli/console.h"
 #include "cli/scene_argument.h"
-#include "fit/differences.h"
-#include "fit/differentiator.h"
-#include "image/image_file.h"
-#include "image/signed_scale.h"
-#include "image/strips.h"
-#include "program/load.h"
-#include "scene/inputs.h"
+#include "cli/sampling_arguments.h"
+#include "isograd/scene.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <map>
+#include <set>
 
 namespace isograd {
 namespace {
 
 /// The pictures in a row, each whole.
-Image sideBySide(const std::vector<Image>& images) {
-    const int width = images.front().width();
-    Image row(width * static_cast<int>(images.size()), images.front().height());
-    for (int x = 0; x < row.width(); ++x) {
-        for (int y = 0; y < row.height(); ++y)
-            row.at(x, y) = images[static_cast<size_t>(x / width)].at(x % width, y);
+Pixels sideBySide(const std::vector<Pixels>& pictures) {
+    Pixels row{pictures.front().width * static_cast<int>(pictures.size()), pictures.front().height};
+    for (int y = 0; y < row.height; ++y) {
+        for (const Pixels& picture : pictures) {
+            const auto line = std::span(picture.values).subspan(picture.index(0, y, 0), picture.index(0, 1, 0));
+            row.values.insert(row.values.end(), line.begin(), line.end());
+        }
     }
     return row;
 }
@@ -53,77 +47,55 @@ public:
             throw InputError("a picture holds the derivative by one --parameter; run grad once for each");
         if (method_ == "differences" && term_ != "all")
             throw InputError("differences cannot tell the terms apart; leave out --term or --method");
-        const bool isForScreen = isDisplayFormat(imageFormatFor(output_));
-        requireWritable(output_);
+        requirePictureFile(output_);
 
-        const auto context = device_.open();
         SceneSource source = sampling_.applyTo(scene_.source());
         source.overrides.push_back({"render.integrator", "path", "grad"});
-        Scene scene = loadScene(*context, source);
-        requireNotAnInput(output_, inputsOf(scene));
-        const Value value = scene.find(parameters_.front());
-        const std::vector<Parameter> parameters = parametersOf(scene, {value});
-        if (term_ == "apart")
-            checkImageSize(int64_t{3} * scene.render.width, scene.render.height);
-        if (scene.animation)
-            scene.setTime(0);
-        Program program(*context, std::move(scene));
+        const Engine engine = device_.open();
+        LoadedScene scene = LoadedScene::load(engine, source);
+        scene.requireOutput(output_);
+        const std::vector<std::string> terms =
+            term_ == "apart" ? std::vector<std::string>{"interior", "silhouette", "shadow"} : std::vector{term_};
+        const std::vector<double> size = scene.get("render.size");
+        requirePictureFile(output_, static_cast<int>(size[0]) * static_cast<int>(terms.size()), static_cast<int>(size[1]));
 
-        const GradientRequest request{View::of(program), {0, program.scene().render.samples}};
-        const Image derivative = method_ == "differences" ? byDifferences(program, value, request)
-                                                          : byAutodiff(program, parameters, request);
-        writeImage(output_, isForScreen ? forScreen(derivative, value) : derivative);
+        const Pixels derivative = differentiate(scene, terms);
+        writePixels(output_, derivative,
+                    {.derivativeBy = parameters_.front(), .labels = term_ == "all" ? std::vector<std::string>() : terms});
         printMessage(fmt::format("Wrote {}", output_.string()));
         if (json_)
-            printJson(summary(*context, derivative));
+            printJson(summary(engine, derivative));
         return 0;
     }
 
 private:
-    std::vector<std::string> termNames() const {
-        return term_ == "apart" ? std::vector<std::string>{"interior", "silhouette", "shadow"} : std::vector{term_};
-    }
-
-    Image byDifferences(Program& program, const Value& value, const GradientRequest& request) const {
-        const float step = step_ ? static_cast<float>(*step_) : differenceStepFor(program, value);
-        return differenceImage(program, value, step, request.view, request.samples);
-    }
-
-    Image byAutodiff(Program& program, const std::vector<Parameter>& parameters, GradientRequest request) {
-        const std::map<std::string, uint32_t> terms{
-            {"all", kAllTerms}, {"interior", kInteriorTerm}, {"silhouette", kSilhouetteTerm}, {"shadow", kShadowTerm}};
-        Differentiator differentiator(program, parameters);
-        std::vector<Image> images;
-        for (const std::string& name : termNames()) {
-            ProgressBar bar(name == "all" ? parameters_.front() : name);
-            differentiator.setProgress([&](double share) { bar.update(share); });
-            request.terms = terms.at(name);
-            images.push_back(differentiator.forward(request).derivative);
+    Pixels differentiate(LoadedScene& scene, const std::vector<std::string>& names) {
+        const std::map<std::string, DerivativeTerm> terms{{"all", DerivativeTerm::All},
+                                                          {"interior", DerivativeTerm::Interior},
+                                                          {"silhouette", DerivativeTerm::Silhouette},
+                                                          {"shadow", DerivativeTerm::Shadow}};
+        std::vector<Pixels> pictures;
+        std::set<std::string> warnings;
+        for (const std::string& name : names) {
+            const DerivativeOptions options{.term = terms.at(name), .byDifferences = method_ == "differences", .step = step_};
+            pictures.push_back(scene.derivative(parameters_.front(), options, Console().monitor()));
+            statistics_.deviceSeconds += scene.statistics().deviceSeconds;
+            statistics_.badSamples += scene.statistics().badSamples;
+            std::ranges::copy(scene.warnings(), std::inserter(warnings, warnings.end()));
         }
-        statistics_ = differentiator.statistics();
-        for (const std::string& warning : gradientWarnings(differentiator))
+        for (const std::string& warning : warnings)
             printMessage("warning: " + warning);
-        return sideBySide(images);
+        return sideBySide(pictures);
     }
 
-    Image forScreen(const Image& derivative, const Value& value) const {
-        const float range = signedRangeFor(derivative);
-        Image colors = signedColors(derivative, range);
-        if (term_ != "all")
-            labelStrips(colors, termNames());
-        return withSignedLegend(colors, range, "d pixel / d " + value.path);
-    }
-
-    nlohmann::json summary(Context& context, const Image& derivative) const {
-        glm::dvec4 sum{};
-        for (const glm::vec4& pixel : derivative.pixels())
-            sum += pixel;
-        nlohmann::json json{{"device", context.device().info().name},
-                            {"compile_seconds", context.compileSeconds()},
-                            {"method", method_},
-                            {"sum", {sum.r, sum.g, sum.b}}};
-        if (statistics_)
-            json.update({{"gpu_seconds", statistics_->deviceSeconds}, {"bad_samples", statistics_->badSamples}});
+    nlohmann::json summary(const Engine& engine, const Pixels& derivative) const {
+        std::array<double, 3> sum{};
+        for (size_t i = 0; i < derivative.values.size(); ++i)
+            sum[i % 3] += derivative.values[i];
+        nlohmann::json json{
+            {"device", engine.deviceName()}, {"compile_seconds", engine.compileSeconds()}, {"method", method_}, {"sum", sum}};
+        if (method_ == "autodiff")
+            json.update({{"gpu_seconds", statistics_.deviceSeconds}, {"bad_samples", statistics_.badSamples}});
         return json;
     }
 
@@ -136,7 +108,7 @@ private:
     std::string term_ = "all";
     std::optional<double> step_;
     bool json_ = false;
-    std::optional<RenderStatistics> statistics_;
+    RenderStatistics statistics_;
 };
 
 const Registration<GradCommand> kRegistration("grad", "Write the derivative of each pixel by one parameter");

@@ -1,21 +1,21 @@
-#include "base/error.h"
-#include "base/text.h"
-#include "cli/command.h"
 #include "cli/common.h"
-#include "scene/description.h"
-#include "scene/read.h"
+#include "isograd/console.h"
+#include "isograd/types.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <sstream>
 
 namespace isograd {
 namespace {
 
+constexpr float kOpenEnd = 1e30F;
+
 /// The first sentence of a comment.
-std::string summaryOf(const std::string& doc) {
-    const std::string text = replaceAll(doc, "\n", " ");
+std::string summaryOf(std::string text) {
+    std::ranges::replace(text, '\n', ' ');
     const size_t end = text.find(". ");
     return end == std::string::npos ? text : text.substr(0, end + 1);
 }
@@ -23,29 +23,29 @@ std::string summaryOf(const std::string& doc) {
 std::string notesOn(const FieldDescription& field) {
     std::vector<std::string> notes;
     if (field.range)
-        notes.push_back(fmt::format("usually {} to {}", field.range->low, field.range->high));
-    if (field.limits && field.limits->high >= kOpenEnd)
-        notes.push_back(fmt::format("at least {}", field.limits->low));
+        notes.push_back(fmt::format("usually {} to {}", field.range->front(), field.range->back()));
+    if (field.limits && field.limits->back() >= kOpenEnd)
+        notes.push_back(fmt::format("at least {}", field.limits->front()));
     else if (field.limits)
-        notes.push_back(fmt::format("limits {} to {}", field.limits->low, field.limits->high));
+        notes.push_back(fmt::format("limits {} to {}", field.limits->front(), field.limits->back()));
     if (!field.differentiable && field.type.starts_with("float"))
         notes.emplace_back("no derivative");
-    return notes.empty() ? "" : "  (" + join(notes, "; ") + ")";
+    return notes.empty() ? "" : fmt::format("  ({})", fmt::join(notes, "; "));
 }
 
 void printIndented(const std::string& text, std::string_view indent) {
-    if (!text.empty())
-        fmt::print("{}{}\n", indent, replaceAll(text, "\n", "\n" + std::string(indent)));
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);)
+        fmt::print("{}{}\n", indent, line);
 }
 
-void printDetails(const TypeDescription& described) {
-    const TypeInfo& type = *described.type;
-    fmt::print("{} ({}, {}:{})\n", described.name, kindName(type.kind), type.file.string(), type.line);
+void printDetails(const TypeDescription& type) {
+    fmt::print("{} ({}, {}:{})\n", type.name, type.kind, type.file.string(), type.line);
     printIndented(type.doc, "  ");
-    if (!described.obstacle.empty())
-        fmt::print("  It cannot be used in a scene: {}.\n", described.obstacle);
-    fmt::print("\n{}", described.fields.empty() ? "  It has no fields.\n" : "");
-    for (const FieldDescription& field : described.fields) {
+    if (!type.obstacle.empty())
+        fmt::print("  It cannot be used in a scene: {}.\n", type.obstacle);
+    fmt::print("\n{}", type.fields.empty() ? "  It has no fields.\n" : "");
+    for (const FieldDescription& field : type.fields) {
         const std::string value = field.defaultValue.empty() ? "" : " = " + field.defaultValue;
         fmt::print("  {}: {}{}{}\n", field.name, field.type, field.isRequired ? ", required" : value, notesOn(field));
         printIndented(field.doc, "      ");
@@ -58,24 +58,24 @@ void printOverview(const std::vector<TypeDescription>& types) {
         width = std::max(width, type.name.size());
     const TypeDescription* previous = nullptr;
     for (const TypeDescription& type : types) {
-        if (previous == nullptr || previous->type->kind != type.type->kind)
-            fmt::print("{}{}s:\n", previous == nullptr ? "" : "\n", kindName(type.type->kind));
+        if (previous == nullptr || previous->kind != type.kind)
+            fmt::print("{}{}s:\n", previous == nullptr ? "" : "\n", type.kind);
         const bool isOtherForm = previous != nullptr && previous->name == type.name;
-        fmt::print("  {:{}}  {}{}{}\n", isOtherForm ? "  with parts" : type.name, width, summaryOf(type.type->doc),
-                   type.type->doc.empty() ? "" : " ",
-                   type.type->isUser ? "(" + type.type->file.filename().string() + ")" : "");
+        fmt::print("  {:{}}  {}{}{}\n", isOtherForm ? "  with parts" : type.name, width, summaryOf(type.doc),
+                   type.doc.empty() ? "" : " ",
+                   type.isUser ? "(" + type.file.filename().string() + ")" : "");
         previous = &type;
     }
     printMessage("\n`isograd list TYPE` shows a type's fields.");
 }
 
-nlohmann::json toJson(const std::optional<Interval>& interval) {
-    return interval ? nlohmann::json::parse(fmt::format("[{}, {}]", interval->low, interval->high)) : nlohmann::json();
+nlohmann::json toJson(const std::optional<std::array<float, 2>>& interval) {
+    return interval ? nlohmann::json::parse(fmt::format("[{}, {}]", interval->front(), interval->back())) : nlohmann::json();
 }
 
-nlohmann::json toJson(const TypeDescription& described) {
+nlohmann::json toJson(const TypeDescription& type) {
     nlohmann::json fields = nlohmann::json::array();
-    for (const FieldDescription& field : described.fields)
+    for (const FieldDescription& field : type.fields)
         fields.push_back(
             {{"name", field.name},
              {"type", field.type},
@@ -86,8 +86,7 @@ nlohmann::json toJson(const TypeDescription& described) {
              {"limits", toJson(field.limits)},
              {"differentiable", field.differentiable},
              {"doc", field.doc}});
-    const TypeInfo& type = *described.type;
-    return {{"name", described.name},     {"struct", type.name}, {"kind", kindName(type.kind)}, {"doc", type.doc},
+    return {{"name", type.name},     {"struct", type.structName}, {"kind", type.kind}, {"doc", type.doc},
             {"file", type.file.string()}, {"line", type.line},   {"user", type.isUser},         {"fields", fields}};
 }
 
@@ -101,22 +100,25 @@ public:
 
     int run() override {
         std::vector<std::string> names;
-        std::vector<std::filesystem::path> modules;
+        std::vector<std::filesystem::path> files;
         for (const std::string& argument : arguments_) {
             if (argument.find_first_of("./") == std::string::npos)
                 names.push_back(argument);
             else
-                std::ranges::copy(modulesOf({.file = argument}), std::back_inserter(modules));
+                files.emplace_back(argument);
         }
-        const Catalog catalog = Compiler().reflect(modules);
-        const std::vector<TypeDescription> types = choose(describeTypes(catalog), names, !modules.empty());
+        const Engine engine({.opensDeviceLazily = true});
+        const std::vector<TypeDescription> all = describeTypes(engine, files);
+        const bool hasModules = std::ranges::any_of(all, &TypeDescription::isUser) ||
+                                std::ranges::any_of(files, [](const auto& file) { return file.extension() == ".slang"; });
+        const std::vector<TypeDescription> types = choose(all, names, hasModules);
 
         if (json_) {
             nlohmann::json list = nlohmann::json::array();
             for (const TypeDescription& type : types)
                 list.push_back(toJson(type));
             printJson({{"types", list}});
-        } else if (names.empty() && modules.empty()) {
+        } else if (names.empty() && !hasModules) {
             printOverview(types);
         } else {
             for (const TypeDescription& type : types) {
@@ -132,7 +134,7 @@ private:
     static std::vector<TypeDescription> choose(std::vector<TypeDescription> types,
                                                const std::vector<std::string>& names, bool hasModules) {
         const auto isCalled = [](const TypeDescription& type, const std::string& name) {
-            return type.name == name || type.type->name == name;
+            return type.name == name || type.structName == name;
         };
         std::vector<std::string> known;
         known.reserve(types.size());
@@ -141,7 +143,7 @@ private:
         for (const std::string& name : names) {
             if (std::ranges::any_of(types, [&](const TypeDescription& type) { return isCalled(type, name); }))
                 continue;
-            const std::optional<std::string> nearest = nearestName(name, known);
+            const std::optional<std::string> nearest = suggestName(name, known);
             throw InputError(
                 fmt::format("there is no type '{}'; {}", name,
                             nearest ? "did you mean '" + *nearest + "'?"
@@ -149,7 +151,7 @@ private:
         }
         std::erase_if(types, [&](const TypeDescription& type) {
             if (names.empty())
-                return hasModules && !type.type->isUser;
+                return hasModules && !type.isUser;
             return std::ranges::none_of(names, [&](const std::string& name) { return isCalled(type, name); });
         });
         if (types.empty())

@@ -1,15 +1,16 @@
-#include "base/error.h"
 #include "cli/common.h"
+#include "isograd/console.h"
 
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 
 namespace isograd {
 namespace {
 
 constexpr int kBadInput = 2;
 constexpr int kSystemFailure = 3;
+/// As a shell reports a program that Ctrl-C has ended.
+constexpr int kInterrupted = 128 + SIGINT;
 
 int fail(int status, const std::string& message) {
     printMessage("error: " + message);
@@ -23,6 +24,8 @@ int run(int argc, char** argv) {
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
             throw SystemError("cannot write to standard output");
         return status;
+    } catch (const Cancelled&) {
+        return kInterrupted;
     } catch (const InputError& error) {
         return fail(kBadInput, error.what());
     } catch (const std::bad_alloc&) {
@@ -36,13 +39,9 @@ int run(int argc, char** argv) {
 } // namespace isograd
 
 int main(int argc, char** argv) {
-    // Mesa's layer that reorders devices complains where there is no desktop, and isograd does its own choosing.
-    setenv("NODEVICE_SELECT", "1", 0);
-    // Past a limit on file size, get an error that can be reported and not a signal.
-    std::signal(SIGXFSZ, SIG_IGN);
-
+    isograd::prepareProcess();
     int status = isograd::run(argc, argv);
-    for (const std::string& message : isograd::takeValidationMessages())
+    for (const std::string& message : isograd::validationMessages())
         status = isograd::fail(isograd::kSystemFailure, message);
     return status;
 }

@@ -1,6 +1,5 @@
-#include "base/files.h"
 #include "cli/common.h"
-#include "farm/partial_render.h"
+#include "isograd/render_job.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -17,23 +16,16 @@ public:
     }
 
     int run() override {
-        imageFormatFor(output_);
-        requireWritable(output_);
-        requireNotAnInput(output_, parts_);
-        const PartialRender whole = mergePartialRenders(parts_);
-        requireNotOutdone(whole.stamp(output_), Stamp::read(output_), output_);
-        writePartialRender(output_, whole);
-
-        const SampleSet missing = SampleSet({0, whole.samples.span().end()}).without(whole.samples);
-        printMessage(fmt::format("Wrote {} (samples {})", output_.string(), whole.samples.text()));
-        if (!missing.empty())
-            printMessage(fmt::format("note: no part holds samples {}", missing.text()));
+        const MergeResult merged = mergeRenders(parts_, output_);
+        printMessage(fmt::format("Wrote {} (samples {})", output_.string(), merged.ranges));
+        if (!merged.missing.empty())
+            printMessage("note: no part holds samples " + merged.missing);
         if (json_)
-            printJson({{"samples", whole.samples.count()},
-                       {"ranges", whole.samples.text()},
-                       {"missing", missing.text()},
-                       {"scene", whole.sceneHash},
-                       {"size", {whole.pixels.width(), whole.pixels.height()}}});
+            printJson({{"samples", merged.samples},
+                       {"ranges", merged.ranges},
+                       {"missing", merged.missing},
+                       {"scene", merged.sceneHash},
+                       {"size", merged.size}});
         return 0;
     }
 

@@ -1,5 +1,5 @@
 #include "cli/common.h"
-#include "scene/starter.h"
+#include "isograd/types.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -15,7 +15,7 @@ public:
     }
 
     int run() override {
-        const Starter starter = writeStarter(name_);
+        const StarterFiles starter = writeStarterFiles(name_);
         const std::string module = starter.module.string();
         const std::string scene = starter.scene.string();
         if (json_)

@@ -1,12 +1,12 @@
 // The only file that includes CLI11, which is slow to compile.
 
-#include "base/error.h"
-#include "base/installation.h"
-#include "base/text.h"
 #include "cli/command.h"
+#include "isograd/console.h"
+#include "isograd/engine.h"
+#include "isograd/error.h"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -55,8 +55,12 @@ struct Assignment {
 
     void apply() const {
         const std::vector<std::string>& allowed = option.allowed;
-        if (!allowed.empty() && std::find(allowed.begin(), allowed.end(), text) == allowed.end())
-            throw InputError(fmt::format("{}: '{}' is not a choice{}", name(), text, didYouMean(text, allowed)));
+        if (!allowed.empty() && std::find(allowed.begin(), allowed.end(), text) == allowed.end()) {
+            const std::optional<std::string> nearest = suggestName(text, allowed);
+            throw InputError(fmt::format("{}: '{}' is not a choice; {}", name(), text,
+                                         nearest ? "did you mean '" + *nearest + "'?"
+                                                 : fmt::format("expected one of: {}", fmt::join(allowed, ", "))));
+        }
         std::visit(*this, option.target);
     }
 
@@ -67,7 +71,7 @@ struct Assignment {
 void declare(CLI::App& app, const Option& option) {
     const bool isList = std::holds_alternative<std::vector<std::string>*>(option.target) ||
                         std::holds_alternative<std::vector<std::filesystem::path>*>(option.target);
-    const std::string help = option.help + (option.allowed.empty() ? "" : ": " + join(option.allowed, ", "));
+    const std::string help = option.help + (option.allowed.empty() ? "" : fmt::format(": {}", fmt::join(option.allowed, ", ")));
     CLI::Option* added = nullptr;
     if (std::holds_alternative<bool*>(option.target))
         added = app.add_flag(option.names, help)->disable_flag_override();
@@ -94,7 +98,7 @@ void declare(CLI::App& app, const Option& option) {
 void rejectUnknown(const CLI::App& app, const std::vector<std::string>& known, const std::string& what) {
     for (const std::string& word : app.remaining())
         if (word != "--") {
-            const auto nearest = nearestName(word.substr(0, word.find('=')), known);
+            const auto nearest = suggestName(word.substr(0, word.find('=')), known);
             throw InputError(fmt::format("unknown {} '{}'; {}", what, word,
                                          nearest ? "did you mean '" + *nearest + "'?" : "--help lists what is valid"));
         }
@@ -104,7 +108,7 @@ void rejectUnknown(const CLI::App& app, const std::vector<std::string>& known, c
 
 Command* parseCommandLine(int argc, const char* const* argv) {
     CLI::App app("Write a shape once in Slang. Render it, check it, fit it to pictures and export it.", "isograd");
-    app.set_version_flag("--version", fmt::format("isograd {} (Slang {})", isogradVersion(), slangVersion()));
+    app.set_version_flag("--version", fmt::format("isograd {} (Slang {})", version(), compilerVersion()));
     app.allow_extras()->require_subcommand(0, 1);
 
     std::vector<RegisteredCommand>& commands = registeredCommands();
@@ -138,7 +142,7 @@ Command* parseCommandLine(int argc, const char* const* argv) {
             rejectUnknown(subcommand, optionNames, "argument");
             return each.command.get();
         }
-    throw InputError(fmt::format("a command is needed\n\n{}", trim(app.help())));
+    throw InputError(fmt::format("a command is needed\n\n{}", CLI::detail::trim_copy(app.help())));
 }
 
 } // namespace isograd

@@ -14,8 +14,8 @@ void SamplingArguments::declare(Options& options) {
 
 SceneSource SamplingArguments::applyTo(SceneSource source) const {
     if (size_) {
-        const glm::ivec2 size = parseSize(*size_);
-        source.overrides.push_back({"render.size", fmt::format("[{}, {}]", size.x, size.y), "--size"});
+        const auto [width, height] = parseSize(*size_);
+        source.overrides.push_back({"render.size", fmt::format("[{}, {}]", width, height), "--size"});
     }
     if (samples_)
         source.overrides.push_back({"render.samples", *samples_, "--samples"});

@@ -1,8 +1,5 @@
 #include "cli/scene_argument.h"
 
-#include "base/error.h"
-#include "base/files.h"
-
 namespace isograd {
 
 void SceneArgument::declare(Options& options, const std::string& name) {
@@ -13,11 +10,9 @@ void SceneArgument::declare(Options& options, const std::string& name) {
 }
 
 SceneSource SceneArgument::source() const {
-    if (!stagedType_.empty() && lowercaseExtension(file_) != ".slang")
-        throw InputError("--type picks a type from a .slang file, and '" + file_.string() + "' is not one");
     SceneSource source{.file = file_, .stagedType = stagedType_};
     for (const std::string& text : overrides_)
-        source.overrides.push_back(parseOverride(text));
+        source.overrides.push_back(Override::parse(text));
     return source;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "scene/scene.h"
+#include "isograd/scene_source.h"
 
 namespace isograd {
 

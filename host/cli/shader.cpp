@@ -1,7 +1,5 @@
-#include "base/files.h"
 #include "cli/common.h"
-#include "image/image_file.h"
-#include "render/shader_runner.h"
+#include "isograd/shader.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -12,8 +10,11 @@
 namespace isograd {
 namespace {
 
-bool isBad(const glm::vec4& pixel) {
-    return !std::isfinite(pixel.r) || !std::isfinite(pixel.g) || !std::isfinite(pixel.b);
+size_t countBadPixels(const Pixels& picture) {
+    size_t count = 0;
+    for (auto pixel = picture.values.begin(); pixel != picture.values.end(); pixel += 3)
+        count += std::all_of(pixel, pixel + 3, [](float value) { return std::isfinite(value); }) ? 0 : 1;
+    return count;
 }
 
 class ShaderCommand : public Command {
@@ -31,37 +32,34 @@ public:
     }
 
     int run() override {
-        const glm::ivec2 size = parseSize(size_);
-        checkImageSize(size.x, size.y);
-        readTextFile(file_);
+        const auto [width, height] = parseSize(size_);
         if (output_.empty())
             output_ = file_.filename().replace_extension(".png");
-        imageFormatFor(output_);
-        requireWritable(output_);
+        requirePictureFile(output_, width, height);
 
-        const std::unique_ptr<Context> context = device_.open();
-        ShaderRunner shader(*context, file_, entryPoint_);
-        requireNotAnInput(output_, shader.files());
-        std::vector<double> seconds(repeat_);
-        for (double& frame : seconds)
-            frame = shader.run(size, static_cast<float>(time_));
-        const Image image = shader.download();
-        writeImage(output_, image, {.transfer = isEncoded_ ? Transfer::Linear : Transfer::Srgb});
+        const Engine engine = device_.open();
+        ImageShader shader(engine, file_, entryPoint_);
+        std::vector<double> frames(repeat_);
+        for (double& frame : frames)
+            frame = shader.run(width, height, time_);
+        std::ranges::sort(frames);
+        const double seconds = (frames[(frames.size() - 1) / 2] + frames[frames.size() / 2]) / 2;
+        shader.write(output_, isEncoded_);
 
-        const auto badSamples = std::count_if(image.pixels().begin(), image.pixels().end(), isBad);
+        const size_t badSamples = countBadPixels(shader.picture());
         if (badSamples > 0)
             printMessage(fmt::format("warning: {} pixels are not finite", badSamples));
         if (json_)
             printJson({{"output", output_.string()},
-                       {"size", {size.x, size.y}},
-                       {"device", context->device().info().name},
-                       {"compile_seconds", context->compileSeconds()},
-                       {"compilations", context->compiler().compilations()},
-                       {"gpu_seconds", median(seconds)},
+                       {"size", {width, height}},
+                       {"device", engine.deviceName()},
+                       {"compile_seconds", engine.compileSeconds()},
+                       {"compilations", engine.compilations()},
+                       {"gpu_seconds", seconds},
                        {"bad_samples", badSamples}});
         else
-            printMessage(fmt::format("wrote {} ({}x{}, {:.2f} ms on the device)", output_.string(), size.x, size.y,
-                                     1000 * median(seconds)));
+            printMessage(fmt::format("wrote {} ({}x{}, {:.2f} ms on the device)", output_.string(), width, height,
+                                     1000 * seconds));
         return 0;
     }
 

@@ -1,7 +1,5 @@
 #include "cli/common.h"
 #include "cli/scene_argument.h"
-#include "image/image.h"
-#include "program/load.h"
 #include "viewer/viewer.h"
 
 namespace isograd {
@@ -17,17 +15,12 @@ public:
     }
 
     int run() override {
-        const SceneSource source = scene_.source();
-        const glm::ivec2 size = parseSize(size_);
-        checkImageSize(size.x, size.y);
-        // A file with mistakes opens, so that they can be mended; a name that is neither a file nor a type does not.
-        if (std::error_code error; !std::filesystem::is_regular_file(source.file, error)) {
-            Compiler compiler;
-            loadScene(compiler, source);
-        }
-        Window window(size);
-        const std::unique_ptr<Context> context = device_.open({.windowExtensions = window.vulkanExtensions()});
-        runViewer(window, *context, source, entryPoint_, printMessage);
+        runViewer({.source = scene_.source(),
+                   .windowSize = parseSize(size_),
+                   .entryPoint = entryPoint_,
+                   .device = device_.selector(),
+                   .onDeviceOpened = [&](const DeviceInfo& device) { device_.announce(device); },
+                   .report = printMessage});
         return 0;
     }
 

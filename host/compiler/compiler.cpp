@@ -1,8 +1,8 @@
 #include "compiler/compiler.h"
 
-#include "base/error.h"
-#include "base/files.h"
-#include "base/installation.h"
+#include "isograd/error.h"
+#include "platform/files.h"
+#include "platform/installation.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "compiler/outcome_cache.h"
@@ -13,8 +13,6 @@
 
 namespace isograd {
 namespace {
-
-thread_local std::stop_token threadStop;
 
 namespace fs = std::filesystem;
 
@@ -90,7 +88,7 @@ struct Compiler::State {
     }
 
     Outcome ask(const CompileJob& job, const CompileRequest& request) {
-        return decodeOutcome(runningWorker()->ask(encode(job), subjectOf(request), timeLimitSeconds, threadStop));
+        return decodeOutcome(runningWorker()->ask(encode(job), subjectOf(request), timeLimitSeconds));
     }
 
     std::shared_ptr<WorkerProcess> runningWorker() {
@@ -134,8 +132,8 @@ std::vector<CompiledKernel> Compiler::compile(const CompileRequest& request,
     return std::move(outcome.kernels);
 }
 
-void Compiler::stopThisThreadOn(std::stop_token token) {
-    threadStop = std::move(token);
+const fs::path& Compiler::cache() const {
+    return state_->cachePath;
 }
 
 double Compiler::seconds() const {

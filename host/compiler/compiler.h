@@ -5,7 +5,6 @@
 
 #include <map>
 #include <memory>
-#include <stop_token>
 
 namespace isograd {
 
@@ -30,7 +29,8 @@ struct CompilerOptions {
 /// Slang source in, reflection and kernels out, by way of a disk cache that is keyed by the sources' content.
 ///
 /// Slang itself runs in a child process, which starts at the first miss of the cache. An error in the source, and a
-/// crash or a hang of Slang, throw InputError. Threads that call at once are served at once.
+/// crash or a hang of Slang, throw InputError. Threads that call at once are served at once, and a CancellationScope
+/// ends a call.
 class Compiler {
 public:
     explicit Compiler(const CompilerOptions& options = {});
@@ -44,8 +44,8 @@ public:
     /// Several entry points of one module, in the order given.
     std::vector<CompiledKernel> compile(const CompileRequest& request, const std::vector<std::string>& entryPoints);
 
-    /// From now on, the calling thread's compilations end with an InputError as soon as `token` asks them to stop.
-    static void stopThisThreadOn(std::stop_token token);
+    /// Where results are kept between runs; empty if they are not.
+    const std::filesystem::path& cache() const;
 
     /// Wall-clock seconds spent in these calls so far.
     double seconds() const;

@@ -1,6 +1,6 @@
 #include "compiler/outcome_cache.h"
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "base/hash.h"
 
 namespace isograd {

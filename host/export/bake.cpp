@@ -1,9 +1,9 @@
 #include "export/bake.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/text.h"
 #include "program/kernel_source.h"
-#include "program/loaders.h"
+#include "codegen/loaders.h"
 #include "program/transform.h"
 
 #include <fmt/format.h>

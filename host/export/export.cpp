@@ -1,8 +1,8 @@
 #include "export/export.h"
 
-#include "base/error.h"
-#include "base/files.h"
-#include "base/installation.h"
+#include "isograd/error.h"
+#include "platform/files.h"
+#include "platform/installation.h"
 #include "base/text.h"
 #include "export/bake.h"
 #include "export/standalone.h"

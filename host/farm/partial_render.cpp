@@ -1,6 +1,6 @@
 #include "farm/partial_render.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 #include <glm/vec3.hpp>
@@ -122,7 +122,7 @@ ImageMetadata PartialRender::attributes() const {
     return result;
 }
 
-Stamp PartialRender::stamp(const std::filesystem::path& file) const {
+RenderMetadata PartialRender::stamp(const std::filesystem::path& file) const {
     return {sceneHash, isDisplayFormat(imageFormatFor(file)) ? lookOf(tone) : "", samples};
 }
 

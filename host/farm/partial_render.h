@@ -1,6 +1,6 @@
 #pragma once
 
-#include "farm/stamp.h"
+#include "farm/render_metadata.h"
 #include "image/color.h"
 #include "image/image_file.h"
 
@@ -24,7 +24,7 @@ struct PartialRender {
     /// The attributes that make an EXR of `pixels` a partial render.
     ImageMetadata attributes() const;
     /// That of its file, if it is written under this name.
-    Stamp stamp(const std::filesystem::path& file) const;
+    RenderMetadata stamp(const std::filesystem::path& file) const;
 };
 
 /// Throws an InputError if the file is not a partial render, is damaged, or is in a later release's format.

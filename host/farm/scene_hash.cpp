@@ -1,8 +1,8 @@
 #include "farm/scene_hash.h"
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "base/hash.h"
-#include "base/installation.h"
+#include "platform/installation.h"
 #include "compiler/catalog.h"
 
 #include <fmt/format.h>

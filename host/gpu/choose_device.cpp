@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/text.h"
 #include "gpu/device.h"
 

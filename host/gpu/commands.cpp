@@ -1,6 +1,6 @@
 #include "gpu/commands.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "gpu/state.h"
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
-#include "base/error.h"
-#include "base/installation.h"
+#include "isograd/error.h"
+#include "platform/installation.h"
 #include "gpu/commands.h"
 #include "gpu/state.h"
 #include "gpu/vulkan_handles.h"

@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "isograd/error.h"
 #include "gpu/state.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "gpu/pipeline.h"
 
-#include "base/disk_cache.h"
-#include "base/error.h"
+#include "platform/disk_cache.h"
+#include "isograd/error.h"
 #include "base/hash.h"
 #include "gpu/spirv.h"
 #include "gpu/state.h"

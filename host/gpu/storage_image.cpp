@@ -1,6 +1,6 @@
 #include "gpu/storage_image.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "gpu/commands.h"
 #include "gpu/state.h"
 

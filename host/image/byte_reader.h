@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/error.h"
+#include "isograd/error.h"
 
 #include <bit>
 #include <cstdint>

@@ -1,6 +1,6 @@
 // PNG and JPEG through stb_image_write, with the named strings that it leaves out.
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/codecs.h"
 #include "image/color.h"
 

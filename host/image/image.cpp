@@ -1,6 +1,6 @@
 #include "image/image.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>

@@ -1,7 +1,7 @@
 #include "image/image_file.h"
 
-#include "base/error.h"
-#include "base/files.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 #include "base/hash.h"
 #include "image/codecs.h"
 

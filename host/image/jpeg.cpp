@@ -1,6 +1,6 @@
 // Reads JPEG through libjpeg-turbo.
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/codecs.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 // Reads PNG through libpng.
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/byte_reader.h"
 #include "image/codecs.h"
 

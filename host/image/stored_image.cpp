@@ -1,6 +1,6 @@
 #include "image/stored_image.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/color.h"
 
 #include <glm/geometric.hpp>

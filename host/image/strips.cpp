@@ -1,6 +1,6 @@
 #include "image/strips.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/label.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Reads TIFF through libtiff. Its own RGBA interface keeps only 8 bits, so the samples are unpacked here.
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/codecs.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 // Reads WebP through libwebp.
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/codecs.h"
 
 #include <webp/decode.h>

@@ -1,8 +1,8 @@
 #include "linking/linked_kernels.h"
 
 #include "linking/spirv_linker.h"
-#include "linking/stand_ins.h"
-#include "program/generate.h"
+#include "codegen/stand_ins.h"
+#include "codegen/generate.h"
 
 #include <memory>
 #include <mutex>

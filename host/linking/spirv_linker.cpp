@@ -1,6 +1,6 @@
 #include "linking/spirv_linker.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "compiler/spirv_instructions.h"
 
 #include <spirv-tools/linker.hpp>

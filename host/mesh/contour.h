@@ -4,12 +4,18 @@
 #include "mesh/mesh.h"
 #include "program/aabb.h"
 
+#include <functional>
+
 namespace isograd {
+
+/// Told roughly what share of the work is done.
+using ContourProgress = std::function<void(double)>;
 
 struct ContourOptions {
     Aabb bounds;          ///< The solid is cut off, and closed, at this box.
     double cellSize = 0;  ///< At least 1/8192 of the box's longest side.
     bool normals = false; ///< Whether to add vertex normals, for which creases are split; see normals.h.
+    ContourProgress progress;
 };
 
 struct Contour {

@@ -1,6 +1,6 @@
 #include "mesh/grid.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 #include <glm/gtx/component_wise.hpp>

@@ -1,7 +1,7 @@
 #include "mesh/mesh_file.h"
 
-#include "base/error.h"
-#include "base/files.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

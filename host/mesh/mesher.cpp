@@ -1,6 +1,6 @@
 #include "mesh/mesher.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "mesh/surface_search.h"
 #include "mesh/thin_parts.h"
 
@@ -18,7 +18,7 @@ std::string locate(const Scene& scene, std::span<const std::size_t> objects) {
                                                   : scene.source.file.string();
 }
 
-void checkOptions(const MeshOptions& options) {
+void checkOptions(const MesherOptions& options) {
     if (options.resolution && (*options.resolution < kMinMeshResolution || *options.resolution > kMaxMeshResolution))
         throw InputError(fmt::format("the resolution must be from {} to {}, not {}", kMinMeshResolution,
                                      kMaxMeshResolution, *options.resolution));
@@ -28,7 +28,7 @@ void checkOptions(const MeshOptions& options) {
 
 } // namespace
 
-SceneMesh Mesher::mesh(const MeshOptions& options) {
+SceneMesh Mesher::mesh(const MesherOptions& options) {
     checkOptions(options);
     const Scene& scene = program_.scene();
     const std::vector<std::size_t> named = scene.chooseObjects(options.object, "mesh");
@@ -64,7 +64,7 @@ SceneMesh Mesher::mesh(const MeshOptions& options) {
     const auto margin = static_cast<float>(kMarginCells * result.cellSize);
     field_.choose(chosen, margin);
     static_cast<Contour&>(result) =
-        contour(field_, {options.bounds.value_or(box.grown(margin)), result.cellSize, options.normals});
+        contour(field_, {options.bounds.value_or(box.grown(margin)), result.cellSize, options.normals, options.progress});
     if (result.mesh.triangles.empty())
         throw InputError(fmt::format("{}: the shape is empty{}, or thinner than a cell of {:.3g}; try {} --bounds or a "
                                      "higher --resolution, or run `isograd check`",

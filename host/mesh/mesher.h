@@ -2,25 +2,22 @@
 
 #include "mesh/contour.h"
 #include "mesh/scene_field.h"
+#include "isograd/mesh.h"
 
 #include <optional>
 #include <string>
 
 namespace isograd {
 
-inline constexpr int kMinMeshResolution = 4;
 inline constexpr int kDefaultMeshResolution = 128;
-inline constexpr int kMaxMeshResolution = 2048;
 
-struct MeshOptions {
-    /// If it is not given: the staged subject, or all objects within `bounds`, or else all that have an end.
+/// As in MeshOptions.
+struct MesherOptions {
     std::optional<std::string> object;
-    /// Cuts the solid off at this box in the world, and closes it there.
     std::optional<Aabb> bounds;
-    /// Cells along the longest side of `bounds`, or else of the solid. If it is not given: the default, or as many more
-    /// as the solid's thin walls and gaps need.
     std::optional<int> resolution;
     bool normals = false;
+    ContourProgress progress;
 };
 
 struct SceneMesh : Contour {
@@ -41,7 +38,7 @@ public:
     explicit Mesher(const Program& program) : program_(program), field_(program) {}
 
     /// Throws an InputError that says what to do if the solid is endless, empty, or too fine for the limit on triangles.
-    SceneMesh mesh(const MeshOptions& options);
+    SceneMesh mesh(const MesherOptions& options);
 
 private:
     double measureLongestSide(std::span<const std::size_t> objects, const Aabb& box);

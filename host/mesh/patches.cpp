@@ -1,6 +1,6 @@
 #include "mesh/patches.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 
 #include <algorithm>
 #include <map>

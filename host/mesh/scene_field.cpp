@@ -1,6 +1,7 @@
 #include "mesh/scene_field.h"
 
 #include "program/bvh.h"
+#include "base/cancellation.h"
 
 #include <glm/vec4.hpp>
 
@@ -32,6 +33,7 @@ template <typename Answer>
 std::vector<Answer> SceneField::evaluate(Kernel& kernel, std::span<const glm::vec3> points) {
     std::vector<Answer> answers(points.size());
     forEachBatch(points.size(), kFieldBatch, [&](std::size_t first, std::size_t count) {
+        throwIfCancelled();
         std::vector<glm::vec4> padded(count);
         for (std::size_t i = 0; i < count; ++i)
             padded[i] = {points[first + i], 0};

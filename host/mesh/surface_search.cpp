@@ -1,6 +1,6 @@
 #include "mesh/surface_search.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 
 #include <glm/gtx/component_wise.hpp>
 

@@ -1,6 +1,6 @@
 #include "program/kernel.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 

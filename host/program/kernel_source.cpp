@@ -1,6 +1,6 @@
 #include "program/kernel_source.h"
 
-#include "program/generate.h"
+#include "codegen/generate.h"
 
 namespace isograd {
 

@@ -2,7 +2,7 @@
 
 #include "compiler/catalog.h"
 #include "program/aabb.h"
-#include "program/generate.h"
+#include "codegen/generate.h"
 
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>

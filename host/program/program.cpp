@@ -2,7 +2,7 @@
 
 #include "program/bvh.h"
 #include "program/emitter_table.h"
-#include "program/generate.h"
+#include "codegen/generate.h"
 #include "program/part_grids.h"
 #include "program/stage.h"
 #include "program/texels.h"

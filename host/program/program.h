@@ -16,7 +16,7 @@ class Texels;
 
 /// A scene made ready for the device: its generated Slang, its numbers, and the tables that follow from them.
 ///
-///     Program program(context, loadScene(context, {"ball.toml"}));
+///     Program program(context, loadScene(context.compiler(), {"ball.toml"}));
 ///     Kernel kernel = program.kernel("kernels.preview");
 ///     program.edit().set("objects.ball.shape.radius", {0.7F});
 ///     program.refresh();    // The kernel now sees the new radius. Nothing was compiled.

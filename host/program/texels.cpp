@@ -1,6 +1,6 @@
 #include "program/texels.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/image_file.h"
 #include "image/resample.h"
 #include "program/kernel.h"

@@ -1,6 +1,6 @@
 #include "render/denoiser.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "render/oidn.h"
 
 #include <fmt/format.h>
@@ -25,7 +25,7 @@ Kernel filterKernel(const Program& program, const std::string& entryPoint) {
 
 Denoiser::Denoiser(const Program& program, DenoiseMethod method)
     : program_(program), oidn_(method == DenoiseMethod::Oidn ? std::make_unique<OpenImageDenoise>() : nullptr),
-      features_(program.kernel("kernels.features")), own_(program, features_), many_(program, features_),
+      features_(program.kernel("kernels.denoiser_features")), own_(program, features_), many_(program, features_),
       separate_(filterKernel(program, "separate")), measure_(filterKernel(program, "measure")),
       smooth_(filterKernel(program, "smooth")), combine_(filterKernel(program, "combine")) {
     checkSize(View::of(program));
@@ -61,7 +61,7 @@ double Denoiser::update(const Renderer& renderer) {
             [&](Commands& commands) { commands.copy(renderer.picture(), picture_); });
 
     double seconds = many_.extendTo(std::max(samples, std::min(kGuideFactor * samples, kSmoothSamples)));
-    Features& own = samples < kSmoothSamples ? own_ : many_;
+    DenoiserFeatures& own = samples < kSmoothSamples ? own_ : many_;
     seconds += own.extendTo(samples);
     if (oidn_) {
         picture_.upload(oidn_->denoise(renderer.picture(), own, many_, size_));
@@ -70,7 +70,7 @@ double Denoiser::update(const Renderer& renderer) {
     return seconds + filter(renderer.picture(), own);
 }
 
-double Denoiser::filter(const Buffer& noisy, const Features& own) {
+double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own) {
     double seconds = 0;
     const auto pass = [&](Kernel& kernel) {
         std::swap(picture_, scratch_);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/features.h"
+#include "render/denoiser_features.h"
 #include "render/renderer.h"
 
 #include <memory>
@@ -8,11 +8,6 @@
 namespace isograd {
 
 class OpenImageDenoise;
-
-enum class DenoiseMethod {
-    Builtin, ///< An edge-avoiding filter, which never leaves the device.
-    Oidn     ///< Open Image Denoise, on the processor.
-};
 
 /// Takes the noise out of a path-traced picture.
 ///
@@ -41,14 +36,14 @@ public:
 
 private:
     void checkSize(const View& view) const;
-    double filter(const Buffer& noisy, const Features& own);
+    double filter(const Buffer& noisy, const DenoiserFeatures& own);
 
     const Program& program_;
     std::unique_ptr<OpenImageDenoise> oidn_;
     Kernel features_;
     /// Over the picture's own samples, while they are few, and over more.
-    Features own_;
-    Features many_;
+    DenoiserFeatures own_;
+    DenoiserFeatures many_;
     Kernel separate_;
     Kernel measure_;
     Kernel smooth_;

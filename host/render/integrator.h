@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/film.h"
+#include "isograd/rendering.h"
 
 #include <functional>
 #include <memory>
@@ -13,14 +14,6 @@ struct SampleRange {
     uint32_t count = 0;
 
     uint32_t end() const { return first + count; }
-};
-
-/// What some samples cost, and what went wrong with them.
-struct RenderStatistics {
-    /// By the device's timestamps, over every pass.
-    double deviceSeconds = 0;
-    /// Samples that were dropped, as they were not finite.
-    uint64_t badSamples = 0;
 };
 
 /// Turns samples into pixels, in submits that stay short.

@@ -1,8 +1,8 @@
 #include "render/oidn.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
+#include "platform/shared_library.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <glm/common.hpp>
 
@@ -15,30 +15,29 @@ constexpr int kFloat3 = 3;
 
 using Handle = std::unique_ptr<void, void (*)(void*)>;
 
-[[noreturn]] void throwMissing(const char* reason) {
+[[noreturn]] void throwMissing(const std::string& reason) {
     throw SystemError(fmt::format("cannot load Open Image Denoise ({}); install version 2 and put its lib folder in "
                                   "LD_LIBRARY_PATH, or use the built-in filter with plain --denoise",
                                   reason));
 }
 
-/// It is never closed, since its worker threads outlive any use of it.
-void* openLibrary() {
-    void* library = dlopen("libOpenImageDenoise.so.2", RTLD_NOW);
-    if (library == nullptr)
-        throwMissing(dlerror());
+SharedLibrary openLibrary() {
+    const SharedLibrary library("libOpenImageDenoise.so.2");
+    if (!library)
+        throwMissing(SharedLibrary::lastError());
     return library;
 }
 
 } // namespace
 
 struct OpenImageDenoise::Library {
-    void* library = openLibrary();
+    SharedLibrary library = openLibrary();
 
     template <typename Function>
     Function* find(const char* name) const {
-        void* symbol = dlsym(library, name);
+        void* symbol = library.find(name);
         if (symbol == nullptr)
-            throwMissing(dlerror());
+            throwMissing(SharedLibrary::lastError());
         return reinterpret_cast<Function*>(symbol);
     }
 
@@ -60,7 +59,7 @@ OpenImageDenoise::OpenImageDenoise() : library_(std::make_unique<Library>()) {
 
 OpenImageDenoise::~OpenImageDenoise() = default;
 
-std::vector<glm::vec4> OpenImageDenoise::denoise(const Buffer& picture, const Features& own, const Features& guides,
+std::vector<glm::vec4> OpenImageDenoise::denoise(const Buffer& picture, const DenoiserFeatures& own, const DenoiserFeatures& guides,
                                                  glm::uvec2 size) const {
     auto colors = picture.download<glm::vec4>();
     auto albedos = guides.albedoSums().download<glm::vec4>();

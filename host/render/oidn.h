@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/features.h"
+#include "render/denoiser_features.h"
 
 #include <glm/vec4.hpp>
 
@@ -16,7 +16,7 @@ public:
     ~OpenImageDenoise();
 
     /// The picture's float4 pixels with their colours denoised. `own` has the picture's samples, and `guides` no fewer.
-    std::vector<glm::vec4> denoise(const Buffer& picture, const Features& own, const Features& guides,
+    std::vector<glm::vec4> denoise(const Buffer& picture, const DenoiserFeatures& own, const DenoiserFeatures& guides,
                                    glm::uvec2 size) const;
 
 private:

@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/stopwatch.h"
+#include "base/cancellation.h"
 
 namespace isograd {
 namespace {
@@ -14,7 +15,7 @@ std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
 std::future<Kernel> prepareIntegrator(Context& context, Integrator integrator, KernelSource source,
                                       const std::stop_token& token) {
     return std::async(std::launch::async, [&context, integrator, source = std::move(source), token] {
-        Compiler::stopThisThreadOn(token);
+        const CancellationScope scope(token);
         return Kernel(context, source({.module = integrator == Integrator::Path ? "kernels.path" : "kernels.preview"}));
     });
 }

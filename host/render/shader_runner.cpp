@@ -1,6 +1,6 @@
 #include "render/shader_runner.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 #include <glm/gtc/type_ptr.hpp>

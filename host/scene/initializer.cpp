@@ -1,6 +1,6 @@
 #include "scene/initializer.h"
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "base/text.h"
 #include "compiler/catalog.h"
 

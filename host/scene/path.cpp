@@ -1,11 +1,10 @@
 #include "scene/path.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/text.h"
-#include "scene/toml.h"
-#include "scene/toml_text.h"
 
 #include <fmt/core.h>
+#include <toml++/toml.h>
 
 #include <algorithm>
 #include <charconv>
@@ -26,11 +25,13 @@ std::string takeKey(std::string_view& rest, std::string_view path) {
     rest = trim(rest);
     if (rest.starts_with('"') || rest.starts_with('\'')) {
         const size_t end = skipString(rest, 0);
-        const std::optional<Node> key = parseValue(rest.substr(0, end));
-        if (!key)
-            failPath(path, "a quoted key is malformed");
+        const std::string_view quoted = rest.substr(0, end);
         rest = trim(rest.substr(end));
-        return key->text;
+        try {
+            return toml::parse("key = " + std::string(quoted))["key"].value_or(std::string());
+        } catch (const toml::parse_error&) {
+            failPath(path, "a quoted key is malformed");
+        }
     }
     const bool isBracketed = rest.starts_with('[');
     const size_t end = std::min(isBracketed ? rest.find(']') : rest.find_first_of(".["), rest.size());
@@ -47,8 +48,8 @@ std::vector<std::string> splitPath(std::string_view path) {
     std::vector<std::string> keys;
     for (std::string_view rest = path;;) {
         keys.push_back(takeKey(rest, path));
-        if (keys.size() > kMaxTomlDepth)
-            throw InputError(fmt::format("a path may have at most {} keys", kMaxTomlDepth));
+        if (keys.size() > kMaxPathKeys)
+            throw InputError(fmt::format("a path may have at most {} keys", kMaxPathKeys));
         if (rest.empty())
             return keys;
         if (rest.starts_with('.'))
@@ -56,6 +57,21 @@ std::vector<std::string> splitPath(std::string_view path) {
         else if (!rest.starts_with('['))
             failPath(path, "a dot is missing");
     }
+}
+
+size_t skipString(std::string_view text, size_t at) {
+    const char quote = text[at];
+    const std::string_view triple = quote == '"' ? R"(""")" : "'''";
+    const bool isMultiline = text.substr(at).starts_with(triple);
+    for (at += isMultiline ? 3 : 1; at < text.size(); ++at) {
+        if (text[at] == '\\' && quote == '"')
+            ++at;
+        else if (!isMultiline && (text[at] == quote || text[at] == '\n'))
+            return at + 1;
+        else if (isMultiline && text.substr(at).starts_with(triple)) // Up to two more quotes belong to the string.
+            return std::min({text.find_first_not_of(quote, at), at + 5, text.size()});
+    }
+    return text.size();
 }
 
 std::string quoteString(std::string_view text) {

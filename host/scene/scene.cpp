@@ -1,6 +1,6 @@
 #include "scene/scene.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/hash.h"
 #include "scene/path.h"
 

@@ -18,18 +18,6 @@ namespace isograd {
 
 struct Catalog;
 
-/// Where a scene comes from.
-struct SceneSource {
-    /// A TOML file; or a `.slang` file or a type's name, to show on the default stage.
-    std::filesystem::path file;
-    /// TOML to read in place of the file, which then only names the scene and anchors its relative paths.
-    std::optional<std::string> text = std::nullopt;
-    /// Applied in order.
-    std::vector<Override> overrides = {};
-    /// The type to stage from a `.slang` file. If empty, the file's last shape, or else its last other type.
-    std::string stagedType = {};
-};
-
 struct Object {
     std::string name;
     /// A `Placement`: position, rotation, scale and slope.
@@ -68,7 +56,7 @@ struct ImageUse {
 
 /// A checked scene, with every number laid out in one buffer. It is a value: a copy can be edited on its own.
 ///
-///     Scene scene = loadScene(context, {"ball.toml"});
+///     Scene scene = loadScene(context.compiler(), {"ball.toml"});
 ///     scene.set("objects.ball.shape.radius", {0.7F});
 struct Scene {
     /// What this was loaded from; loading it again gives the same scene.

@@ -1,6 +1,6 @@
 // The members of Scene that go between paths and numbers.
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/text.h"
 #include "scene/path.h"
 #include "scene/scene.h"

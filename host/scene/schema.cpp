@@ -1,6 +1,6 @@
 #include "scene/schema.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "scene/initializer.h"
 
 #include <fmt/core.h>

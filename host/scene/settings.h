@@ -2,6 +2,8 @@
 
 #include "image/color.h"
 #include "scene/layout.h"
+#include "isograd/scene_source.h"
+#include "isograd/rendering.h"
 
 #include <array>
 #include <cstdint>
@@ -27,12 +29,12 @@ constexpr uint32_t kMaxTracks = 4096;
 constexpr uint32_t kMaxFrames = 1'000'000;
 /// Every offset up to here is exact as a float.
 constexpr uint32_t kMaxParameterWords = 1U << 24;
-constexpr uint32_t kMaxSamples = 1U << 30;
 constexpr uint32_t kMaxBounces = 4096;
 constexpr Interval kFogLimits = {0, std::numeric_limits<float>::max()};
 constexpr Interval kExposureLimits = {-64, 64};
 
-enum class Integrator { Preview, Path };
+constexpr uint32_t kDefaultPathSamples = 64;
+
 enum class Normals { Autodiff, Forward, Differences };
 enum class Filtering { Autodiff, Neighbours, None };
 enum class Intersection { Auto, March };
@@ -65,18 +67,6 @@ struct RenderSettings {
     ToneMapping toneMapping() const { return {exposure, tone}; }
 };
 
-/// Replaces one key of a scene before it is checked, as `--set PATH=VALUE` does.
-struct Override {
-    std::string path;
-    /// In TOML. What is no TOML value, such as a bare word, is a string.
-    std::string value;
-    /// The option that errors name, such as "--set".
-    std::string origin = "--set";
-};
-
-/// Splits `PATH=VALUE`.
-Override parseOverride(const std::string& text);
-
 /// The `[compare]` table: one strip of the picture for each value. Load a strip with `Override{path, values[i]}`.
 struct Comparison {
     std::string path;
@@ -85,9 +75,6 @@ struct Comparison {
     /// For `Override::origin`.
     std::string origin = "--compare";
 };
-
-/// Splits `PATH=A,B,C` at the commas outside brackets and quotes.
-Comparison parseComparison(const std::string& text);
 
 /// What is compared in a view that has a mask or an alpha channel: the colours inside it, its outline, or both.
 enum class Match { Both, Colors, Outline };

@@ -1,11 +1,12 @@
 #include "viewer/viewer.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/picture_pane.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/window/input.h"
 #include "viewer/window/presenter.h"
+#include "io/load.h"
 
 #include <fmt/core.h>
 
@@ -23,75 +24,75 @@ constexpr double kBusySeconds = 0.4;
 /// Dear ImGui takes this many frames to settle after input.
 constexpr int kSettlingFrames = 3;
 
-void drawSidePanel(Desk& desk) {
-    const bool hasFit = desk.editor()->scene().fit.has_value();
+void drawSidePanel(Application& app) {
+    const bool hasFit = app.editor()->scene().fit.has_value();
     if (hasFit) {
-        if (toggleButton("   Scene   ", !desk.showsFit))
-            desk.showsFit = false;
+        if (toggleButton("   Scene   ", !app.showsFit))
+            app.showsFit = false;
         ImGui::SameLine(0, em(0.15F));
-        if (toggleButton("   Fit   ", desk.showsFit, "The scene beside the pictures that it is to match"))
-            desk.showsFit = true;
+        if (toggleButton("   Fit   ", app.showsFit, "The scene beside the pictures that it is to match"))
+            app.showsFit = true;
         ImGui::Separator();
     }
-    if (hasFit && desk.showsFit) {
-        drawFitPanel(desk);
+    if (hasFit && app.showsFit) {
+        drawFitPanel(app);
         return;
     }
-    if (!desk.canEdit())
+    if (!app.canEdit())
         paragraph("Keep or undo the fit to edit again.", kSelectionColor);
-    drawOutliner(desk);
+    drawOutliner(app);
     ImGui::Separator();
     ImGui::BeginChild("inspector");
-    ImGui::BeginDisabled(!desk.canEdit());
-    drawInspector(desk);
+    ImGui::BeginDisabled(!app.canEdit());
+    drawInspector(app);
     ImGui::EndDisabled();
     ImGui::EndChild();
 }
 
 /// Draws the bars and the panel around the edges, and returns what they leave for the picture.
-Rectangle drawFrame(Desk& desk, const std::vector<Action>& actions) {
+Rectangle drawFrame(Application& app, const std::vector<Action>& actions) {
     const float barHeight = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
-    const float top = drawMenuBar(desk, actions);
+    const float top = drawMenuBar(app, actions);
     const glm::vec2 whole = toGlm(ImGui::GetIO().DisplaySize);
     beginPane("toolbar", {{0, top}, {whole.x, barHeight}});
-    drawToolbar(desk);
+    drawToolbar(app);
     ImGui::End();
 
     Rectangle rest{{0, top + barHeight}, {whole.x, whole.y - top - barHeight}};
-    if (desk.showsPanel && desk.editor() != nullptr) {
+    if (app.showsPanel && app.editor() != nullptr) {
         const float width = std::floor(std::min(em(23), 0.45F * whole.x));
         rest.size.x -= width;
         beginPane("panel", {{rest.size.x, rest.corner.y}, {width, rest.size.y}});
-        drawSidePanel(desk);
+        drawSidePanel(app);
         ImGui::End();
     }
-    if (desk.duration() > 0) {
+    if (app.duration() > 0) {
         rest.size.y -= barHeight;
         beginPane("timeline", {{0, rest.corner.y + rest.size.y}, {rest.size.x, barHeight}});
-        drawTimeline(desk);
+        drawTimeline(app);
         ImGui::End();
     }
     rest.size = glm::max(rest.size, 1.0F);
     return rest;
 }
 
-void takeRequests(Window& window, Desk& desk) {
+void takeRequests(Window& window, Application& app) {
     if (window.takeCloseRequest())
-        desk.later([&desk] { desk.leave([&desk] { desk.isQuitting = true; }); });
+        app.later([&app] { app.leave([&app] { app.isQuitting = true; }); });
     if (const std::optional<std::filesystem::path> file = window.takeDroppedFile())
-        desk.later([&desk, file] { desk.leave([&desk, file] { desk.open(*file, false); }); });
+        app.later([&app, file] { app.leave([&app, file] { app.open(*file, false); }); });
 }
 
-void loop(Window& window, Presenter& presenter, Desk& desk) {
-    PicturePane picture(desk.context());
+void loop(Window& window, Presenter& presenter, Application& app) {
+    PicturePane picture(app.context());
     Dialogs dialogs;
     Stopwatch sinceFrame;
     Stopwatch sinceInput;
     bool isUserBusy = false;
     bool isTicking = false;
-    for (int framesOwed = 1; !desk.isQuitting;) {
+    for (int framesOwed = 1; !app.isQuitting;) {
         const bool hasInput = window.wait(framesOwed > 0 ? 0 : kPollSeconds);
-        if (desk.poll() || hasInput)
+        if (app.poll() || hasInput)
             framesOwed = kSettlingFrames;
         if (hasInput)
             sinceInput.restart();
@@ -100,46 +101,55 @@ void loop(Window& window, Presenter& presenter, Desk& desk) {
             continue;
 
         sinceFrame.restart();
-        takeRequests(window, desk);
+        takeRequests(window, app);
         presenter.beginFrame();
-        const std::vector<Action> actions = actionsOf(desk);
-        runShortcuts(desk, actions);
-        const Rectangle pane = drawFrame(desk, actions);
-        dialogs.draw(desk, actions);
-        const bool isRendering = picture.draw(desk, pane, isUserBusy);
-        window.setTitle(fmt::format("{}{} - isograd", desk.workspace().hasUnsavedEdits() ? "*" : "",
-                                    desk.workspace().file().filename().string()));
+        const std::vector<Action> actions = actionsOf(app);
+        runShortcuts(app, actions);
+        const Rectangle pane = drawFrame(app, actions);
+        dialogs.draw(app, actions);
+        const bool isRendering = picture.draw(app, pane, isUserBusy);
+        window.setTitle(fmt::format("{}{} - isograd", app.workspace().hasUnsavedEdits() ? "*" : "",
+                                    app.workspace().file().filename().string()));
         // A key that is held repeats in a text field.
         const bool wantsMore = isRendering || isKeyDown(GLFW_KEY_BACKSPACE);
         const bool isPresented = presenter.endFrame(picture.layers());
         framesOwed = isPresented ? std::max(framesOwed - 1, wantsMore ? 1 : 0) : 0;
-        isTicking = !isPresented || desk.busySeconds() || !desk.notice().empty();
+        isTicking = !isPresented || app.busySeconds() || !app.notice().empty();
     }
 }
 
 /// Writes unsaved edits to a new file, and returns the end of a message that says where.
-std::string rescueEdits(Desk& desk) {
-    if (!desk.workspace().hasUnsavedEdits())
+std::string rescueEdits(Application& app) {
+    if (!app.workspace().hasUnsavedEdits())
         return {};
-    const std::filesystem::path scene = desk.workspace().file();
-    const std::filesystem::path folder = desk.workspace().isPreset() ? "" : scene.parent_path();
+    const std::filesystem::path scene = app.workspace().file();
+    const std::filesystem::path folder = app.workspace().isPreset() ? "" : scene.parent_path();
     std::filesystem::path file;
     for (int number = 1; file.empty() || std::filesystem::exists(file); ++number)
         file = folder / fmt::format("{}-unsaved-{}.toml", scene.stem().string(), number);
-    desk.editor()->save(file);
+    app.editor()->save(file);
     return "; your edits are in " + file.string();
 }
 
 } // namespace
 
-void runViewer(Window& window, Context& context, const SceneSource& source, const std::string& entryPoint,
-               const Report& report) {
+void runViewer(const ViewerOptions& options) {
+    const auto [width, height] = options.windowSize;
+    checkImageSize(width, height);
+    // A file with mistakes opens, so that they can be mended; a name that is neither a file nor a type does not.
+    if (std::error_code error; !std::filesystem::is_regular_file(options.source.file, error)) {
+        Compiler compiler;
+        loadScene(compiler, options.source);
+    }
+    Window window({width, height});
+    Context context({.selector = options.device, .windowExtensions = window.vulkanExtensions()});
+    options.onDeviceOpened(context.device().info());
     Presenter presenter(window, context.device());
-    Desk desk(context, source, entryPoint, report);
+    Application app(context, options.source, options.entryPoint, options.report);
     try {
-        loop(window, presenter, desk);
+        loop(window, presenter, app);
     } catch (const std::exception& error) {
-        throw SystemError(error.what() + rescueEdits(desk));
+        throw SystemError(error.what() + rescueEdits(app));
     }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "program/context.h"
-#include "scene/scene.h"
-#include "viewer/window/window.h"
+#include "isograd/device.h"
+#include "isograd/scene_source.h"
 
+#include <array>
 #include <functional>
 
 namespace isograd {
@@ -11,8 +11,19 @@ namespace isograd {
 /// Told, a line at a time, what the viewer has loaded, changed and saved, and what has gone wrong.
 using Report = std::function<void(const std::string&)>;
 
-/// Shows a scene or a compute shader until the user quits. The context's device was opened for the window.
-void runViewer(Window& window, Context& context, const SceneSource& source, const std::string& entryPoint,
-               const Report& report);
+struct ViewerOptions {
+    /// A scene, or a compute shader.
+    SceneSource source;
+    std::array<int, 2> windowSize = {1280, 800};
+    /// For a shader that has several.
+    std::string entryPoint;
+    /// As in EngineOptions.
+    std::string device;
+    std::function<void(const DeviceInfo&)> onDeviceOpened;
+    Report report;
+};
+
+/// Shows a window until the user quits.
+void runViewer(const ViewerOptions& options);
 
 } // namespace isograd

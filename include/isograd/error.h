@@ -16,7 +16,8 @@ class Error : public std::runtime_error {
 public:
     enum class Cause {
         Input, ///< Something that it was given is wrong. The object that threw is as it was before the call.
-        System ///< The device or the system failed. After a lost device, only a new Engine works.
+        System, ///< The device or the system failed. After a lost device, only a new Engine works.
+        Cancelled ///< A Monitor asked the work to stop. The object that threw can be used again.
     };
 
     Error(Cause cause, const std::string& message) : std::runtime_error(message), cause_(cause) {}
@@ -25,6 +26,23 @@ public:
 
 private:
     Cause cause_;
+};
+
+/// A scene, a module, a file's name or an option is wrong. The program exits with status 2.
+class InputError : public Error {
+public:
+    explicit InputError(const std::string& message) : Error(Cause::Input, message) {}
+};
+
+/// There is no driver, no memory or no room on the disk. The program exits with status 3.
+class SystemError : public Error {
+public:
+    explicit SystemError(const std::string& message) : Error(Cause::System, message) {}
+};
+
+class Cancelled : public Error {
+public:
+    Cancelled() : Error(Cause::Cancelled, "the work was cancelled") {}
 };
 
 } // namespace isograd

@@ -1,17 +1,24 @@
 #pragma once
 
-// All of isograd's C++ library. Link to the CMake target isograd::isograd.
+// All of isograd's C++ library. Link to the CMake target isograd::isograd. Start with engine.h and scene.h.
 //
-//     engine.h   a device and a compiler, which everything else needs
-//     scene.h    loading, editing, rendering and differentiating a scene
-//     pixels.h   pictures in memory and in files
-//     kernel.h   running a Slang compute kernel of your own
-//     error.h    what they throw
-//
-// The library never prints and never exits. Use each object from one thread at a time.
+// The library never prints and never exits. Use each object from one thread at a time; an Engine may be shared.
 
+#include "isograd/check.h"
+#include "isograd/console.h"
+#include "isograd/device.h"
 #include "isograd/engine.h"
 #include "isograd/error.h"
+#include "isograd/export.h"
+#include "isograd/fit.h"
 #include "isograd/kernel.h"
+#include "isograd/mesh.h"
+#include "isograd/monitor.h"
 #include "isograd/pixels.h"
+#include "isograd/render_job.h"
+#include "isograd/rendering.h"
 #include "isograd/scene.h"
+#include "isograd/scene_data.h"
+#include "isograd/scene_source.h"
+#include "isograd/shader.h"
+#include "isograd/types.h"

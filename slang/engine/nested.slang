@@ -1,5 +1,5 @@
 // Slang's time doubles with each level of a type such as Translate<Translate<...>>. So generated code gives every few
-// levels a short name, and goes on with one of these structs, which pass on each method. See host/program/nesting.h.
+// levels a short name, and goes on with one of these structs, which pass on each method. See host/codegen/nesting.h.
 
 import isograd;
 

@@ -8,7 +8,7 @@ import isograd.math;
 
 StructuredBuffer<float4> picture;
 
-// Sums as in host/render/features.h: over the picture's own samples, and over more of them.
+// Sums as in host/render/denoiser_features.h: over the picture's own samples, and over more of them.
 StructuredBuffer<float4> ownAlbedoSums;
 StructuredBuffer<float4> ownGlowSums;
 StructuredBuffer<float4> albedoSums;

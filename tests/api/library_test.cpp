@@ -1,6 +1,6 @@
 // The public headers, used as another project would use them.
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "isograd/isograd.h"
 #include "support/support.h"
 

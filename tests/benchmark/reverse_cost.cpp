@@ -1,7 +1,7 @@
 // Times a reverse pass against a plain render of the same samples, for benchmark.py: reverse_cost SAMPLES DEVICE
 
-#include "fit/differentiator.h"
-#include "program/load.h"
+#include "diff/differentiator.h"
+#include "io/load.h"
 #include "render/renderer.h"
 
 #include <fmt/core.h>
@@ -37,7 +37,7 @@ std::string ringScene() {
 }
 
 std::string measure(Context& context, int objects, uint32_t samples) {
-    Program program(context, loadScene(context, {"ring.toml", ringScene()}));
+    Program program(context, loadScene(context.compiler(), {"ring.toml", ringScene()}));
     const GradientRequest request{View::of(program), {0, samples}};
     std::vector<Value> values;
     for (int i = 0; i < objects; ++i) {

@@ -3,9 +3,9 @@
 #include "check/check.h"
 #include "check/probe.h"
 #include "known_distances.h"
-#include "program/load.h"
+#include "io/load.h"
 #include "scene/schema.h"
-#include "scene/stage.h"
+#include "io/stage.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>
@@ -56,7 +56,7 @@ Scene sceneOf(const std::vector<Case>& cases, const Catalog& catalog) {
     std::string text = "format = 1\n";
     for (size_t i = 0; i < cases.size(); ++i)
         text += fmt::format("objects.{}.shape = {}\n", i, shapeOf(cases[i], catalog));
-    Scene scene = loadScene(test::context(), {.file = "built-in.toml", .text = text});
+    Scene scene = loadScene(test::context().compiler(), {.file = "built-in.toml", .text = text});
     for (size_t i = 0; i < cases.size(); ++i)
         for (const Value& value : scene.valuesOf(scene.objects[i].shape, "shape"))
             if (value.field->kind == FieldKind::Float && value.field->name != "angle")

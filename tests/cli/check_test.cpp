@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "platform/files.h"
 #include "base/text.h"
 #include "support/support.h"
 

@@ -23,7 +23,7 @@ TEST_CASE("list shows types and their fields, with no device") {
 }
 
 TEST_CASE("list shows the types of a user's file") {
-    const RunResult result = runIsograd({"list", sourcePath("tests/scene/user_types.slang").string()});
+    const RunResult result = runIsograd({"list", sourcePath("tests/io/user_types.slang").string()});
     CHECK(result.status == 0);
     CHECK_THAT(result.out, Contains("Hides the library's.") && Contains("own: float = 42") && !Contains("Glass"));
 }

@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "platform/files.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

@@ -1,6 +1,6 @@
 // render, grad and fit, as a user runs them. They share one scene, and so its kernels.
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "base/text.h"
 #include "image/image_file.h"
 #include "support/still_life.h"

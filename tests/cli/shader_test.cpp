@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "platform/files.h"
 #include "image/image_file.h"
 #include "support/support.h"
 

@@ -1,6 +1,6 @@
 // Whatever the input, and whatever fails underneath, a render ends in a picture or a clear error, and loses nothing.
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "image/image_file.h"
 #include "isograd/isograd.h"
 #include "support/support.h"

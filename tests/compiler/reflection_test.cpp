@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "isograd/error.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

@@ -1,9 +1,9 @@
 // Exported code is compiled on its own, run on the device, and held against the field that the mesher sees.
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "export/export.h"
 #include "mesh/scene_field.h"
-#include "program/load.h"
+#include "io/load.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>
@@ -92,7 +92,7 @@ struct Exporter {
     }
 
     test::TempFolder folder;
-    Scene scene = loadScene(test::context(), {test::sourcePath("tests/export/shapes.toml")});
+    Scene scene = loadScene(test::context().compiler(), {test::sourcePath("tests/export/shapes.toml")});
 };
 
 } // namespace
@@ -144,7 +144,7 @@ TEST_CASE_METHOD(Exporter, "the code for Shadertoy is valid in WebGL 2, and draw
                               "vec4 shade(vec2 at) { vec4 color; mainImage(color, at); return color; }\n";
     // Repeat chooses among integers, which GLSL ES cannot do with `mix`.
     const Override repeated{"objects.floor.shape", "{ type = 'Repeat', shape.type = 'Sphere' }"};
-    scene = loadScene(test::context(), {scene.source.file, {}, {repeated}});
+    scene = loadScene(test::context().compiler(), {scene.source.file, {}, {repeated}});
     const std::string webgl = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
     validate("image.frag", webgl + image + code({.name = "all"}) + "out vec4 o; void main() { o = shade(vec2(0)); }");
 

@@ -1,11 +1,12 @@
 // Parts, checkpoints and ranks, through the program as a job script would run it.
 
-#include "base/files.h"
-#include "farm/long_render.h"
-#include "farm/rescue.h"
+#include "platform/files.h"
+#include "farm/distributed_render.h"
+#include "farm/emergency_writer.h"
 #include "farm/scene_hash.h"
-#include "program/load.h"
+#include "io/load.h"
 #include "support/support.h"
+#include "io/overrides.h"
 
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
@@ -65,10 +66,10 @@ struct Farm {
     Image picture(const std::string& file) const { return readImage(folder / file).image; }
 
     /// What one plain run makes, with no program between.
-    Image oneRun(uint32_t samples, const ShotOptions& options = {}) const {
-        Scene scene = loadScene(test::context(), {file, {}, {{"render.size", "[12, 8]"}}});
+    Image oneRun(uint32_t samples, const FrameOptions& options = {}) const {
+        Scene scene = loadScene(test::context().compiler(), {file, {}, {{"render.size", "[12, 8]"}}});
         scene.render.samples = samples;
-        return Shot(test::context(), std::move(scene), options).take().image;
+        return FrameRenderer(test::context(), std::move(scene), options).take().image;
     }
 
     test::TempFolder folder;
@@ -147,7 +148,7 @@ TEST_CASE_METHOD(Farm, "the scene's hash follows what the samples depend on, and
         SceneSource source{folder.write(subfolder + "/ball.toml", readFile(file) + "# " + subfolder + "\n")};
         for (const std::string& text : overrides)
             source.overrides.push_back(parseOverride(text));
-        return hashScene(loadScene(test::context(), source));
+        return hashScene(loadScene(test::context().compiler(), source));
     };
     const std::string plain = hashWith({});
     CHECK(hashWith({"render.samples=7", "render.exposure=2", "objects.ball.scale=1"}, "moved") == plain);
@@ -310,11 +311,11 @@ TEST_CASE("a rescue writes what it holds once it is wanted, unless the file has 
     const auto samplesAfter = [&](uint32_t held, bool isWanted) {
         {
             std::atomic<bool> flag = false;
-            Rescue rescue(folder / "a.png", [&] { return flag.load(); });
-            rescue.hold({"scene", SampleSet({0, held}), {}, Image(2, 2)});
+            EmergencyWriter emergency(folder / "a.png", [&] { return flag.load(); });
+            emergency.hold({"scene", SampleSet({0, held}), {}, Image(2, 2)});
             flag = isWanted;
         }
-        return Stamp::read(folder / "a.png").value_or(Stamp()).samples.count();
+        return RenderMetadata::read(folder / "a.png").value_or(RenderMetadata()).samples.count();
     };
     CHECK(samplesAfter(5, false) == 0);
     CHECK(samplesAfter(5, true) == 5);

@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "isograd/error.h"
 #include "gpu/paced_dispatch.h"
 #include "support/support.h"
 

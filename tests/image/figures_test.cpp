@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/color.h"
 #include "image/label.h"
 #include "image/signed_scale.h"

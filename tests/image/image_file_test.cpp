@@ -1,5 +1,5 @@
-#include "base/error.h"
-#include "base/files.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 #include "image/color.h"
 #include "image/image_file.h"
 #include "support/support.h"

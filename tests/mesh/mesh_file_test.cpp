@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "platform/files.h"
 #include "mesh/mesh_file.h"
 #include "support/support.h"
 

@@ -1,8 +1,8 @@
-#include "base/error.h"
+#include "isograd/error.h"
 #include "compiler/catalog.h"
 #include "inspection.h"
 #include "mesh/mesher.h"
-#include "program/load.h"
+#include "io/load.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>
@@ -42,7 +42,7 @@ shape = { type = "Difference", a = { type = "Sphere", radius = 0.5 }, b = { type
 )";
 
 Scene sceneFrom(const std::string& text) {
-    return loadScene(context(), {.file = sourcePath("examples/test.toml"), .text = text});
+    return loadScene(context().compiler(), {.file = sourcePath("examples/test.toml"), .text = text});
 }
 
 } // namespace
@@ -101,7 +101,7 @@ TEST_CASE("Every built-in shape and showpiece gives a closed manifold") {
 
     Mesher mesher(program);
     for (std::size_t i = 0; i < program.objects().size(); ++i) {
-        MeshOptions options{.object = program.scene().objects[i].name, .resolution = 32, .normals = i % 2 == 0};
+        MesherOptions options{.object = program.scene().objects[i].name, .resolution = 32, .normals = i % 2 == 0};
         if (program.objects()[i].worldBox.isEndless())
             options.bounds = Aabb{glm::vec3(-0.5F), glm::vec3(0.5F)};
         INFO(*options.object);

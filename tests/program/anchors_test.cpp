@@ -1,7 +1,7 @@
 // See host/compiler/worker/anchors.h.
 
-#include "base/files.h"
-#include "base/installation.h"
+#include "platform/files.h"
+#include "platform/installation.h"
 #include "program/kernel.h"
 #include "support/support.h"
 

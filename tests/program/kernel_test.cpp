@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "isograd/error.h"
 #include "program/kernel.h"
 #include "support/support.h"
 

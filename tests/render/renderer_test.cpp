@@ -1,6 +1,7 @@
 #include "image/image_file.h"
-#include "render/shot.h"
+#include "render/frame_renderer.h"
 #include "support/pictures.h"
+#include "io/overrides.h"
 
 #include <fmt/format.h>
 
@@ -27,10 +28,10 @@ TEST_CASE("pictures of odd sizes are written whole") {
         const SceneSource source = ballOnFloor({{"render.integrator", integrator},
                                                 {"render.size", fmt::format("[{}, {}]", size.x, size.y)},
                                                 {"render.samples", "32"}});
-        Shot shot(context(), loadScene(context(), source));
-        const Image picture = shot.take().image;
+        FrameRenderer renderer(context(), loadScene(context().compiler(), source));
+        const Image picture = renderer.take().image;
         for (const char* name : {"a.png", "a.EXR", "a.pfm"}) {
-            shot.write(folder / name, picture);
+            renderer.write(folder / name, picture);
             const Image read = readImage(folder / name).image;
             REQUIRE(glm::ivec2(read.width(), read.height()) == size);
             CHECK(rmse(read, picture) < 0.005);
@@ -40,7 +41,7 @@ TEST_CASE("pictures of odd sizes are written whole") {
 }
 
 TEST_CASE("a sample depends on the seed, the pixel and its number, and on nothing else") {
-    const Program program(context(), loadScene(context(), ballOnFloor({})));
+    const Program program(context(), loadScene(context().compiler(), ballOnFloor({})));
     const Image whole = render(program);
     CHECK(render(program) == whole);
     CHECK(rmse(render(ballOnFloor({{"render.seed", "1"}})), whole) > 1e-3);
@@ -134,11 +135,11 @@ TEST_CASE("a shape has the normals of those that it holds, wherever they are def
 }
 
 TEST_CASE("each strip of a comparison shows its own value") {
-    Shot shot(
+    FrameRenderer renderer(
         context(),
-        loadScene(context(), ballOnFloor({{"objects.floor.position", "[0, -1e4, 0]"}, {"camera.target", "[0, 9, 0]"}})),
+        loadScene(context().compiler(), ballOnFloor({{"objects.floor.position", "[0, -1e4, 0]"}, {"camera.target", "[0, 9, 0]"}})),
         {.compare = parseComparison("environment.color=0.25,0.5,[1,2,3]")});
-    const Image picture = shot.take().image;
+    const Image picture = renderer.take().image;
     CHECK(picture.at(7, 0).b == 0.25F);
     CHECK(picture.at(8, 0).b == 0.5F);
     CHECK(picture.at(16, 0).b == 3);

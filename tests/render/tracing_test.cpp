@@ -1,6 +1,6 @@
 // What rays hit, as the guides show it.
 
-#include "render/guides.h"
+#include "render/gbuffer.h"
 #include "support/pictures.h"
 
 #include <fmt/format.h>
@@ -12,7 +12,7 @@ namespace isograd::test {
 namespace {
 
 Scene sceneOf(const std::string& text, const std::vector<Override>& overrides = {}) {
-    return loadScene(context(), {sourcePath("tests/render/scene.toml"), text, overrides});
+    return loadScene(context().compiler(), {sourcePath("tests/render/scene.toml"), text, overrides});
 }
 
 struct Hits {
@@ -21,7 +21,7 @@ struct Hits {
 };
 
 Hits hitsOf(const Program& program) {
-    Guides guides(program);
+    GBuffer guides(program);
     guides.render(View::of(program));
     return {guides.download(Aov::Depth), guides.download(Aov::Normal)};
 }

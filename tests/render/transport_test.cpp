@@ -41,7 +41,7 @@ bool vanishes(const Image& image) {
 
 /// Makes every length this many times as long. The scenes here have no point lights, so they look the same.
 Image renderScaled(const SceneSource& source, float factor) {
-    Scene scene = loadScene(context(), source);
+    Scene scene = loadScene(context().compiler(), source);
     std::vector<std::string> lengths{"camera.position", "camera.target"};
     for (const Object& object : scene.objects) {
         lengths.push_back("objects." + object.name + ".position");
@@ -154,7 +154,7 @@ TEST_CASE("a constant sky of 0.1 reads 0.1 after a million samples") {
 
 TEST_CASE("a sample that is not finite is dropped alone, and counted") {
     const std::string integrator = GENERATE("path", "preview");
-    const Program program(context(), loadScene(context(), {sourcePath("tests/render/scene.toml"),
+    const Program program(context(), loadScene(context().compiler(), {sourcePath("tests/render/scene.toml"),
                                                            R"(
         modules = ["probes.slang"]
         render = { size = [16, 16], samples = 64, bounces = 1 }

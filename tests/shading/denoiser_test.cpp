@@ -1,6 +1,6 @@
 #include "image/color.h"
 #include "image/image_file.h"
-#include "program/load.h"
+#include "io/load.h"
 #include "render/denoiser.h"
 #include "support/support.h"
 
@@ -17,7 +17,7 @@ struct Studio {
 
     explicit Studio(const std::string& name)
         : file(sourcePath("tests/reference/scenes") / (name + ".toml")),
-          program(context(), loadScene(context(), {file})) {}
+          program(context(), loadScene(context().compiler(), {file})) {}
 
     void render(uint32_t samples) { render(samples, View::of(program)); }
 

@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "platform/files.h"
 #include "program/kernel.h"
 #include "support/pictures.h"
 
@@ -29,7 +29,7 @@ std::string slangOf(const std::string& page) {
 
 TEST_CASE("the path-traced examples load") {
     for (const std::string& name : kExamples)
-        CHECK(loadScene(context(), {sourcePath("examples/" + name + ".toml")}).objects.size() > 3);
+        CHECK(loadScene(context().compiler(), {sourcePath("examples/" + name + ".toml")}).objects.size() > 3);
 }
 
 TEST_CASE("the path-traced examples have light and no bad samples", "[.examples]") {

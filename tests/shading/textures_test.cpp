@@ -1,4 +1,4 @@
-#include "base/error.h"
+#include "isograd/error.h"
 #include "image/image_file.h"
 #include "shading/fixtures.h"
 #include "support/support.h"

@@ -1,7 +1,7 @@
 // The solid is where the field is negative, whatever else the field does.
 
-#include "base/error.h"
-#include "fit/differentiator.h"
+#include "isograd/error.h"
+#include "diff/differentiator.h"
 #include "studio.h"
 #include "support/pictures.h"
 
@@ -55,7 +55,7 @@ TEST_CASE("steep, weak, level and jumping fields have their volume and their dep
 }
 
 TEST_CASE("a steep field has the derivative of the distance with the same solid") {
-    Program program(context(), loadScene(context(), {sourcePath("tests/solids/scene.toml"), R"(
+    Program program(context(), loadScene(context().compiler(), {sourcePath("tests/solids/scene.toml"), R"(
         modules = ["fields.slang"]
         render = { size = [32, 32], integrator = "path", bounces = 1 }
         camera = { type = "OrthographicCamera", position = [0, 0, 4], height = 2.5 }

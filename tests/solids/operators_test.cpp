@@ -1,6 +1,6 @@
 // The built-in operators make the solid that they name.
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "studio.h"
 #include "support/pictures.h"
 

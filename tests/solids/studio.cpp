@@ -1,6 +1,6 @@
 #include "studio.h"
 
-#include "program/load.h"
+#include "io/load.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>
@@ -10,7 +10,7 @@ namespace isograd::test {
 namespace {
 
 Scene sceneOf(const std::string& objects) {
-    return loadScene(context(), {sourcePath("tests/solids/scene.toml"), fmt::format(R"(
+    return loadScene(context().compiler(), {sourcePath("tests/solids/scene.toml"), fmt::format(R"(
         modules = ["fields.slang"]
         render.size = [{0}, {0}]
         camera.type = "OrthographicCamera"

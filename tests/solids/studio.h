@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mesh/mesher.h"
-#include "render/guides.h"
+#include "render/gbuffer.h"
 
 namespace isograd::test {
 
@@ -35,7 +35,7 @@ public:
 private:
     Program program_;
     Mesher mesher_;
-    Guides guides_;
+    GBuffer guides_;
     std::string shown_;
 };
 

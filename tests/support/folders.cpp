@@ -1,7 +1,7 @@
 #include "support/support.h"
 
-#include "base/error.h"
-#include "base/files.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 
 #include <cstdlib>
 

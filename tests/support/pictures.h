@@ -2,7 +2,7 @@
 
 // For the tests of the layers from render upwards.
 
-#include "program/load.h"
+#include "io/load.h"
 #include "render/renderer.h"
 #include "support/support.h"
 
@@ -19,7 +19,7 @@ inline Image render(const Program& program) {
 }
 
 inline Image render(const SceneSource& source) {
-    return render(Program(context(), loadScene(context(), source)));
+    return render(Program(context(), loadScene(context().compiler(), source)));
 }
 
 /// The means of nearly equal blocks that cover the image, each at least `side` pixels across.

@@ -1,10 +1,10 @@
 // The editing model, which needs no window and no device.
 
-#include "base/error.h"
-#include "base/files.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 #include "base/text.h"
 #include "image/image_file.h"
-#include "program/load.h"
+#include "io/load.h"
 #include "scene/path.h"
 #include "support/support.h"
 #include "viewer/model/edits.h"
@@ -325,8 +325,8 @@ TEST_CASE_METHOD(Session, "a scene that is saved in another folder still finds i
 }
 
 TEST_CASE("the eye orbits, pans, zooms and frames") {
-    Eye eye{.position = {1, 2, 3}, .target = {0, 0.5F, 0}, .halfHeight = 1.5F, .isOrthographic = GENERATE(false, true)};
-    const Eye start = eye;
+    OrbitCamera eye{.position = {1, 2, 3}, .target = {0, 0.5F, 0}, .halfHeight = 1.5F, .isOrthographic = GENERATE(false, true)};
+    const OrbitCamera start = eye;
     const HostRay ray = eye.rayThrough({0.3F, -0.6F});
     CHECK(isNear({eye.project(ray.origin + 2.0F * ray.direction), 0}, {0.3F, -0.6F, 0}));
 
@@ -349,7 +349,7 @@ TEST_CASE("the eye orbits, pans, zooms and frames") {
 }
 
 TEST_CASE("handles follow the pointer") {
-    const Eye eye{.position = {2, 3, 4}, .halfHeight = 2};
+    const OrbitCamera eye{.position = {2, 3, 4}, .halfHeight = 2};
     const Transform transform{.position = {0.5F, 0, 0}};
     const auto gizmo = [&](Tool tool) { return Gizmo(tool, transform, eye, 0.3F); };
     const auto seen = [&](glm::vec3 offset) { return eye.project(transform.position + offset); };

@@ -1,10 +1,10 @@
 // The real program in a real window, on an X server of its own, with xdotool for a user.
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "base/stopwatch.h"
 #include "image/image_file.h"
 #include "pebble.h"
-#include "program/load.h"
+#include "io/load.h"
 
 #include <catch2/catch.hpp>
 #include <glm/geometric.hpp>
@@ -210,7 +210,7 @@ bool isSliderKnob(glm::vec3 codes) {
 TEST_CASE_METHOD(Desktop, "a scene is edited in the window while its module is broken and mended", "[window]") {
     const fs::path file = folder.write("scene.toml", kPebbleScene);
     folder.write("pebble.slang", pebbleModule());
-    const auto saved = [&](const char* path) { return loadScene(context(), {file}).get(path)[0]; };
+    const auto saved = [&](const char* path) { return loadScene(context().compiler(), {file}).get(path)[0]; };
     const auto stone = [&] { return find(isMagenta); };
     const auto waitForStoneAt = [&](glm::vec2 place) {
         waitUntil("the stone has moved", [&] { return glm::distance(stone().center, place) < 10; });

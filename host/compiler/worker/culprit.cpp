@@ -4,15 +4,12 @@
 #include "compiler/worker/definitions.h"
 #include "compiler/worker/diagnostics.h"
 #include "compiler/worker/perform.h"
+#include "platform/process.h"
 
 #include <fmt/core.h>
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
+#include <utility>
 
 namespace isograd {
 namespace {
@@ -53,9 +50,7 @@ std::vector<Suspect> calleesFirst(std::vector<Suspect> rest) {
 
 /// Whether Slang still crashes if these have no derivatives.
 bool crashesWithout(std::span<const Suspect> muted, const Files& files, Session& session, const CompileJob& job) {
-    const pid_t child = fork();
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return !succeedsInFork([&] {
         for (const auto& [file, tokens] : files) {
             Insertions insertions;
             for (const Suspect& suspect : muted)
@@ -64,11 +59,8 @@ bool crashesWithout(std::span<const Suspect> muted, const Files& files, Session&
                         insertions[token.text.begin()] = "TreatAs";
             session.sources().replace(file, withInsertions(session.sources().text(file), insertions));
         }
-        _exit(int{perform(session, job).isCrash});
-    }
-    int status = 1;
-    waitpid(child, &status, 0);
-    return status != 0;
+        return !perform(session, job).isCrash;
+    });
 }
 
 /// The first `case` or `default` that the statements before it can run into.
@@ -128,7 +120,6 @@ std::string findCulprit(Session& session, const CompileJob& job) {
                 suspects.push_back({file, function});
     suspects = calleesFirst(suspects);
 
-    std::signal(SIGCHLD, SIG_DFL);
     const auto culprit = std::ranges::partition_point(suspects, [&](const Suspect& last) {
         return crashesWithout({std::as_const(suspects).data(), &last + 1}, files, session, job);
     });

@@ -1,6 +1,6 @@
 #include "compiler/worker/kernel_parameters.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "compiler/worker/field_types.h"
 #include "compiler/worker/spirv.h"
 

@@ -1,6 +1,6 @@
 #include "compiler/worker/kernels.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/text.h"
 #include "compiler/worker/kernel_parameters.h"
 #include "compiler/worker/spirv.h"

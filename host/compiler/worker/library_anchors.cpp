@@ -1,6 +1,6 @@
 #include "compiler/worker/library_anchors.h"
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "base/text.h"
 #include "compiler/worker/anchors.h"
 

@@ -1,12 +1,11 @@
 // The program in which Slang runs. The build runs it once with --precompile, to put the library's modules beside it.
 // `--anchors FOLDER` renews the anchors that the library in FOLDER has for other compilers.
 
-#include "base/installation.h"
+#include "platform/installation.h"
 #include "compiler/worker/library_anchors.h"
 #include "compiler/worker/perform.h"
 #include "compiler/worker/server.h"
-
-#include <unistd.h>
+#include "platform/process.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -32,12 +31,12 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): the pare
         return 0;
     }
     // Without it, SPIR-V names Slang as its source language, which older validation layers reject.
-    setenv("SLANG_USE_SPV_SOURCE_LANGUAGE_UNKNOWN", "1", 1);
+    isograd::setEnvironmentDefault("SLANG_USE_SPV_SOURCE_LANGUAGE_UNKNOWN", "1");
     isograd::Owned<slang::IGlobalSession> slang;
     if (SLANG_FAILED(slang::createGlobalSession(slang.out())))
-        _exit(1);
+        std::_Exit(1);
     if (argc == 2 && std::string_view(argv[1]) == "--precompile")
-        _exit(isograd::precompile(*slang));
-    isograd::serve(*slang, isograd::Channel(STDIN_FILENO));
-    _exit(0);
+        std::_Exit(isograd::precompile(*slang));
+    isograd::serve(*slang, isograd::channelToParent());
+    std::_Exit(0);
 }

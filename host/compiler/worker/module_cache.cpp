@@ -1,7 +1,7 @@
 #include "compiler/worker/module_cache.h"
 
 #include "base/hash.h"
-#include "base/installation.h"
+#include "platform/installation.h"
 
 namespace isograd {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/disk_cache.h"
+#include "platform/disk_cache.h"
 #include "compiler/worker/sources.h"
 
 namespace isograd {

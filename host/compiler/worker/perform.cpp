@@ -1,6 +1,6 @@
 #include "compiler/worker/perform.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "compiler/worker/kernels.h"
 #include "compiler/worker/reflection.h"
 

@@ -1,6 +1,6 @@
 #include "compiler/worker/plain_calls.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "compiler/renaming.h"
 #include "compiler/worker/diagnostics.h"
 #include "compiler/worker/records.h"

@@ -1,6 +1,6 @@
 #include "compiler/worker/reflection.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "compiler/renaming.h"
 #include "compiler/worker/field_types.h"
 #include "compiler/worker/plain_calls.h"

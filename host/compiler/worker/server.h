@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/channel.h"
+#include "platform/channel.h"
 
 #include <slang.h>
 

@@ -1,6 +1,6 @@
 #include "compiler/worker/session.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "compiler/worker/diagnostics.h"
 #include "compiler/worker/preprocessor.h"
 

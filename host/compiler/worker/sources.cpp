@@ -1,7 +1,7 @@
 #include "compiler/worker/sources.h"
 
-#include "base/error.h"
-#include "base/files.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "compiler/renaming.h"

@@ -1,9 +1,9 @@
 #include "viewer/model/editor.h"
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "compiler/catalog.h"
-#include "scene/inputs.h"
-#include "scene/read.h"
+#include "io/inputs.h"
+#include "io/read.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/document.h"
+#include "io/document.h"
 #include "scene/scene.h"
 
 #include <functional>

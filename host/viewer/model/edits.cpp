@@ -1,11 +1,11 @@
 #include "viewer/model/edits.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "base/text.h"
 #include "scene/path.h"
 #include "scene/schema.h"
-#include "scene/stage.h"
-#include "scene/toml.h"
+#include "io/stage.h"
+#include "io/toml.h"
 
 #include <fmt/core.h>
 

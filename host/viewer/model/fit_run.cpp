@@ -1,5 +1,7 @@
 #include "viewer/model/fit_run.h"
 
+#include "base/cancellation.h"
+
 #include <utility>
 
 namespace isograd {
@@ -7,7 +9,7 @@ namespace isograd {
 FitRun::FitRun(Context& context, Scene scene)
     : layouts_(scene.layouts),
       thread_([this, &context, scene = std::move(scene)](const std::stop_token& token) mutable {
-          Compiler::stopThisThreadOn(token);
+          const CancellationScope scope(token);
           try {
               run(context, std::move(scene), token);
           } catch (const std::exception& error) {

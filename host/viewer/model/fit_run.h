@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fit/fitter.h"
+#include "optimize/fitter.h"
 
 #include <atomic>
 #include <condition_variable>

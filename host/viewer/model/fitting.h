@@ -2,7 +2,7 @@
 
 #include "viewer/model/editor.h"
 #include "viewer/model/fit_run.h"
-#include "viewer/model/look.h"
+#include "viewer/model/view_settings.h"
 
 namespace isograd {
 

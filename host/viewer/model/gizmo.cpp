@@ -24,7 +24,7 @@ float distanceToSegment(glm::vec2 point, glm::vec2 from, glm::vec2 to) {
 
 } // namespace
 
-Gizmo::Gizmo(Tool tool, const Transform& transform, const Eye& eye, float size)
+Gizmo::Gizmo(Tool tool, const Transform& transform, const OrbitCamera& eye, float size)
     : tool_(tool), transform_(transform), eye_(eye), size_(size), length_(size * eye.filmUnitAt(transform.position)) {}
 
 glm::vec3 Gizmo::axis(int handle) const {

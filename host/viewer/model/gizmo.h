@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/transform.h"
-#include "viewer/model/eye.h"
+#include "viewer/model/orbit_camera.h"
 
 namespace isograd {
 
@@ -15,7 +15,7 @@ public:
     static constexpr int kCenter = 3;
 
     /// `size` is the length of a handle on the film.
-    Gizmo(Tool tool, const Transform& transform, const Eye& eye, float size);
+    Gizmo(Tool tool, const Transform& transform, const OrbitCamera& eye, float size);
 
     Tool tool() const { return tool_; }
     /// The line that stands for a handle: one point for the centre, and none if it cannot be seen or used from here.
@@ -37,7 +37,7 @@ private:
 
     Tool tool_;
     Transform transform_;
-    Eye eye_;
+    OrbitCamera eye_;
     float size_;
     /// A handle's length in the world.
     float length_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/compiler.h"
+#include "base/cancellation.h"
 
 #include <chrono>
 #include <future>
@@ -18,7 +19,7 @@ public:
         std::packaged_task<Result(std::stop_token)> task(std::move(work));
         result_ = task.get_future();
         thread_ = std::jthread([task = std::move(task)](const std::stop_token& token) mutable {
-            Compiler::stopThisThreadOn(token);
+            const CancellationScope scope(token);
             task(token);
         });
     }

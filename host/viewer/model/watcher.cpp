@@ -1,17 +1,14 @@
 #include "viewer/model/watcher.h"
 
-#include <sys/stat.h>
+#include "platform/files.h"
 
 #include <utility>
 
 namespace isograd {
 
 Watcher::Stamp Watcher::Stamp::of(const std::filesystem::path& file) {
-    struct stat status {};
-    if (stat(file.c_str(), &status) != 0)
-        return {std::filesystem::file_time_type::min()};
-    std::error_code error;
-    return {std::filesystem::last_write_time(file, error), static_cast<uintmax_t>(status.st_size), status.st_ino};
+    std::error_code ignored;
+    return {std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored), fileIdentity(file)};
 }
 
 void Watcher::watch(const std::vector<std::filesystem::path>& files, std::filesystem::file_time_type readAt) {

@@ -1,11 +1,11 @@
 #include "viewer/model/workspace.h"
 
-#include "base/error.h"
-#include "base/files.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 #include "linking/linked_kernels.h"
-#include "program/load.h"
+#include "io/load.h"
 #include "program/program.h"
-#include "scene/stage.h"
+#include "io/stage.h"
 
 #include <utility>
 
@@ -94,7 +94,7 @@ void Workspace::startReading(From from) {
             reading.shader = std::make_unique<ShaderRunner>(context, source.file, entryPoint);
             return reading;
         }
-        reading.scene = loadScene(context, source);
+        reading.scene = loadScene(context.compiler(), source);
         // The editor writes overrides into its text, where a track would undo them unnoticed.
         if (const auto& animation = reading.scene->animation; animation && !animation->clash.empty())
             throw InputError(animation->clash);

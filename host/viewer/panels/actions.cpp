@@ -15,58 +15,58 @@ Action grouped(Action action) {
     return action;
 }
 
-Desk::Task toggling(bool& flag) {
+Application::Task toggling(bool& flag) {
     return [&flag] { flag = !flag; };
 }
 
-Actions fileActions(Desk& desk) {
-    const auto askToOpen = [&desk] {
-        desk.fileQuestion = {"Open a scene or a shader",
+Actions fileActions(Application& app) {
+    const auto askToOpen = [&app] {
+        app.fileQuestion = {"Open a scene or a shader",
                              {".toml", ".slang"},
-                             desk.workspace().file().parent_path() / "",
+                             app.workspace().file().parent_path() / "",
                              false,
-                             [&desk](const std::filesystem::path& file) { desk.open(file, false); }};
+                             [&app](const std::filesystem::path& file) { app.open(file, false); }};
     };
-    const bool hasScene = desk.editor() != nullptr;
-    return {{"File", "Open...", "Ctrl+O", [&desk, askToOpen] { desk.leave(askToOpen); }},
-            grouped({"File", "Save", "Ctrl+S", [&] { desk.save(false); }, hasScene}),
-            {"File", "Save as...", "Ctrl+Shift+S", [&] { desk.save(true); }, hasScene},
-            {"File", "Save a screenshot", "F12", [&] { desk.saveScreenshot(); }},
-            grouped({"File", "Quit", "Ctrl+Q", [&] { desk.leave([&] { desk.isQuitting = true; }); }})};
+    const bool hasScene = app.editor() != nullptr;
+    return {{"File", "Open...", "Ctrl+O", [&app, askToOpen] { app.leave(askToOpen); }},
+            grouped({"File", "Save", "Ctrl+S", [&] { app.save(false); }, hasScene}),
+            {"File", "Save as...", "Ctrl+Shift+S", [&] { app.save(true); }, hasScene},
+            {"File", "Save a screenshot", "F12", [&] { app.saveScreenshot(); }},
+            grouped({"File", "Quit", "Ctrl+Q", [&] { app.leave([&] { app.isQuitting = true; }); }})};
 }
 
-Actions editActions(Desk& desk) {
-    const bool canEdit = desk.canEdit();
-    const bool hasEntry = canEdit && desk.selection.isEntry();
-    const bool hasFit = desk.editor() != nullptr && desk.editor()->scene().fit;
-    const auto redo = [&] { desk.editor()->redo(); };
+Actions editActions(Application& app) {
+    const bool canEdit = app.canEdit();
+    const bool hasEntry = canEdit && app.selection.isEntry();
+    const bool hasFit = app.editor() != nullptr && app.editor()->scene().fit;
+    const auto redo = [&] { app.editor()->redo(); };
     const auto removeSelection = [&] {
-        remove(*desk.editor(), desk.selection);
-        desk.tell("removed " + desk.selection.name);
+        remove(*app.editor(), app.selection);
+        app.tell("removed " + app.selection.name);
     };
     const auto choosing = [&](const char* label, const char* shortcut, Tool tool) {
-        return Action{"Edit", label, shortcut, [&desk, tool] { desk.tool = tool; }, canEdit, desk.tool == tool};
+        return Action{"Edit", label, shortcut, [&app, tool] { app.tool = tool; }, canEdit, app.tool == tool};
     };
-    return {{"Edit", "Undo", "Ctrl+Z", [&] { desk.editor()->undo(); }, canEdit && desk.editor()->canUndo()},
-            {"Edit", "Redo", "Ctrl+Shift+Z", redo, canEdit && desk.editor()->canRedo()},
+    return {{"Edit", "Undo", "Ctrl+Z", [&] { app.editor()->undo(); }, canEdit && app.editor()->canUndo()},
+            {"Edit", "Redo", "Ctrl+Shift+Z", redo, canEdit && app.editor()->canRedo()},
             {"", "Redo", "Ctrl+Y", redo, canEdit},
-            grouped({"Edit", "Add a shape or a light...", "A", [&] { desk.showsAddMenu = true; }, canEdit}),
-            {"Edit", "Duplicate", "Ctrl+D", [&] { desk.duplicateSelection(); }, hasEntry},
+            grouped({"Edit", "Add a shape or a light...", "A", [&] { app.showsAddMenu = true; }, canEdit}),
+            {"Edit", "Duplicate", "Ctrl+D", [&] { app.duplicateSelection(); }, hasEntry},
             {"Edit", "Remove", "Delete", removeSelection, hasEntry},
-            {"Edit", "Drop to the ground", "G", [&] { desk.dropSelection(); }, hasEntry && desk.selection.isObject()},
-            {"Edit", "Select nothing", "Escape", [&] { desk.select({}); },
-             !desk.selection.table.empty() && !desk.showsKeys},
+            {"Edit", "Drop to the ground", "G", [&] { app.dropSelection(); }, hasEntry && app.selection.isObject()},
+            {"Edit", "Select nothing", "Escape", [&] { app.select({}); },
+             !app.selection.table.empty() && !app.showsKeys},
             grouped(choosing("Move", "W", Tool::Move)),
             choosing("Rotate", "E", Tool::Rotate),
             choosing("Scale", "R", Tool::Scale),
-            grouped({"Edit", "Start or pause the fit", "Ctrl+F", [&] { desk.startOrPauseFit(); }, hasFit})};
+            grouped({"Edit", "Start or pause the fit", "Ctrl+F", [&] { app.startOrPauseFit(); }, hasFit})};
 }
 
-Action comparing(Desk& desk, const char* label, const char* shortcut, const Comparison& comparison) {
-    const Editor* editor = desk.editor();
+Action comparing(Application& app, const char* label, const char* shortcut, const Comparison& comparison) {
+    const Editor* editor = app.editor();
     const Comparison own = editor != nullptr ? editor->scene().compare.value_or(Comparison{}) : Comparison{};
-    const bool isOn = desk.look.comparison.value_or(own).path == comparison.path;
-    const auto toggle = [&desk, isOn, comparison] { desk.look.comparison = isOn ? Comparison{} : comparison; };
+    const bool isOn = app.settings.comparison.value_or(own).path == comparison.path;
+    const auto toggle = [&app, isOn, comparison] { app.settings.comparison = isOn ? Comparison{} : comparison; };
     return {"View",
             label,
             shortcut,
@@ -75,32 +75,32 @@ Action comparing(Desk& desk, const char* label, const char* shortcut, const Comp
             isOn && !comparison.path.empty()};
 }
 
-Actions viewActions(Desk& desk) {
-    Look& look = desk.look;
-    const bool hasScene = desk.editor() != nullptr;
-    const bool isPath = desk.integrator() == Integrator::Path;
-    const auto switchIntegrator = [&look, isPath] {
-        look.integrator = isPath ? Integrator::Preview : Integrator::Path;
+Actions viewActions(Application& app) {
+    ViewSettings& settings = app.settings;
+    const bool hasScene = app.editor() != nullptr;
+    const bool isPath = app.integrator() == Integrator::Path;
+    const auto switchIntegrator = [&settings, isPath] {
+        settings.integrator = isPath ? Integrator::Preview : Integrator::Path;
     };
     const auto nextChannel = [&] {
-        look.channel = static_cast<ViewChannel>((static_cast<size_t>(look.channel) + 1) % kChannelNames.size());
+        settings.channel = static_cast<ViewChannel>((static_cast<size_t>(settings.channel) + 1) % kChannelNames.size());
     };
-    const Comparison own = hasScene ? desk.editor()->scene().compare.value_or(Comparison{}) : Comparison{};
+    const Comparison own = hasScene ? app.editor()->scene().compare.value_or(Comparison{}) : Comparison{};
     Actions actions = {
-        {"View", "Frame the selection", "F", [&] { desk.frameSelection(); }, hasScene},
-        {"View", "Back to the scene's camera", "Home", [&] { look.eye.reset(); }, look.eye.has_value()},
-        {"View", "Make this view the camera", "Ctrl+K", [&] { desk.keepView(); }, look.eye && desk.canEdit()},
-        grouped({"View", "Path tracing", "P", switchIntegrator, hasScene && !desk.showsFit, isPath}),
-        {"View", "Denoise", "D", toggling(look.denoises), isPath, look.denoises},
+        {"View", "Frame the selection", "F", [&] { app.frameSelection(); }, hasScene},
+        {"View", "Back to the scene's camera", "Home", [&] { settings.eye.reset(); }, settings.eye.has_value()},
+        {"View", "Make this view the camera", "Ctrl+K", [&] { app.keepView(); }, settings.eye && app.canEdit()},
+        grouped({"View", "Path tracing", "P", switchIntegrator, hasScene && !app.showsFit, isPath}),
+        {"View", "Denoise", "D", toggling(settings.denoises), isPath, settings.denoises},
         {"View", "Next debug view", "V", nextChannel, hasScene},
-        grouped(comparing(desk, "Compare normals", "N", {"render.normals", {"differences", "forward", "autodiff"}})),
-        comparing(desk, "Compare filtering", "T", {"render.filtering", {"neighbours", "none", "autodiff"}}),
-        comparing(desk, "The scene's comparison", "C", own),
-        grouped({"View", "Play or pause", "Space", toggling(look.isPlaying), desk.duration() > 0, look.isPlaying}),
-        {"View", "Side panel", "B", toggling(desk.showsPanel), hasScene, desk.showsPanel},
-        {"Help", "Keys and mouse", "F1", toggling(desk.showsKeys)}};
+        grouped(comparing(app, "Compare normals", "N", {"render.normals", {"differences", "forward", "autodiff"}})),
+        comparing(app, "Compare filtering", "T", {"render.filtering", {"neighbours", "none", "autodiff"}}),
+        comparing(app, "The scene's comparison", "C", own),
+        grouped({"View", "Play or pause", "Space", toggling(settings.isPlaying), app.duration() > 0, settings.isPlaying}),
+        {"View", "Side panel", "B", toggling(app.showsPanel), hasScene, app.showsPanel},
+        {"Help", "Keys and mouse", "F1", toggling(app.showsKeys)}};
     for (int key = 1; key <= kSampleKeys; ++key)
-        actions.push_back({"", "", std::to_string(key), [&look, key] { look.samplesPerFrame = 1U << (key - 1); }});
+        actions.push_back({"", "", std::to_string(key), [&settings, key] { settings.samplesPerFrame = 1U << (key - 1); }});
     return actions;
 }
 
@@ -116,19 +116,19 @@ bool isPressed(const std::string& shortcut) {
 
 } // namespace
 
-std::vector<Action> actionsOf(Desk& desk) {
-    Actions all = fileActions(desk);
-    for (const Actions& more : {editActions(desk), viewActions(desk)})
+std::vector<Action> actionsOf(Application& app) {
+    Actions all = fileActions(app);
+    for (const Actions& more : {editActions(app), viewActions(app)})
         all.insert(all.end(), more.begin(), more.end());
     return all;
 }
 
-void runShortcuts(Desk& desk, const std::vector<Action>& actions) {
+void runShortcuts(Application& app, const std::vector<Action>& actions) {
     if (ImGui::IsAnyItemActive() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
         return;
     for (const Action& action : actions)
         if (action.isEnabled && !action.shortcut.empty() && isPressed(action.shortcut))
-            desk.later(action.run);
+            app.later(action.run);
 }
 
 } // namespace isograd

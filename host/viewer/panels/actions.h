@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/desk.h"
+#include "viewer/application.h"
 
 namespace isograd {
 
@@ -11,18 +11,18 @@ struct Action {
     std::string label;
     /// Such as "Ctrl+Shift+Z", or empty.
     std::string shortcut;
-    Desk::Task run;
+    Application::Task run;
     bool isEnabled = true;
     bool isChecked = false;
     /// A line stands above it in its menu.
     bool startsGroup = false;
 };
 
-/// Every action, as it stands for the desk now.
-std::vector<Action> actionsOf(Desk& desk);
+/// Every action, as it stands for the application now.
+std::vector<Action> actionsOf(Application& app);
 
 /// Leaves a task for each action whose shortcut has just been pressed.
-void runShortcuts(Desk& desk, const std::vector<Action>& actions);
+void runShortcuts(Application& app, const std::vector<Action>& actions);
 
 /// What the toolbar and the menu call the channels, in their order.
 inline constexpr std::array kChannelNames = {"Shaded", "Normals", "Depth", "March steps", "Distance slice"};

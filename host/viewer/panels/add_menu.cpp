@@ -8,14 +8,14 @@
 namespace isograd {
 namespace {
 
-void add(Desk& desk, const TypeInfo& type) {
-    desk.later([&desk, type] {
-        desk.withImageFor(type, [&desk, type](const std::string& image) {
-            const std::string value = exampleValue(*desk.editor()->scene().catalog, type, image);
+void add(Application& app, const TypeInfo& type) {
+    app.later([&app, type] {
+        app.withImageFor(type, [&app, type](const std::string& image) {
+            const std::string value = exampleValue(*app.editor()->scene().catalog, type, image);
             if (type.kind == TypeKind::Shape)
-                desk.addShape(value);
+                app.addShape(value);
             else
-                desk.select(addLight(*desk.editor(), value));
+                app.select(addLight(*app.editor(), value));
         });
     });
     ImGui::CloseCurrentPopup();
@@ -29,15 +29,15 @@ const char* groupOf(const TypeInfo& type) {
 
 } // namespace
 
-void AddMenu::draw(Desk& desk) {
+void AddMenu::draw(Application& app) {
     // Not before the key is up, or its letter would be typed into the search.
-    if (desk.showsAddMenu && !isKeyDown(GLFW_KEY_A)) {
-        desk.showsAddMenu = false;
+    if (app.showsAddMenu && !isKeyDown(GLFW_KEY_A)) {
+        app.showsAddMenu = false;
         search_.clear();
         ImGui::OpenPopup("add");
     }
     centerNextWindow();
-    if (!desk.canEdit() || !ImGui::BeginPopup("add"))
+    if (!app.canEdit() || !ImGui::BeginPopup("add"))
         return;
     heading("Add a shape or a light");
     if (ImGui::IsWindowAppearing())
@@ -49,7 +49,7 @@ void AddMenu::draw(Desk& desk) {
     std::vector<const TypeInfo*> types;
     const auto place = [&](const TypeInfo* type) { return lowercase(typeLabel(*type)).find(lowercase(search_)); };
     for (const TypeKind kind : {TypeKind::Shape, TypeKind::Light})
-        for (const TypeInfo* type : choosableTypes(*desk.editor()->scene().catalog, kind))
+        for (const TypeInfo* type : choosableTypes(*app.editor()->scene().catalog, kind))
             if (place(type) != std::string::npos)
                 types.push_back(type);
     std::ranges::stable_sort(types, {}, place);
@@ -65,7 +65,7 @@ void AddMenu::draw(Desk& desk) {
     }
     ImGui::EndChild();
     if (chosen != nullptr)
-        add(desk, *chosen);
+        add(app, *chosen);
     else if (isKeyPressed(GLFW_KEY_ESCAPE))
         ImGui::CloseCurrentPopup();
     ImGui::EndPopup();

@@ -1,5 +1,5 @@
-#include "base/files.h"
-#include "base/installation.h"
+#include "platform/files.h"
+#include "platform/installation.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void drawExamples(Desk& desk) {
+void drawExamples(Application& app) {
     if (!ImGui::BeginMenu("Examples"))
         return;
     std::set<fs::path> files;
@@ -23,11 +23,11 @@ void drawExamples(Desk& desk) {
             files.insert(entry.path());
     for (const fs::path& file : files)
         if (ImGui::MenuItem(file.lexically_relative(folder).replace_extension().c_str()))
-            desk.later([&desk, file] { desk.leave([&desk, file] { desk.open(file, true); }); });
+            app.later([&app, file] { app.leave([&app, file] { app.open(file, true); }); });
     ImGui::EndMenu();
 }
 
-void drawMenu(Desk& desk, const char* name, const std::vector<Action>& actions) {
+void drawMenu(Application& app, const char* name, const std::vector<Action>& actions) {
     if (!ImGui::BeginMenu(name))
         return;
     for (const Action& action : actions) {
@@ -36,7 +36,7 @@ void drawMenu(Desk& desk, const char* name, const std::vector<Action>& actions) 
         if (action.startsGroup)
             ImGui::Separator();
         if (ImGui::MenuItem(action.label.c_str(), action.shortcut.c_str(), action.isChecked, action.isEnabled))
-            desk.later(action.run);
+            app.later(action.run);
     }
     ImGui::EndMenu();
 }
@@ -53,12 +53,12 @@ float lastSliderWidth() {
     return std::clamp(ImGui::GetContentRegionAvail().x, em(4), em(10));
 }
 
-void drawTools(Desk& desk) {
+void drawTools(Application& app) {
     const auto tool = [&](const char* label, Tool which, const char* key) {
-        if (toggleButton(label, desk.tool == which, fmt::format("Drag a handle; Ctrl snaps ({})", key)))
-            desk.tool = which;
+        if (toggleButton(label, app.tool == which, fmt::format("Drag a handle; Ctrl snaps ({})", key)))
+            app.tool = which;
     };
-    ImGui::BeginDisabled(!desk.canEdit());
+    ImGui::BeginDisabled(!app.canEdit());
     tool("Move", Tool::Move, "W");
     joinButtons();
     tool("Rotate", Tool::Rotate, "E");
@@ -67,36 +67,36 @@ void drawTools(Desk& desk) {
     ImGui::EndDisabled();
 }
 
-void drawRendering(Desk& desk) {
-    Look& look = desk.look;
-    const bool isPath = desk.integrator() == Integrator::Path;
+void drawRendering(Application& app) {
+    ViewSettings& settings = app.settings;
+    const bool isPath = app.integrator() == Integrator::Path;
     if (toggleButton("Preview", !isPath, "Quick, and without noise (P)"))
-        look.integrator = Integrator::Preview;
+        settings.integrator = Integrator::Preview;
     joinButtons();
     if (toggleButton("Path trace", isPath, "Gathers samples while nothing moves (P)"))
-        look.integrator = Integrator::Path;
+        settings.integrator = Integrator::Path;
     separateGroups();
 
     ImGui::SetNextItemWidth(em(8.6F));
-    if (ImGui::BeginCombo("##samples", fmt::format("{} spp/frame", look.samplesPerFrame).c_str(),
+    if (ImGui::BeginCombo("##samples", fmt::format("{} spp/frame", settings.samplesPerFrame).c_str(),
                           ImGuiComboFlags_HeightLarge)) {
         for (uint32_t key = 1, samples = 1; key <= kSampleKeys; ++key, samples *= 2)
             if (ImGui::MenuItem(std::to_string(samples).c_str(), std::to_string(key).c_str()))
-                look.samplesPerFrame = samples;
+                settings.samplesPerFrame = samples;
         ImGui::EndCombo();
     }
     tooltip("Samples for each pixel in each frame (1 to 9)");
     ImGui::SameLine();
     ImGui::BeginDisabled(!isPath);
-    look.denoises ^= toggleButton("Denoise", look.denoises && isPath, "Filters the path tracer's noise (D)");
+    settings.denoises ^= toggleButton("Denoise", settings.denoises && isPath, "Filters the path tracer's noise (D)");
     ImGui::EndDisabled();
     separateGroups();
 
-    auto channel = static_cast<int>(look.channel);
+    auto channel = static_cast<int>(settings.channel);
     ImGui::SetNextItemWidth(em(8.6F));
     ImGui::Combo("##channel", &channel, kChannelNames.data(), kChannelNames.size());
     tooltip("What the picture shows (V)");
-    look.channel = static_cast<ViewChannel>(channel);
+    settings.channel = static_cast<ViewChannel>(channel);
 }
 
 void drawSlice(Slice& slice) {
@@ -112,15 +112,15 @@ void drawSlice(Slice& slice) {
 
 } // namespace
 
-float drawMenuBar(Desk& desk, const std::vector<Action>& actions) {
+float drawMenuBar(Application& app, const std::vector<Action>& actions) {
     if (!ImGui::BeginMainMenuBar())
         return 0;
     for (const char* name : {"File", "Edit", "View"})
-        drawMenu(desk, name, actions);
-    drawExamples(desk);
-    drawMenu(desk, "Help", actions);
+        drawMenu(app, name, actions);
+    drawExamples(app);
+    drawMenu(app, "Help", actions);
 
-    const std::string& device = desk.context().device().info().name;
+    const std::string& device = app.context().device().info().name;
     const float start = ImGui::GetWindowWidth() - ImGui::CalcTextSize(device.c_str()).x - em(1);
     if (start > ImGui::GetCursorPosX()) {
         ImGui::SetCursorPosX(start);
@@ -131,36 +131,36 @@ float drawMenuBar(Desk& desk, const std::vector<Action>& actions) {
     return height;
 }
 
-void drawToolbar(Desk& desk) {
-    Look& look = desk.look;
-    if (desk.workspace().shader() != nullptr) {
-        look.isEncoded ^= toggleButton("Already sRGB", look.isEncoded, "Shows the shader's values as they are");
+void drawToolbar(Application& app) {
+    ViewSettings& settings = app.settings;
+    if (app.workspace().shader() != nullptr) {
+        settings.isEncoded ^= toggleButton("Already sRGB", settings.isEncoded, "Shows the shader's values as they are");
     } else {
-        drawTools(desk);
+        drawTools(app);
         separateGroups();
-        drawRendering(desk);
+        drawRendering(app);
     }
     separateGroups();
-    if (look.channel == ViewChannel::Slice) {
-        drawSlice(look.slice);
+    if (settings.channel == ViewChannel::Slice) {
+        drawSlice(settings.slice);
         return;
     }
     const char* format = lastSliderWidth() > em(7) ? "exposure %+.1f" : "%+.1f";
     ImGui::SetNextItemWidth(lastSliderWidth());
-    ImGui::SliderFloat("##exposure", &look.exposure, -6, 6, format, ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SliderFloat("##exposure", &settings.exposure, -6, 6, format, ImGuiSliderFlags_AlwaysClamp);
     tooltip("Exposure, for this window only");
 }
 
-void drawTimeline(Desk& desk) {
-    Look& look = desk.look;
-    look.isPlaying ^= ImGui::Button(look.isPlaying ? "Pause###play" : "Play###play", {em(4), 0});
+void drawTimeline(Application& app) {
+    ViewSettings& settings = app.settings;
+    settings.isPlaying ^= ImGui::Button(settings.isPlaying ? "Pause###play" : "Play###play", {em(4), 0});
     tooltip("Space");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
     // A shader's time has no end, so its slider grows a minute at a time.
-    const float end = std::isfinite(desk.duration()) ? desk.duration() : 60 * std::max(std::ceil(look.time / 60), 1.0F);
-    if (ImGui::SliderFloat("##time", &look.time, 0, end, "%.2f s", ImGuiSliderFlags_AlwaysClamp))
-        look.isPlaying = false;
+    const float end = std::isfinite(app.duration()) ? app.duration() : 60 * std::max(std::ceil(settings.time / 60), 1.0F);
+    if (ImGui::SliderFloat("##time", &settings.time, 0, end, "%.2f s", ImGuiSliderFlags_AlwaysClamp))
+        settings.isPlaying = false;
 }
 
 } // namespace isograd

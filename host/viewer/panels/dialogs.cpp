@@ -23,43 +23,43 @@ void ask(const std::string& text) {
     ImGui::Spacing();
 }
 
-void drawConflict(Desk& desk, bool isAsked) {
+void drawConflict(Application& app, bool isAsked) {
     if (!beginQuestion("The file has changed", isAsked))
         return;
-    ask(desk.workspace().file().filename().string() + " has changed on disk, and you have edits that are not saved.");
+    ask(app.workspace().file().filename().string() + " has changed on disk, and you have edits that are not saved.");
     if (toggleButton("Keep my edits", true, "Saving them will replace the file (Escape)") ||
         isKeyPressed(GLFW_KEY_ESCAPE))
-        desk.later([&desk] { desk.workspace().keepEdits(); });
+        app.later([&app] { app.workspace().keepEdits(); });
     ImGui::SameLine();
     if (toggleButton("Load the file", false, "Undo brings your edits back"))
-        desk.later([&desk] { desk.workspace().takeFile(); });
+        app.later([&app] { app.workspace().takeFile(); });
     ImGui::EndPopup();
 }
 
-void drawUnsavedEdits(Desk& desk, bool isAsked) {
+void drawUnsavedEdits(Application& app, bool isAsked) {
     if (!beginQuestion("Unsaved edits", isAsked))
         return;
-    ask("Save the changes to " + desk.workspace().file().filename().string() + "?");
+    ask("Save the changes to " + app.workspace().file().filename().string() + "?");
     if (toggleButton("Save", true) || isKeyPressed(GLFW_KEY_ENTER))
-        desk.later([&desk, then = std::exchange(desk.afterUnsavedEdits, {})] { desk.save(false, then); });
+        app.later([&app, then = std::exchange(app.afterUnsavedEdits, {})] { app.save(false, then); });
     ImGui::SameLine();
-    if (ImGui::Button("Don't save") && desk.afterUnsavedEdits)
-        desk.later(std::exchange(desk.afterUnsavedEdits, {}));
+    if (ImGui::Button("Don't save") && app.afterUnsavedEdits)
+        app.later(std::exchange(app.afterUnsavedEdits, {}));
     ImGui::SameLine();
     if (ImGui::Button("Cancel") || isKeyPressed(GLFW_KEY_ESCAPE))
-        desk.afterUnsavedEdits = {};
+        app.afterUnsavedEdits = {};
     ImGui::EndPopup();
 }
 
-void drawKeys(Desk& desk, const std::vector<Action>& actions) {
-    if (!desk.showsKeys)
+void drawKeys(Application& app, const std::vector<Action>& actions) {
+    if (!app.showsKeys)
         return;
     std::vector<std::pair<std::string, std::string>> rows(kOtherControls.begin(), kOtherControls.end());
     for (const Action& action : actions)
         if (!action.menu.empty() && !action.shortcut.empty())
             rows.emplace_back(action.shortcut, replaceAll(action.label, "...", ""));
     centerNextWindow();
-    ImGui::Begin("Keys and mouse", &desk.showsKeys, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse);
+    ImGui::Begin("Keys and mouse", &app.showsKeys, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse);
     const size_t half = (rows.size() + 1) / 2;
     if (ImGui::BeginTable("keys", 4, ImGuiTableFlags_SizingFixedFit)) {
         for (size_t line = 0; line < half; ++line) {
@@ -74,18 +74,18 @@ void drawKeys(Desk& desk, const std::vector<Action>& actions) {
         ImGui::EndTable();
     }
     ImGui::End();
-    desk.showsKeys &= !isKeyPressed(GLFW_KEY_ESCAPE);
+    app.showsKeys &= !isKeyPressed(GLFW_KEY_ESCAPE);
 }
 
 } // namespace
 
-void Dialogs::draw(Desk& desk, const std::vector<Action>& actions) {
-    const bool hasConflict = desk.workspace().hasConflict();
-    drawKeys(desk, actions);
-    addMenu_.draw(desk);
-    drawConflict(desk, hasConflict);
-    drawUnsavedEdits(desk, !hasConflict && desk.afterUnsavedEdits);
-    fileChooser_.draw(desk, !hasConflict && !desk.afterUnsavedEdits && desk.fileQuestion);
+void Dialogs::draw(Application& app, const std::vector<Action>& actions) {
+    const bool hasConflict = app.workspace().hasConflict();
+    drawKeys(app, actions);
+    addMenu_.draw(app);
+    drawConflict(app, hasConflict);
+    drawUnsavedEdits(app, !hasConflict && app.afterUnsavedEdits);
+    fileChooser_.draw(app, !hasConflict && !app.afterUnsavedEdits && app.fileQuestion);
     // Losing the focus closes menus and pickers.
     if (isKeyPressed(GLFW_KEY_ESCAPE) && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
         ImGui::SetWindowFocus(nullptr);

@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "platform/files.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/window/input.h"
@@ -25,10 +25,10 @@ void FileChooser::listFolder(const FileQuestion& question) {
     std::ranges::sort(listing_, {}, [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
 }
 
-void FileChooser::draw(Desk& desk, bool isAsked) {
-    if (!beginQuestion((isAsked ? desk.fileQuestion->title : "") + "###file", isAsked))
+void FileChooser::draw(Application& app, bool isAsked) {
+    if (!beginQuestion((isAsked ? app.fileQuestion->title : "") + "###file", isAsked))
         return;
-    const FileQuestion& question = *desk.fileQuestion;
+    const FileQuestion& question = *app.fileQuestion;
     if (ImGui::IsWindowAppearing()) {
         typedPath_ = (fs::current_path() / question.suggestion).lexically_normal().string();
         fileToReplace_.clear();
@@ -64,11 +64,11 @@ void FileChooser::draw(Desk& desk, bool isAsked) {
     if (isChosen && question.isForSaving && exists && !isWarned) {
         fileToReplace_ = file;
     } else if (isChosen && (exists || (question.isForSaving && file.has_filename()))) {
-        desk.later([answer = question.answer, file] { answer(file); });
+        app.later([answer = question.answer, file] { answer(file); });
         isOver = true;
     }
     if (isOver) {
-        desk.fileQuestion.reset();
+        app.fileQuestion.reset();
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();

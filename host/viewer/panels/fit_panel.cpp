@@ -8,34 +8,34 @@
 namespace isograd {
 namespace {
 
-void drawViews(Desk& desk, const FitSettings& fit) {
-    desk.shownView = std::min(desk.shownView, fit.views.size() - 1);
+void drawViews(Application& app, const FitSettings& fit) {
+    app.shownView = std::min(app.shownView, fit.views.size() - 1);
     labelRow("view");
-    if (!ImGui::BeginCombo("##view", fit.views[desk.shownView].image.filename().c_str()))
+    if (!ImGui::BeginCombo("##view", fit.views[app.shownView].image.filename().c_str()))
         return;
     for (size_t i = 0; i < fit.views.size(); ++i) {
         ImGui::PushID(static_cast<int>(i));
-        if (ImGui::Selectable(fit.views[i].image.filename().c_str(), i == desk.shownView))
-            desk.shownView = i;
+        if (ImGui::Selectable(fit.views[i].image.filename().c_str(), i == app.shownView))
+            app.shownView = i;
         ImGui::PopID();
     }
     ImGui::EndCombo();
 }
 
-void drawButtons(Desk& desk, FitRun& run, const FitRun::State& state) {
+void drawButtons(Application& app, FitRun& run, const FitRun::State& state) {
     ImGui::BeginDisabled(state.verdict || !state.error.empty());
     if (ImGui::Button(state.isPaused ? "Go on###pause" : "Pause###pause", {em(5), 0}))
         run.setPaused(!state.isPaused);
     ImGui::EndDisabled();
     ImGui::SameLine();
     if (toggleButton("Keep the result", state.verdict.has_value(), "Writes these numbers into the scene"))
-        desk.later([&desk] {
-            desk.fitting.keep(*desk.editor());
-            desk.tell("kept the fit's numbers");
+        app.later([&app] {
+            app.fitting.keep(*app.editor());
+            app.tell("kept the fit's numbers");
         });
     ImGui::SameLine();
     if (ImGui::Button("Undo the fit"))
-        desk.later([&desk] { desk.fitting.discard(); });
+        app.later([&app] { app.fitting.discard(); });
 }
 
 void drawProgress(const FitRun::State& state) {
@@ -80,21 +80,21 @@ void drawNumbers(FitRun& run, const FitRun::State& state) {
 
 } // namespace
 
-void drawFitPanel(Desk& desk) {
-    const Scene& scene = desk.editor()->scene();
+void drawFitPanel(Application& app) {
+    const Scene& scene = app.editor()->scene();
     if (!scene.fit->views.empty())
-        drawViews(desk, *scene.fit);
-    FitRun* run = desk.fitting.run();
+        drawViews(app, *scene.fit);
+    FitRun* run = app.fitting.run();
     if (run == nullptr) {
         if (toggleButton("Start fitting", true, "Ctrl+F"))
-            desk.later([&desk] { desk.startOrPauseFit(); });
+            app.later([&app] { app.startOrPauseFit(); });
         paragraph("These move until the scene looks like the targets:");
         for (const Value& value : scene.fit->parameters)
             ImGui::BulletText("%s", value.path.c_str());
         return;
     }
-    const FitRun::State& state = desk.fitting.state();
-    drawButtons(desk, *run, state);
+    const FitRun::State& state = app.fitting.state();
+    drawButtons(app, *run, state);
     drawProgress(state);
     ImGui::Separator();
     paragraph("Tick a number to lock it, or drag it.");

@@ -16,7 +16,7 @@ struct Place {
 /// Makes the controls for a struct from its layout, so that it needs to know no type.
 class Inspector {
 public:
-    explicit Inspector(Desk& desk) : desk_(desk), scene_(desk.editor()->scene()) {}
+    explicit Inspector(Application& app) : app_(app), scene_(app.editor()->scene()) {}
 
     void drawObject(const Object& object, const std::string& path) {
         drawFields({*object.placement.layout, object.placement.word(), path});
@@ -66,7 +66,7 @@ private:
     }
 
     void edit(const std::function<void(Document&)>& change) {
-        desk_.later([&desk = desk_, change] { desk.editor()->apply(change); });
+        app_.later([&app = app_, change] { app.editor()->apply(change); });
     }
 
     void set(const std::string& path, const std::string& value) {
@@ -89,9 +89,9 @@ private:
             set(path, "0.5");
         for (const TypeInfo* type : choosableTypes(*scene_.catalog, kind)) {
             if (ImGui::Selectable(typeLabel(*type).c_str(), typeLabel(*type) == current))
-                desk_.later([&desk = desk_, path, chosen = *type] {
-                    desk.withImageFor(chosen, [&desk, path, chosen](const std::string& image) {
-                        changeType(*desk.editor(), path, chosen, image);
+                app_.later([&app = app_, path, chosen = *type] {
+                    app.withImageFor(chosen, [&app, path, chosen](const std::string& image) {
+                        changeType(*app.editor(), path, chosen, image);
                     });
                 });
             tooltip(type->doc);
@@ -131,8 +131,8 @@ private:
             labelRow(label, field.doc);
             const std::filesystem::path& file = scene_.images[static_cast<size_t>(scene_.parameters[word])].file;
             if (ImGui::Button(file.filename().c_str(), {-1, 0}))
-                desk_.withImage([&desk = desk_, path](const std::string& image) {
-                    desk.editor()->apply([&](Document& document) { document.set(path, quoteString(image)); });
+                app_.withImage([&app = app_, path](const std::string& image) {
+                    app.editor()->apply([&](Document& document) { document.set(path, quoteString(image)); });
                 });
         } else {
             labelRow(label, field.doc);
@@ -186,8 +186,8 @@ private:
             return;
         // The user wants to see the camera that is being moved.
         if (path == "camera.position" || path == "camera.target" || path == "camera.height")
-            desk_.look.eye.reset();
-        desk_.later([&desk = desk_, path, numbers] { desk.editor()->drag(path, numbers); });
+            app_.settings.eye.reset();
+        app_.later([&app = app_, path, numbers] { app.editor()->drag(path, numbers); });
     }
 
     void drawSharing(const Object& object, const std::string& path) {
@@ -226,8 +226,8 @@ private:
         labelRow(key);
         ImGui::PushID(key.c_str());
         if (editNumbers({.field = &field, .range = range, .limits = limits}, {&number, 1}))
-            desk_.later([&desk = desk_, key, number] {
-                desk.editor()->dragKey("render." + key, formatNumbers({&number, 1}));
+            app_.later([&app = app_, key, number] {
+                app.editor()->dragKey("render." + key, formatNumbers({&number, 1}));
             });
         ImGui::PopID();
     }
@@ -238,15 +238,15 @@ private:
             set("render." + key, quoteString(names[static_cast<size_t>(current)]));
     }
 
-    Desk& desk_;
+    Application& app_;
     const Scene& scene_;
 };
 
 } // namespace
 
-void drawInspector(Desk& desk) {
-    const Scene& scene = desk.editor()->scene();
-    const Item& item = desk.selection;
+void drawInspector(Application& app) {
+    const Scene& scene = app.editor()->scene();
+    const Item& item = app.selection;
     if (!item.isIn(scene)) {
         ImGui::Spacing();
         paragraph("Click an object to edit it.\n\nDrag to orbit, drag with the right button to pan, and scroll to "
@@ -254,7 +254,7 @@ void drawInspector(Desk& desk) {
         return;
     }
     heading(item.isEntry() ? item.name : "[" + item.table + "]");
-    Inspector inspector(desk);
+    Inspector inspector(app);
     const auto drawRecord = [&](const Record& record, TypeKind kind) {
         inspector.drawTyped({*record.layout, record.word(), item.path()}, kind);
     };

@@ -6,13 +6,13 @@
 namespace isograd {
 namespace {
 
-void drawRow(Desk& desk, const Item& item, const std::string& name, const std::string& type) {
+void drawRow(Application& app, const Item& item, const std::string& name, const std::string& type) {
     ImGui::PushID(item.path().c_str());
     const ImVec2 start = ImGui::GetCursorPos();
-    if (ImGui::Selectable("##row", desk.selection == item, ImGuiSelectableFlags_AllowDoubleClick)) {
-        desk.select(item);
+    if (ImGui::Selectable("##row", app.selection == item, ImGuiSelectableFlags_AllowDoubleClick)) {
+        app.select(item);
         if (item.isObject() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-            desk.frameSelection();
+            app.frameSelection();
     }
     // The name is no label, since Dear ImGui would read "##" in it.
     ImGui::SetCursorPos({start.x + em(0.3F), start.y});
@@ -25,10 +25,10 @@ void drawRow(Desk& desk, const Item& item, const std::string& name, const std::s
 }
 
 /// Brings an object's row into view when it has just been selected, as by a click in the picture.
-void revealSelection(const Desk& desk, size_t rowsAbove) {
-    const std::vector<Object>& objects = desk.editor()->scene().objects;
+void revealSelection(const Application& app, size_t rowsAbove) {
+    const std::vector<Object>& objects = app.editor()->scene().objects;
     const auto found =
-        desk.selection.isObject() ? std::ranges::find(objects, desk.selection.name, &Object::name) : objects.end();
+        app.selection.isObject() ? std::ranges::find(objects, app.selection.name, &Object::name) : objects.end();
     const auto row = static_cast<int>(rowsAbove + (found - objects.begin()));
     int& revealed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed"));
     if (std::exchange(revealed, row) == row || found == objects.end())
@@ -40,33 +40,33 @@ void revealSelection(const Desk& desk, size_t rowsAbove) {
 
 } // namespace
 
-void drawOutliner(Desk& desk) {
-    const Scene& scene = desk.editor()->scene();
+void drawOutliner(Application& app) {
+    const Scene& scene = app.editor()->scene();
     const size_t rowsAboveObjects = 3 + scene.lights.size();
     const auto rows = static_cast<float>(rowsAboveObjects + scene.objects.size());
     const float height = std::min(rows * ImGui::GetTextLineHeightWithSpacing(), 0.3F * ImGui::GetWindowHeight());
     ImGui::BeginChild("items", {0, height});
-    revealSelection(desk, rowsAboveObjects);
-    drawRow(desk, {"render"}, "Render settings", "");
-    drawRow(desk, {"camera"}, "Camera", scene.camera.layout->sceneName);
-    drawRow(desk, {"environment"}, "Sky", scene.hasEnvironment ? scene.environment.layout->sceneName : "none");
+    revealSelection(app, rowsAboveObjects);
+    drawRow(app, {"render"}, "Render settings", "");
+    drawRow(app, {"camera"}, "Camera", scene.camera.layout->sceneName);
+    drawRow(app, {"environment"}, "Sky", scene.hasEnvironment ? scene.environment.layout->sceneName : "none");
     for (const Light& light : scene.lights)
-        drawRow(desk, {"lights", light.name}, light.name, light.record.layout->sceneName);
+        drawRow(app, {"lights", light.name}, light.name, light.record.layout->sceneName);
     ImGuiListClipper visible;
     visible.Begin(static_cast<int>(scene.objects.size()));
     while (visible.Step())
         for (int i = visible.DisplayStart; i < visible.DisplayEnd; ++i) {
             const Object& object = scene.objects[static_cast<size_t>(i)];
-            drawRow(desk, {"objects", object.name}, object.name, object.shape.layout->sceneName);
+            drawRow(app, {"objects", object.name}, object.name, object.shape.layout->sceneName);
         }
     ImGui::EndChild();
 
     const auto button = [&](const char* label, const std::string& shortcut) {
-        const std::vector<Action> actions = actionsOf(desk);
+        const std::vector<Action> actions = actionsOf(app);
         const Action& action = *std::ranges::find(actions, shortcut, &Action::shortcut);
         ImGui::BeginDisabled(!action.isEnabled);
         if (ImGui::Button(label))
-            desk.later(action.run);
+            app.later(action.run);
         ImGui::EndDisabled();
         tooltip(action.label + " (" + shortcut + ")");
     };

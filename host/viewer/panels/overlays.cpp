@@ -39,20 +39,20 @@ void drawStripLabels(const std::vector<std::string>& labels, const Rectangle& pi
 }
 
 /// How to read the colours of a debug view.
-std::string legendOf(const Desk& desk) {
-    const LiveScene* live = desk.mirror().live();
-    if (live == nullptr || desk.showsFit)
+std::string legendOf(const Application& app) {
+    const LiveScene* live = app.updater().live();
+    if (live == nullptr || app.showsFit)
         return {};
-    if (desk.look.channel == ViewChannel::Steps)
+    if (app.settings.channel == ViewChannel::Steps)
         return "Steps of the march: blue 1, red 15, yellow 100, white 255";
-    if (desk.look.channel == ViewChannel::Slice && live->has(kSlice))
+    if (app.settings.channel == ViewChannel::Slice && live->has(kSlice))
         return fmt::format("Blue is inside, with a contour every {:g}", live->strips().front().slice->contourSpacing());
     return {};
 }
 
 } // namespace
 
-void Overlays::draw(const Desk& desk, const Rectangle& pane, const Rectangle& picture, bool isRendering) {
+void Overlays::draw(const Application& app, const Rectangle& pane, const Rectangle& picture, bool isRendering) {
     if (isRendering && wasRendering_)
         frameSeconds_ =
             frameSeconds_ == 0 ? sinceFrame_.seconds() : glm::mix(frameSeconds_, sinceFrame_.seconds(), 0.3);
@@ -61,27 +61,27 @@ void Overlays::draw(const Desk& desk, const Rectangle& pane, const Rectangle& pi
 
     const float margin = em(0.7F);
     const glm::vec2 bottomLeft = pane.corner + glm::vec2(margin, pane.size.y - margin);
-    const FrameStatistics& frame = desk.viewport().statistics();
-    if (desk.hasPicture()) {
+    const FrameStatistics& frame = app.viewport().statistics();
+    if (app.hasPicture()) {
         const std::string pace =
             isRendering && frameSeconds_ > 0 ? fmt::format("{:.1f} fps", 1 / frameSeconds_) : "idle";
         const std::string lost = frame.badSamples > 0 ? fmt::format("  ·  {} bad samples", frame.badSamples) : "";
         badge(fmt::format("{}  ·  {:.1f} ms on the device  ·  {} spp  ·  {}×{}{}", pace, 1000 * frame.deviceSeconds,
                           frame.samples, frame.size.x, frame.size.y, lost),
               bottomLeft, {0, 1});
-        drawStripLabels(desk.mirror().labels(), picture);
-        if (const std::string legend = legendOf(desk); !legend.empty())
+        drawStripLabels(app.updater().labels(), picture);
+        if (const std::string legend = legendOf(app); !legend.empty())
             badge(legend, bottomLeft - glm::vec2(0, em(1.9F)), {0, 1});
     }
-    const float top = pane.corner.y + margin + (desk.mirror().labels().empty() ? 0 : em(2.2F));
-    if (const std::optional<double> seconds = desk.busySeconds())
+    const float top = pane.corner.y + margin + (app.updater().labels().empty() ? 0 : em(2.2F));
+    if (const std::optional<double> seconds = app.busySeconds())
         badge(fmt::format("Compiling{}...  {:.0f} s",
-                          desk.mirror().isCurrent() && !desk.workspace().isReading() ? " tools" : "", *seconds),
-              desk.hasPicture() ? glm::vec2(pane.corner.x + pane.size.x - margin, top) : pane.corner + pane.size / 2.0F,
-              desk.hasPicture() ? glm::vec2(1, 0) : glm::vec2(0.5F), kSelectionColor);
-    if (const std::string notice = desk.notice(); !notice.empty())
-        badge(notice, {bottomLeft.x, top}, {0, 0}, desk.isNoticeAnError() ? kErrorColor : kGoodColor);
-    if (const std::string problem = desk.problem(); !problem.empty())
+                          app.updater().isCurrent() && !app.workspace().isReading() ? " tools" : "", *seconds),
+              app.hasPicture() ? glm::vec2(pane.corner.x + pane.size.x - margin, top) : pane.corner + pane.size / 2.0F,
+              app.hasPicture() ? glm::vec2(1, 0) : glm::vec2(0.5F), kSelectionColor);
+    if (const std::string notice = app.notice(); !notice.empty())
+        badge(notice, {bottomLeft.x, top}, {0, 0}, app.isNoticeAnError() ? kErrorColor : kGoodColor);
+    if (const std::string problem = app.problem(); !problem.empty())
         drawProblem(problem, pane);
 }
 

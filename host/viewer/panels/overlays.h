@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/desk.h"
+#include "viewer/application.h"
 #include "viewer/window/layer.h"
 
 namespace isograd {
@@ -8,7 +8,7 @@ namespace isograd {
 /// What is written over the picture: its pace, labels, notices and errors.
 class Overlays {
 public:
-    void draw(const Desk& desk, const Rectangle& pane, const Rectangle& picture, bool isRendering);
+    void draw(const Application& app, const Rectangle& pane, const Rectangle& picture, bool isRendering);
 
 private:
     Stopwatch sinceFrame_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of the window. Each draws itself from the desk and leaves its changes there as tasks.
+// The parts of the window. Each draws itself from the application and leaves its changes there as tasks.
 
 #include "viewer/panels/actions.h"
 #include "viewer/window/layer.h"
@@ -8,29 +8,29 @@
 namespace isograd {
 
 /// Returns its height.
-float drawMenuBar(Desk& desk, const std::vector<Action>& actions);
-void drawToolbar(Desk& desk);
-void drawTimeline(Desk& desk);
+float drawMenuBar(Application& app, const std::vector<Action>& actions);
+void drawToolbar(Application& app);
+void drawTimeline(Application& app);
 
 /// The list of all that the scene holds.
-void drawOutliner(Desk& desk);
+void drawOutliner(Application& app);
 /// The fields of what is selected.
-void drawInspector(Desk& desk);
-void drawFitPanel(Desk& desk);
+void drawInspector(Application& app);
+void drawFitPanel(Application& app);
 
 /// The shapes and lights that can be added, with a search.
 class AddMenu {
 public:
-    void draw(Desk& desk);
+    void draw(Application& app);
 
 private:
     std::string search_;
 };
 
-/// Answers the desk's FileQuestion.
+/// Answers the application's FileQuestion.
 class FileChooser {
 public:
-    void draw(Desk& desk, bool isAsked);
+    void draw(Application& app, bool isAsked);
 
 private:
     void listFolder(const FileQuestion& question);
@@ -44,7 +44,7 @@ private:
 /// The windows that come and go. It asks one question at a time.
 class Dialogs {
 public:
-    void draw(Desk& desk, const std::vector<Action>& actions);
+    void draw(Application& app, const std::vector<Action>& actions);
 
 private:
     AddMenu addMenu_;

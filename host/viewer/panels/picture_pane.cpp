@@ -18,7 +18,7 @@ constexpr float kZoomPerNotch = 0.87F;
 
 } // namespace
 
-bool PicturePane::draw(Desk& desk, const Rectangle& pane, bool isUserBusy) {
+bool PicturePane::draw(Application& app, const Rectangle& pane, bool isUserBusy) {
     layers_.clear();
     picture_ = pane;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -28,36 +28,36 @@ bool PicturePane::draw(Desk& desk, const Rectangle& pane, bool isUserBusy) {
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
     const bool isHovered = ImGui::IsItemHovered();
-    if (!desk.showsFit && desk.mirror().live() != nullptr)
-        useMouse(desk, isHovered, ImGui::IsItemActive());
-    if (desk.editor() != nullptr && !ImGui::IsAnyItemActive())
-        desk.later([&desk] {
-            if (desk.editor() != nullptr)
-                desk.editor()->commit();
+    if (!app.showsFit && app.updater().live() != nullptr)
+        useMouse(app, isHovered, ImGui::IsItemActive());
+    if (app.editor() != nullptr && !ImGui::IsAnyItemActive())
+        app.later([&app] {
+            if (app.editor() != nullptr)
+                app.editor()->commit();
         });
-    desk.runTasks();
+    app.runTasks();
 
-    if (desk.showsFit)
-        placeFit(desk, pane);
+    if (app.showsFit)
+        placeFit(app, pane);
     const glm::vec2 pixels = picture_.size * toGlm(ImGui::GetIO().DisplayFramebufferScale);
-    const bool isRendering = desk.draw({.size = glm::max(glm::round(pixels), 1.0F),
-                                        .fitView = desk.showsFit ? std::optional(desk.shownView) : std::nullopt,
+    const bool isRendering = app.draw({.size = glm::max(glm::round(pixels), 1.0F),
+                                        .fitView = app.showsFit ? std::optional(app.shownView) : std::nullopt,
                                         .isDragging = ImGui::IsAnyMouseDown(),
                                         .isUserBusy = isUserBusy});
-    if (desk.hasPicture())
-        layers_.push_back({desk.viewport().display().screen(), picture_});
-    if (const std::optional<Gizmo> gizmo = gizmoOf(desk))
+    if (app.hasPicture())
+        layers_.push_back({app.viewport().display().screen(), picture_});
+    if (const std::optional<Gizmo> gizmo = gizmoOf(app))
         drawGizmo(*gizmo, isHovered);
-    overlays_.draw(desk, pane, picture_, isRendering);
+    overlays_.draw(app, pane, picture_, isRendering);
     ImGui::End();
     return isRendering;
 }
 
-void PicturePane::placeFit(Desk& desk, const Rectangle& pane) {
-    const Scene& scene = desk.editor()->scene();
-    if (desk.shownView >= scene.fit->views.size())
+void PicturePane::placeFit(Application& app, const Rectangle& pane) {
+    const Scene& scene = app.editor()->scene();
+    if (app.shownView >= scene.fit->views.size())
         return;
-    const std::pair key(scene.fit->views[desk.shownView].image, desk.workspace().generation());
+    const std::pair key(scene.fit->views[app.shownView].image, app.workspace().generation());
     if (std::exchange(targetKey_, key) != key) {
         try {
             targetError_.clear();
@@ -91,54 +91,54 @@ glm::vec2 PicturePane::pointAt(glm::vec2 film) const {
     return picture_.corner + (film * glm::vec2(1, -1) * picture_.size.y + picture_.size) / 2.0F;
 }
 
-std::optional<Gizmo> PicturePane::gizmoOf(const Desk& desk) const {
-    const std::optional<Eye> eye = desk.eye();
-    if (!eye || !desk.canEdit() || !desk.selection.isEntry() || !desk.selection.isIn(desk.editor()->scene()))
+std::optional<Gizmo> PicturePane::gizmoOf(const Application& app) const {
+    const std::optional<OrbitCamera> eye = app.eye();
+    if (!eye || !app.canEdit() || !app.selection.isEntry() || !app.selection.isIn(app.editor()->scene()))
         return std::nullopt;
     // The live scene has the animation's numbers, and may be waiting for a compilation.
-    const Scene& scene = desk.mirror().isCurrent() ? desk.mirror().live()->program().scene() : desk.editor()->scene();
-    if (!desk.selection.isIn(scene))
+    const Scene& scene = app.updater().isCurrent() ? app.updater().live()->program().scene() : app.editor()->scene();
+    if (!app.selection.isIn(scene))
         return std::nullopt;
     const float size = 2 * em(kHandleLength) / picture_.size.y;
-    if (desk.selection.isObject())
-        return Gizmo(desk.tool, Transform::of(scene, scene.object(desk.selection.name)), *eye, size);
-    const Record& light = std::ranges::find(scene.lights, desk.selection.name, &Light::name)->record;
+    if (app.selection.isObject())
+        return Gizmo(app.tool, Transform::of(scene, scene.object(app.selection.name)), *eye, size);
+    const Record& light = std::ranges::find(scene.lights, app.selection.name, &Light::name)->record;
     const Field* position = light.layout->field("position");
     if (position == nullptr || position->kind != FieldKind::Float || position->words() != 3)
         return std::nullopt;
     return Gizmo(Tool::Move, {scene.getFloat3(light, "position")}, *eye, size);
 }
 
-void PicturePane::useMouse(Desk& desk, bool isHovered, bool isActive) {
+void PicturePane::useMouse(Application& app, bool isHovered, bool isActive) {
     const ImGuiIO& io = ImGui::GetIO();
     const glm::vec2 film = filmAt(toGlm(io.MousePos));
     if (isHovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-        const std::optional<Gizmo> gizmo = gizmoOf(desk);
+        const std::optional<Gizmo> gizmo = gizmoOf(app);
         if (const std::optional<int> handle = gizmo ? gizmo->handleAt(film) : std::nullopt)
-            drag_ = {*gizmo, *handle, desk.selection.path() + "." + gizmo->field(), film};
+            drag_ = {*gizmo, *handle, app.selection.path() + "." + gizmo->field(), film};
         isClick_ = !drag_;
     }
     isClick_ &= !ImGui::IsMouseDragging(ImGuiMouseButton_Left, em(0.25F));
     if (!io.MouseDown[ImGuiMouseButton_Left]) {
         if (std::exchange(isClick_, false))
-            desk.pick((toGlm(io.MousePos) - picture_.corner) / picture_.size);
+            app.pick((toGlm(io.MousePos) - picture_.corner) / picture_.size);
         drag_.reset();
     }
     if (!drag_) {
-        navigate(desk, isHovered, isActive && !isClick_);
+        navigate(app, isHovered, isActive && !isClick_);
     } else if (toGlm(io.MouseDelta) != glm::vec2(0)) {
         const glm::vec3 numbers = drag_->gizmo.dragged(drag_->handle, drag_->start, film, io.KeyCtrl);
-        desk.later([&desk, path = drag_->path, numbers] {
-            desk.editor()->drag(path, {numbers.x, numbers.y, numbers.z});
+        app.later([&app, path = drag_->path, numbers] {
+            app.editor()->drag(path, {numbers.x, numbers.y, numbers.z});
         });
     }
 }
 
-void PicturePane::navigate(Desk& desk, bool isHovered, bool isActive) const {
+void PicturePane::navigate(Application& app, bool isHovered, bool isActive) const {
     const ImGuiIO& io = ImGui::GetIO();
     const glm::vec2 drag = isActive ? toGlm(io.MouseDelta) * glm::vec2(2, -2) / picture_.size.y : glm::vec2(0);
     const float notches = isHovered ? io.MouseWheel : 0;
-    std::optional<Eye> eye = desk.eye();
+    std::optional<OrbitCamera> eye = app.eye();
     if (!eye || (drag == glm::vec2(0) && notches == 0))
         return;
     if (io.MouseDown[ImGuiMouseButton_Left] && !io.KeyShift)
@@ -146,7 +146,7 @@ void PicturePane::navigate(Desk& desk, bool isHovered, bool isActive) const {
     else
         eye->pan(drag);
     eye->zoom(std::pow(kZoomPerNotch, notches));
-    desk.look.eye = eye;
+    app.settings.eye = eye;
 }
 
 void PicturePane::drawGizmo(const Gizmo& gizmo, bool isHovered) const {

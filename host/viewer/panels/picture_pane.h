@@ -9,9 +9,9 @@ class PicturePane {
 public:
     explicit PicturePane(Context& context) : context_(context) {}
 
-    /// Acts on the mouse, runs the desk's tasks and renders, so that a change shows in the same frame. Draw it after
+    /// Acts on the mouse, runs the application's tasks and renders, so that a change shows in the same frame. Draw it after
     /// all other controls. Returns whether the picture wants another frame.
-    bool draw(Desk& desk, const Rectangle& pane, bool isUserBusy);
+    bool draw(Application& app, const Rectangle& pane, bool isUserBusy);
 
     const std::vector<Layer>& layers() const { return layers_; }
 
@@ -24,12 +24,12 @@ private:
     };
 
     /// Splits the pane between the scene and the fit's target.
-    void placeFit(Desk& desk, const Rectangle& pane);
+    void placeFit(Application& app, const Rectangle& pane);
     glm::vec2 filmAt(glm::vec2 point) const;
     glm::vec2 pointAt(glm::vec2 film) const;
-    std::optional<Gizmo> gizmoOf(const Desk& desk) const;
-    void useMouse(Desk& desk, bool isHovered, bool isActive);
-    void navigate(Desk& desk, bool isHovered, bool isActive) const;
+    std::optional<Gizmo> gizmoOf(const Application& app) const;
+    void useMouse(Application& app, bool isHovered, bool isActive);
+    void navigate(Application& app, bool isHovered, bool isActive) const;
     void drawGizmo(const Gizmo& gizmo, bool isHovered) const;
 
     Context& context_;

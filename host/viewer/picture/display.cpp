@@ -46,13 +46,13 @@ double Display::paint(glm::uvec2 size, const std::vector<DisplayStrip>& strips) 
     return device_.submit([&](Commands& commands) {
         for (size_t i = 0; i < strips.size(); ++i) {
             const DisplayStrip& strip = strips[i];
-            const Guides* guides = strip.guides;
+            const GBuffer* gbuffer = strip.gbuffer;
             // A copy, so that the bindings keep no buffer alive.
             Kernel(kernel_)
                 .bind("picture", strip.picture != nullptr ? *strip.picture : nothing_)
-                .bind("normalAndDepth", guides != nullptr ? guides->normalAndDepth() : nothing_)
-                .bind("albedoAndObject", guides != nullptr ? guides->albedoAndObject() : nothing_)
-                .bind("marchSteps", guides != nullptr ? guides->marchSteps() : nothing_)
+                .bind("normalAndDepth", gbuffer != nullptr ? gbuffer->normalAndDepth() : nothing_)
+                .bind("albedoAndObject", gbuffer != nullptr ? gbuffer->albedoAndObject() : nothing_)
+                .bind("marchSteps", gbuffer != nullptr ? gbuffer->marchSteps() : nothing_)
                 .bind("distances", strip.distances != nullptr ? *strip.distances : nothing_)
                 .bind("screen", screen_)
                 .set("style", styleOf(strip))

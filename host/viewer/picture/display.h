@@ -2,8 +2,8 @@
 
 #include "image/color.h"
 #include "program/kernel.h"
-#include "render/guides.h"
-#include "viewer/model/look.h"
+#include "render/gbuffer.h"
+#include "viewer/model/view_settings.h"
 
 namespace isograd {
 
@@ -12,7 +12,7 @@ struct DisplayStrip {
     /// A float4 for each pixel.
     const Buffer* picture = nullptr;
     /// Needed for an outline and for the channels that show them.
-    const Guides* guides = nullptr;
+    const GBuffer* gbuffer = nullptr;
     /// Needed for the slice.
     const Buffer* distances = nullptr;
 

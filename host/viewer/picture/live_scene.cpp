@@ -1,7 +1,7 @@
 #include "viewer/picture/live_scene.h"
 
 #include "linking/linked_kernels.h"
-#include "program/generate.h"
+#include "codegen/generate.h"
 
 #include <glm/trigonometric.hpp>
 
@@ -10,14 +10,14 @@
 namespace isograd {
 namespace {
 
-Scene posed(Scene scene, const Look& look) {
-    scene.setTime(look.time);
-    const std::optional<Eye> own = Eye::of(scene, scene.camera);
-    if (look.eye && own && own->isOrthographic == look.eye->isOrthographic)
-        for (const auto& [field, numbers] : look.eye->fields())
+Scene posed(Scene scene, const ViewSettings& settings) {
+    scene.setTime(settings.time);
+    const std::optional<OrbitCamera> own = OrbitCamera::of(scene, scene.camera);
+    if (settings.eye && own && own->isOrthographic == settings.eye->isOrthographic)
+        for (const auto& [field, numbers] : settings.eye->fields())
             scene.set("camera." + field, numbers);
-    const float excess = static_cast<float>(scene.render.width) / static_cast<float>(scene.render.height) / look.aspect;
-    if (own && look.aspect > 0 && excess > 1 && scene.camera.layout->field("fov") != nullptr) {
+    const float excess = static_cast<float>(scene.render.width) / static_cast<float>(scene.render.height) / settings.aspect;
+    if (own && settings.aspect > 0 && excess > 1 && scene.camera.layout->field("fov") != nullptr) {
         const Value fov = scene.find("camera.fov");
         const float wider = glm::degrees(2 * std::atan(excess * std::tan(glm::radians(scene.get(fov)[0]) / 2)));
         scene.set(fov, {std::min(wider, fov.limits ? fov.limits->high : wider)});
@@ -37,8 +37,8 @@ LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extra
         const Kernel prepared = integrator.get();
         strip.scene = std::move(scene);
         strip.renderer = std::make_unique<Renderer>(*strip.program);
-        if (has(kGuides))
-            strip.guides = std::make_unique<Guides>(*strip.program);
+        if (has(kGBuffer))
+            strip.gbuffer = std::make_unique<GBuffer>(*strip.program);
         if (has(kDenoiser))
             strip.denoiser = std::make_unique<Denoiser>(*strip.program);
         if (has(kSlice))
@@ -56,22 +56,22 @@ bool LiveScene::holds(const std::vector<Scene>& scenes) const {
     });
 }
 
-bool LiveScene::adopt(std::vector<Scene> scenes, const Look& look) {
+bool LiveScene::adopt(std::vector<Scene> scenes, const ViewSettings& settings) {
     if (scenes.size() != strips_.size())
         return false;
     for (size_t i = 0; i < scenes.size(); ++i) {
         Strip& strip = strips_[i];
         if (scenes[i].render.integrator != strip.scene.render.integrator ||
-            !strip.program->adopt(posed(scenes[i], look)))
+            !strip.program->adopt(posed(scenes[i], settings)))
             return false;
         strip.scene = std::move(scenes[i]);
     }
     return true;
 }
 
-void LiveScene::pose(const Look& look) {
+void LiveScene::pose(const ViewSettings& settings) {
     for (const Strip& strip : strips_) {
-        strip.program->edit() = posed(strip.scene, look);
+        strip.program->edit() = posed(strip.scene, settings);
         strip.program->refresh();
     }
 }

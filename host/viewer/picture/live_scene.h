@@ -1,14 +1,14 @@
 #pragma once
 
 #include "render/denoiser.h"
-#include "render/guides.h"
+#include "render/gbuffer.h"
 #include "render/renderer.h"
 #include "viewer/picture/probes.h"
 
 namespace isograd {
 
 /// The kernels beside the integrator's, as bits. Each is compiled only when it is wanted.
-enum Extra : uint32_t { kGuides = 1, kDenoiser = 2, kSlice = 4, kGround = 8 };
+enum Extra : uint32_t { kGBuffer = 1, kDenoiser = 2, kSlice = 4, kGround = 8 };
 
 /// A scene on the device with all that the window needs of it: one strip, or one for each value of a comparison.
 class LiveScene {
@@ -18,7 +18,7 @@ public:
         Scene scene;
         std::unique_ptr<Program> program;
         std::unique_ptr<Renderer> renderer;
-        std::unique_ptr<Guides> guides;
+        std::unique_ptr<GBuffer> gbuffer;
         std::unique_ptr<Denoiser> denoiser;
         std::unique_ptr<DistanceSlice> slice;
         std::unique_ptr<GroundProbe> ground;
@@ -30,9 +30,9 @@ public:
     /// Whether these are the scenes that it has.
     bool holds(const std::vector<Scene>& scenes) const;
     /// Takes these scenes in place of its own if they differ only in numbers, and tells whether it did.
-    bool adopt(std::vector<Scene> scenes, const Look& look);
+    bool adopt(std::vector<Scene> scenes, const ViewSettings& settings);
     /// Applies the look's time, eye and aspect.
-    void pose(const Look& look);
+    void pose(const ViewSettings& settings);
 
     bool has(uint32_t extras) const { return (extras_ & extras) == extras; }
     const std::vector<Strip>& strips() const { return strips_; }

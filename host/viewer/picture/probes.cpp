@@ -1,6 +1,6 @@
 #include "viewer/picture/probes.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "viewer/model/edits.h"
 
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "program/program.h"
 #include "render/film.h"
-#include "viewer/model/look.h"
+#include "viewer/model/view_settings.h"
 
 namespace isograd {
 

@@ -18,10 +18,10 @@ constexpr double kHeldRestSeconds = 0.6;
 /// Few sizes, since each change of size allocates buffers.
 constexpr std::array kDivisors = {1.0F, 1.5F, 2.0F, 3.0F, 4.0F, 6.0F, 8.0F};
 
-uint32_t samplesWanted(const Scene& scene, const Look& look, const Frame& frame) {
+uint32_t samplesWanted(const Scene& scene, const ViewSettings& settings, const Frame& frame) {
     if (scene.render.integrator == Integrator::Path)
         return frame.mostSamples;
-    return std::max(scene.render.samples, look.samplesPerFrame);
+    return std::max(scene.render.samples, settings.samplesPerFrame);
 }
 
 } // namespace
@@ -44,17 +44,17 @@ bool Viewport::restarts(const Frame& frame) {
     const auto shrink = static_cast<float>(std::max<double>(divisor_, std::sqrt(pixels / mostPixels)));
     view_.size = glm::max(glm::uvec2(glm::round(glm::vec2(frame.size) / shrink)), 1U);
     statistics_ = {.size = view_.size};
-    hasGuides_ = hasSlice_ = false;
+    hasGBuffer_ = hasSlice_ = false;
     denoisedSamples_ = 0;
     return true;
 }
 
-bool Viewport::restyles(const Look& look, const Frame& frame) {
-    hasSlice_ &= look.slice == look_.slice && frame.selectedObject == frame_.selectedObject;
-    const bool isSame = look.channel == look_.channel && look.slice == look_.slice && look.exposure == look_.exposure &&
-                        look.denoises == look_.denoises && look.isEncoded == look_.isEncoded &&
+bool Viewport::restyles(const ViewSettings& settings, const Frame& frame) {
+    hasSlice_ &= settings.slice == settings_.slice && frame.selectedObject == frame_.selectedObject;
+    const bool isSame = settings.channel == settings_.channel && settings.slice == settings_.slice && settings.exposure == settings_.exposure &&
+                        settings.denoises == settings_.denoises && settings.isEncoded == settings_.isEncoded &&
                         frame.selectedObject == frame_.selectedObject;
-    look_ = look;
+    settings_ = settings;
     frame_ = frame;
     return !isSame;
 }
@@ -63,10 +63,10 @@ void Viewport::recordCost(double seconds, uint32_t samples) {
     sampleSeconds_ = seconds / (static_cast<double>(view_.pixels()) * samples);
 }
 
-double Viewport::addSamples(const LiveScene& live, const Look& look, const Frame& frame, uint32_t wanted) {
+double Viewport::addSamples(const LiveScene& live, const ViewSettings& settings, const Frame& frame, uint32_t wanted) {
     const double affordable = (frame.isDragging || frame.isUserBusy ? kMovingSeconds : kStillSeconds) /
                               (sampleSeconds_ * static_cast<double>(view_.pixels()));
-    const double most = std::min(look.samplesPerFrame, wanted - statistics_.samples);
+    const double most = std::min(settings.samplesPerFrame, wanted - statistics_.samples);
     statistics_.newSamples = static_cast<uint32_t>(std::clamp(affordable, 1.0, most));
     statistics_.samples += statistics_.newSamples;
     statistics_.badSamples = 0;
@@ -80,22 +80,22 @@ double Viewport::addSamples(const LiveScene& live, const Look& look, const Frame
     return seconds;
 }
 
-double Viewport::renderGuides(const LiveScene& live) {
+double Viewport::renderGBuffer(const LiveScene& live) {
     double seconds = 0;
-    if (!std::exchange(hasGuides_, true))
+    if (!std::exchange(hasGBuffer_, true))
         for (const LiveScene::Strip& strip : live.strips())
-            seconds += strip.guides->render(strip.renderer->view());
+            seconds += strip.gbuffer->render(strip.renderer->view());
     return seconds;
 }
 
-bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame) {
-    const uint32_t wanted = samplesWanted(live.program().scene(), look, frame);
+bool Viewport::draw(const LiveScene& live, const ViewSettings& settings, const Frame& frame) {
+    const uint32_t wanted = samplesWanted(live.program().scene(), settings, frame);
     // The preview filters for the number of samples that are to come.
-    if (look.samplesPerFrame != look_.samplesPerFrame &&
+    if (settings.samplesPerFrame != settings_.samplesPerFrame &&
         live.program().scene().render.integrator == Integrator::Preview)
         frame_.version = frame.version - 1;
     const bool isFresh = restarts(frame);
-    const bool isRestyled = restyles(look, frame);
+    const bool isRestyled = restyles(settings, frame);
     for (size_t i = 0; isFresh && i < live.strips().size(); ++i) {
         const LiveScene::Strip& strip = live.strips()[i];
         const std::optional<FitSettings>& fit = strip.scene.fit;
@@ -106,21 +106,21 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
         strip.renderer->restart(view, {0, wanted});
     }
 
-    const bool isReady = live.has(showsGuides(look.channel)            ? kGuides
-                                  : look.channel == ViewChannel::Slice ? kSlice
+    const bool isReady = live.has(showsGBuffer(settings.channel)            ? kGBuffer
+                                  : settings.channel == ViewChannel::Slice ? kSlice
                                                                        : 0U);
-    const ViewChannel channel = isReady ? look.channel : ViewChannel::Color;
+    const ViewChannel channel = isReady ? settings.channel : ViewChannel::Color;
     const bool yields = frame.isUserBusy && sampleSeconds_ * static_cast<double>(view_.pixels()) > 2 * kMovingSeconds;
     const uint32_t limit = isSharp() && !yields ? std::min(wanted, frame.mostSamples) : 1;
-    const bool samples = !showsGuides(channel) && statistics_.samples < limit;
+    const bool samples = !showsGBuffer(channel) && statistics_.samples < limit;
     if (!samples && !isFresh && !isRestyled)
         return false;
 
     const Stopwatch stopwatch;
-    double seconds = samples ? addSamples(live, look, frame, limit) : 0;
-    if (live.has(kGuides) && (showsGuides(channel) || frame.selectedObject))
-        seconds += renderGuides(live);
-    const bool denoises = look.denoises && live.has(kDenoiser) && !showsGuides(channel);
+    double seconds = samples ? addSamples(live, settings, frame, limit) : 0;
+    if (live.has(kGBuffer) && (showsGBuffer(channel) || frame.selectedObject))
+        seconds += renderGBuffer(live);
+    const bool denoises = settings.denoises && live.has(kDenoiser) && !showsGBuffer(channel);
     // The filter costs several samples, and the picture changes less and less.
     const bool denoisesAgain = denoises && statistics_.samples > denoisedSamples_ + denoisedSamples_ / 4;
 
@@ -134,17 +134,17 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
         out.picture = denoises ? &strip.denoiser->picture() : &strip.renderer->picture();
         out.channel = channel;
         out.tone = scene.render.toneMapping();
-        out.tone.exposure += look.exposure;
-        const std::optional<Eye> eye = Eye::of(scene, scene.camera);
+        out.tone.exposure += settings.exposure;
+        const std::optional<OrbitCamera> eye = OrbitCamera::of(scene, scene.camera);
         out.middleDepth = eye ? glm::distance(eye->position, eye->target) : 4 * strip.program->typicalSize();
-        if (hasGuides_) {
-            out.guides = strip.guides.get();
+        if (hasGBuffer_) {
+            out.gbuffer = strip.gbuffer.get();
             out.outlinedObject = channel != ViewChannel::Slice ? frame.selectedObject : std::nullopt;
         }
         if (channel == ViewChannel::Slice) {
             const bool isThere = frame.selectedObject < std::optional(scene.objects.size());
             if (!hasSlice_)
-                seconds += strip.slice->render(strip.renderer->view(), look.slice,
+                seconds += strip.slice->render(strip.renderer->view(), settings.slice,
                                                isThere ? frame.selectedObject : std::nullopt);
             out.distances = &strip.slice->distances();
             out.contourSpacing = strip.slice->contourSpacing();
@@ -163,32 +163,32 @@ bool Viewport::draw(const LiveScene& live, const Look& look, const Frame& frame)
     return true;
 }
 
-bool Viewport::draw(ShaderRunner& shader, const Look& look, const Frame& frame) {
+bool Viewport::draw(ShaderRunner& shader, const ViewSettings& settings, const Frame& frame) {
     const bool isFresh = restarts(frame);
-    if (!restyles(look, frame) && !isFresh)
+    if (!restyles(settings, frame) && !isFresh)
         return false;
     if (isFresh) {
         const Stopwatch stopwatch;
         if (!shaderPixels_ || shaderPixels_.size() != view_.pixels() * sizeof(glm::vec4))
             shaderPixels_ = Buffer(device_, view_.pixels() * sizeof(glm::vec4), "the picture");
-        statistics_.deviceSeconds = shader.run(view_.size, look.time);
+        statistics_.deviceSeconds = shader.run(view_.size, settings.time);
         statistics_.samples = statistics_.newSamples = 1;
         device_.submit([&](Commands& commands) { commands.copy(shader.picture(), shaderPixels_); });
         recordCost(stopwatch.seconds(), 1);
     }
     display_.paint(view_.size, {{.picture = &shaderPixels_,
-                                 .tone = {.exposure = look.exposure},
+                                 .tone = {.exposure = settings.exposure},
                                  .isBottomUp = true,
-                                 .isEncoded = look.isEncoded}});
+                                 .isEncoded = settings.isEncoded}});
     return true;
 }
 
 std::optional<size_t> Viewport::objectAt(const LiveScene& live, glm::vec2 point) {
-    renderGuides(live);
+    renderGBuffer(live);
     const glm::uvec2 pixel = glm::min(glm::uvec2(glm::max(point, 0.0F) * glm::vec2(view_.size)), view_.size - 1U);
     const size_t index = size_t{pixel.y} * view_.size.x + pixel.x;
-    const Guides& guides = *live.strips()[pixel.x * live.strips().size() / view_.size.x].guides;
-    const float object = guides.albedoAndObject().download<glm::vec4>(1, index * sizeof(glm::vec4))[0].w;
+    const GBuffer& gbuffer = *live.strips()[pixel.x * live.strips().size() / view_.size.x].gbuffer;
+    const float object = gbuffer.albedoAndObject().download<glm::vec4>(1, index * sizeof(glm::vec4))[0].w;
     return object > 0 ? std::optional(static_cast<size_t>(object) - 1) : std::nullopt;
 }
 

@@ -39,8 +39,8 @@ public:
     explicit Viewport(Context& context) : device_(context.device()), display_(context) {}
 
     /// Both return whether the screen has changed.
-    bool draw(const LiveScene& live, const Look& look, const Frame& frame);
-    bool draw(ShaderRunner& shader, const Look& look, const Frame& frame);
+    bool draw(const LiveScene& live, const ViewSettings& settings, const Frame& frame);
+    bool draw(ShaderRunner& shader, const ViewSettings& settings, const Frame& frame);
 
     /// The object that is seen at a point of the last frame, counted from its top left corner to (1, 1). The scene must
     /// be the one that was drawn, and have guides.
@@ -55,24 +55,24 @@ private:
     /// Chooses the size to render at, and tells whether the picture starts afresh.
     bool restarts(const Frame& frame);
     void recordCost(double seconds, uint32_t samples);
-    double addSamples(const LiveScene& live, const Look& look, const Frame& frame, uint32_t wanted);
-    double renderGuides(const LiveScene& live);
+    double addSamples(const LiveScene& live, const ViewSettings& settings, const Frame& frame, uint32_t wanted);
+    double renderGBuffer(const LiveScene& live);
     /// Tells whether any of the settings that only the display depends on has changed.
-    bool restyles(const Look& look, const Frame& frame);
+    bool restyles(const ViewSettings& settings, const Frame& frame);
 
     Device& device_;
     Display display_;
     FrameStatistics statistics_;
 
     Frame frame_;
-    Look look_;
+    ViewSettings settings_;
     View view_;
     Stopwatch sinceChange_;
     /// The window has this many pixels along each side for one that is rendered.
     float divisor_ = 1;
     /// Wall-clock seconds for one sample of one pixel. The first guess is a slow device's.
     double sampleSeconds_ = 1e-6;
-    bool hasGuides_ = false;
+    bool hasGBuffer_ = false;
     bool hasSlice_ = false;
     uint32_t denoisedSamples_ = 0;
     Buffer shaderPixels_;

@@ -1,6 +1,6 @@
 #include "viewer/window/swapchain.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

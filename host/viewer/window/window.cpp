@@ -1,6 +1,6 @@
 #include "viewer/window/window.h"
 
-#include "base/error.h"
+#include "isograd/error.h"
 #include "viewer/window/input.h"
 
 #include <imgui.h>

@@ -1,12 +1,12 @@
 // The tape: what tracing notes of a batch of paths, so that their derivatives can be taken without marching again.
 // kernels/record.slang writes it, kernels/edges.slang adds the edges, and kernels/forward.slang or reverse.slang plays
-// it. Each does one kind of work, so that threads seldom wait for each other. host/fit/tape.cpp mirrors these structs.
+// it. Each does one kind of work, so that threads seldom wait for each other. host/diff/tape.cpp mirrors these structs.
 
 import isograd;
 import engine.gradients.edges;
 import engine.view;
 
-/// The parts of a derivative, as bits. host/fit/differentiator.h describes them.
+/// The parts of a derivative, as bits. host/diff/differentiator.h describes them.
 static const uint kInteriorTerm = 1;
 static const uint kSilhouetteTerm = 2;
 static const uint kShadowTerm = 4;

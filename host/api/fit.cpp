@@ -1,0 +1,97 @@
+#include "api/boundary.h"
+#include "api/jobs.h"
+#include "base/stopwatch.h"
+#include "io/fit_output.h"
+#include "io/inputs.h"
+#include "io/load.h"
+#include "optimize/fit_report.h"
+#include "platform/files.h"
+
+#include <fmt/core.h>
+
+namespace isograd {
+namespace {
+
+/// Returns false if it was stopped.
+bool optimize(Fitter& fitter, const Monitor& monitor) {
+    try {
+        while (fitter.step()) {
+            monitor.report({"Fitting", fitter.progress(), fmt::format("loss {:.3g}", fitter.history().back().loss)});
+            throwIfCancelled();
+        }
+        return true;
+    } catch (const Cancelled&) {
+        if (fitter.history().empty())
+            throw;
+        fitter.keepBest();
+        return false;
+    }
+}
+
+void recordCourse(const Fitter& fitter, const Scene& fitted, FitResult& result) {
+    for (const Value& value : fitted.fit->parameters)
+        result.parameters[value.path] = {fitted.get(value).begin(), fitted.get(value).end()};
+    for (const FitStep& step : fitter.history()) {
+        result.losses.push_back(step.loss);
+        for (size_t i = 0; i < step.numbers.size(); ++i)
+            result.courses[fitter.numbers()[i].value.path].push_back(step.numbers[i]);
+    }
+}
+
+} // namespace
+
+FitResult runFit(Program& program, const std::filesystem::path& report, const Monitor& monitor,
+                 const std::function<void(const FitResult&)>& keep) {
+    Fitter fitter(program);
+    std::vector<Image> starts;
+    for (const FitTarget& target : report.empty() ? std::span<const FitTarget>() : fitter.targets())
+        starts.push_back(fitter.render(target));
+
+    const Stopwatch stopwatch;
+    const double compileSecondsBefore = program.context().compileSeconds();
+    FitResult result{.isComplete = optimize(fitter, monitor)};
+    result.seconds = stopwatch.seconds() - (program.context().compileSeconds() - compileSecondsBefore);
+
+    // A fit that was stopped is judged too.
+    const CancellationScope uninterrupted({});
+    const FitVerdict verdict = fitter.judge();
+    result.matches = verdict.matches;
+    result.typicalError = verdict.typicalError;
+    result.worstError = verdict.worstError;
+    result.warnings = verdict.warnings;
+    recordCourse(fitter, program.scene(), result);
+    keep(result);
+    if (!report.empty()) {
+        const std::string title = program.scene().source.file.filename().string();
+        writeFile(report, fitReport(title, fitter, starts, verdict, program.scene()));
+    }
+    return result;
+}
+
+FitResult fitScene(const Engine& engine, const SceneSource& source, const FitOptions& options, const Monitor& monitor) {
+    return guarded(monitor, [&] {
+        const std::filesystem::path& file = options.output;
+        if (!file.empty()) {
+            // Neither a target nor the scene may be lost to a slip of the hand.
+            if (lowercaseExtension(file) != ".toml")
+                throw InputError(file.string() + ": the fitted scene needs a name that ends in .toml");
+            requireWritable(file);
+        }
+        requireReportFile(options.report);
+
+        Context& context = *EngineAccess::context(engine);
+        Scene start = loadScene(context.compiler(), source);
+        requireNotAnInput(options.report, inputsOf(start));
+        const FitOutput output(file, start);
+        Program program(context, std::move(start));
+        std::filesystem::path written;
+        FitResult result = runFit(program, options.report, monitor, [&](const FitResult& fitted) {
+            if (!file.empty())
+                written = output.save(context.compiler(), program.scene(), fitted.matches);
+        });
+        result.output = written;
+        return result;
+    });
+}
+
+} // namespace isograd

@@ -1,0 +1,110 @@
+#include "codegen/generate.h"
+
+#include "compiler/catalog.h"
+#include "codegen/scene_features.h"
+
+#include <fmt/core.h>
+
+namespace isograd {
+namespace {
+
+/// The types of one kind, and what stands in if there are none.
+struct Cases {
+    const std::vector<const Layout*>& types;
+    std::string_view absent;
+};
+
+/// A function that loads the type that `type` names and returns `use` of it, in which {} is the value.
+std::string writeSwitch(Loaders& loaders, std::string_view signature, const Cases& cases, std::string_view use) {
+    std::vector<std::string> expressions;
+    expressions.reserve(cases.types.size());
+    for (const Layout* type : cases.types)
+        expressions.push_back(fmt::format(fmt::runtime(use), loaders.functionFor(*type) + "(source)"));
+    if (expressions.empty())
+        return fmt::format("{}\n{{\n    {} absent = {{}};\n    return {};\n}}\n\n", signature, cases.absent,
+                           fmt::format(fmt::runtime(use), "absent"));
+    return fmt::format("{}\n{{\n{}}}\n\n", signature, returnOneOf(expressions, "    "));
+}
+
+std::string writeNamedLoader(Loaders& loaders, std::string_view name, const Layout& type) {
+    const std::string function = loaders.functionFor(type);
+    return fmt::format(
+        "[Differentiable]\n{} {}<Source_ : IParameters>(no_diff Source_ source)\n{{\n    return {}(source);\n}}\n\n",
+        loaders.resultFor(type), name, function);
+}
+
+void collectPartTypes(const Layout& type, std::map<std::string, const Layout*>& byName) {
+    for (const Layout* argument : type.arguments) {
+        if (type.isParts())
+            byName.emplace(argument->name, argument);
+        collectPartTypes(*argument, byName);
+    }
+}
+
+} // namespace
+
+std::vector<const Layout*> partTypesOf(const Scene& scene) {
+    std::map<std::string, const Layout*> byName;
+    for (const Layout* shape : scene.shapeTypes)
+        collectPartTypes(*shape, byName);
+    std::vector<const Layout*> types;
+    types.reserve(byName.size());
+    for (const auto& [name, type] : byName)
+        types.push_back(type);
+    return types;
+}
+
+std::map<std::string, std::string> generateModules(const Scene& scene, const StandIns& standIns) {
+    return {{"scene_types", generateSceneTypes(scene, standIns)}, {"scene_features", generateSceneFeatures(scene)}};
+}
+
+std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
+    const Cases shapes{scene.shapeTypes, "AbsentShape"};
+    const Cases materials{scene.materialTypes, "AbsentMaterial"};
+    const Cases emissions{scene.emissionTypes, "AbsentTexture"};
+    const Cases lights{scene.lightTypes, "AbsentLight"};
+    const auto differentiable = [](std::string_view head, std::string_view parameters) {
+        return fmt::format("[Differentiable]\n{}<Source_ : IParameters>(uint type, no_diff Source_ source, {})", head,
+                           parameters);
+    };
+
+    Loaders loaders(*scene.catalog, standIns);
+    std::string entries = writeNamedLoader(loaders, "loadPlacement", *scene.placementType);
+    entries += writeNamedLoader(loaders, "loadCamera", *scene.camera.layout);
+    entries += writeNamedLoader(loaders, "loadEnvironment", *scene.environment.layout);
+    entries += writeSwitch(
+        loaders, "R_ withShape<R_, Q_ : IShapeQuery<R_>, Source_ : IParameters>(uint type, Source_ source, Q_ query)",
+        shapes, "query.ask({})");
+    entries += writeSwitch(
+        loaders,
+        "[Differentiable]\nR_ withMaterial<R_ : IDifferentiable, Q_ : IMaterialQuery<R_>, Source_ : IParameters>"
+        "(uint type, no_diff Source_ source, Q_ query)",
+        materials, "query.ask({})");
+    entries += writeSwitch(
+        loaders,
+        "[Differentiable]\nR_ withMovingShape<R_ : IDifferentiable, Q_ : IMovingShapeQuery<R_>, Source_ : IParameters>"
+        "(uint type, no_diff Source_ source, Q_ query)",
+        shapes, "query.ask({})");
+    entries += writeSwitch(loaders,
+                           "R_ withFixedMaterial<R_, Q_ : IFixedMaterialQuery<R_>, Source_ : IParameters>(uint type, "
+                           "Source_ source, Q_ query)",
+                           materials, "query.ask({})");
+    entries += writeSwitch(loaders, "float partDistance<Source_ : IParameters>(uint type, Source_ source, float3 p)",
+                           {partTypesOf(scene), "AbsentShape"}, "{}.dist(p)");
+    entries += writeSwitch(loaders, differentiable("float shapeDistance", "float3 p"), shapes, "{}.dist(p)");
+    entries +=
+        writeSwitch(loaders, differentiable("Coordinates shapeCoordinates", "float3 p"), shapes, "{}.coordinates(p)");
+    entries +=
+        writeSwitch(loaders, differentiable("float3 emissionAt", "TexturePoint at"), emissions, "{}.evaluate(at)");
+    entries += writeSwitch(loaders, differentiable("LightSample sampleLight", "float3 receiver, no_diff float2 u"),
+                           lights, "{}.sample(receiver, u)");
+    entries += writeSwitch(loaders, differentiable("DistantLight lightAlong", "float3 direction"), lights,
+                           "{}.along(direction)");
+
+    std::string imports = "// Generated from a scene's types. See engine/loading.slang.\n\nimport isograd;\nimport "
+                          "engine.absent;\nimport engine.loading;\nimport engine.nested;\nimport engine.part_grid;\n";
+    imports += standIns.empty() ? importsOf(scene.catalog->userImports) : importsOf({kStandInsModule});
+    return imports + '\n' + loaders.text() + entries;
+}
+
+} // namespace isograd

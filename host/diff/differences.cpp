@@ -1,0 +1,73 @@
+#include "diff/differences.h"
+
+#include "isograd/error.h"
+#include "render/renderer.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace isograd {
+
+float differenceStepFor(const Program& program, const Value& value) {
+    constexpr float kShare = 0.005F;
+    const Layout& placement = *program.scene().placementType;
+    if (value.field == placement.field("rotation"))
+        return 100 * kShare;
+    float size = 0;
+    for (const float number : program.scene().get(value))
+        size = std::max(size, std::abs(number));
+    // The size of a coordinate says only where the origin is.
+    const bool isPlace =
+        value.field->name == "position" || value.field->name == "target" || value.field->name == "offset";
+    if (isPlace || size == 0)
+        return kShare * (value.isColor ? 1 : program.typicalSize());
+    return 2 * kShare * size;
+}
+
+Image differenceImage(Program& program, const Value& value, float step, const View& view, SampleRange samples,
+                      const std::function<void(double)>& progress) {
+    const std::span<const float> numbers = program.scene().get(value);
+    const std::vector<float> start(numbers.begin(), numbers.end());
+    const Interval limits = value.limits.value_or(Interval{-kInfinity, kInfinity});
+    const auto [lowest, highest] = std::ranges::minmax(start);
+    const float down = lowest - step >= limits.low ? step : 0;
+    const float up = highest + step <= limits.high ? step : 0;
+    if (lowest - down == lowest + up)
+        throw InputError(fmt::format("{}: a step of {} cannot move it", value.path, step));
+
+    program.edit().render.integrator = Integrator::Path;
+    Renderer renderer(program);
+    const auto moveBy = [&](float offset) {
+        std::vector<float> moved = start;
+        for (float& number : moved)
+            number += offset;
+        program.edit().set(value, moved);
+        program.refresh();
+    };
+    const auto renderAt = [&](float offset, double doneBefore) {
+        moveBy(offset);
+        renderer.restart(view, samples);
+        renderer.finish([&](uint32_t count) {
+            if (progress)
+                progress(doneBefore + 0.5 * count / samples.count);
+            return true;
+        });
+        return renderer.download();
+    };
+    Image before;
+    Image after;
+    try {
+        before = renderAt(-down, 0);
+        after = renderAt(up, 0.5);
+    } catch (...) {
+        moveBy(0);
+        throw;
+    }
+    moveBy(0);
+    for (size_t i = 0; i < after.pixels().size(); ++i)
+        after.pixels()[i] = {glm::vec3(after.pixels()[i] - before.pixels()[i]) / (down + up), 1};
+    return after;
+}
+
+} // namespace isograd

@@ -1,0 +1,76 @@
+#include "diff/distance_query.h"
+
+#include "base/cancellation.h"
+
+#include <algorithm>
+
+namespace isograd {
+namespace {
+
+constexpr size_t kMostPoints = size_t{1} << 18;
+/// Any device can bind this many.
+constexpr size_t kMostFloats = size_t{1} << 25;
+
+} // namespace
+
+void DistanceQuery::reserve(Buffer& buffer, size_t bytes) {
+    if (buffer.size() < bytes)
+        buffer = Buffer(device_, bytes, "the distances");
+}
+
+Kernel& DistanceQuery::kernelFor(const std::string& entryPoint, std::span<const size_t> objects) {
+    if (!kernels_.contains(entryPoint))
+        kernels_.emplace(entryPoint, program_.kernel("kernels.distances", entryPoint));
+    const std::vector<int32_t> indices(objects.begin(), objects.end());
+    reserve(objects_, indices.size() * sizeof(int32_t));
+    objects_.upload(indices);
+    return kernels_.at(entryPoint)
+        .bind("chosenObjects", objects_)
+        .set("query.objectCount", static_cast<uint32_t>(indices.size()));
+}
+
+void DistanceQuery::run(Kernel& kernel, std::span<const glm::vec4> points) {
+    throwIfCancelled();
+    reserve(points_, points.size_bytes());
+    points_.upload(points);
+    const auto count = static_cast<uint32_t>(points.size());
+    kernel.bind("points", points_).set("query.pointCount", count).run(count);
+}
+
+std::vector<glm::vec4> DistanceQuery::evaluate(std::span<const size_t> objects, std::span<const glm::vec4> points,
+                                               bool withGradients) {
+    Kernel& kernel = kernelFor(withGradients ? "findGradients" : "findDistances", objects);
+    std::vector<glm::vec4> samples(points.size());
+    for (size_t first = 0; first < points.size(); first += kMostPoints) {
+        const auto batch = points.subspan(first, std::min(kMostPoints, points.size() - first));
+        reserve(results_, batch.size_bytes());
+        run(kernel.bind("samples", results_), batch);
+        results_.downloadBytes(std::as_writable_bytes(std::span(samples).subspan(first, batch.size())));
+    }
+    return samples;
+}
+
+std::vector<double> DistanceQuery::reverse(std::span<const size_t> objects, std::span<const glm::vec4> points,
+                                           const std::vector<Parameter>& parameters) {
+    std::vector<double> gradient(parameters.size());
+    if (parameters.empty())
+        return gradient;
+    const std::vector<int32_t> slots = slotsOf(program_.scene(), parameters);
+    reserve(slots_, slots.size() * sizeof(int32_t));
+    slots_.upload(slots);
+    Kernel& kernel = kernelFor("backpropagate", objects).bind("slots", slots_);
+    if (!summer_)
+        summer_.emplace(program_.context());
+
+    const size_t most = std::clamp<size_t>(kMostFloats / parameters.size(), 1, kMostPoints);
+    for (size_t first = 0; first < points.size(); first += most) {
+        const auto batch = points.subspan(first, std::min(most, points.size() - first));
+        reserve(results_, batch.size() * parameters.size() * sizeof(float));
+        results_.fill();
+        run(kernel.bind("gradientRows", results_), batch);
+        summer_->addTo(gradient, results_, static_cast<uint32_t>(batch.size()));
+    }
+    return gradient;
+}
+
+} // namespace isograd

@@ -1,0 +1,55 @@
+#include "diff/gradient_rows.h"
+
+#include "isograd/error.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace isograd {
+
+std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>& values) {
+    std::vector<Parameter> parameters;
+    for (const Value& value : values) {
+        if (value.field->kind != FieldKind::Float)
+            throw InputError(fmt::format("{} is not a float, so it has no derivative", value.path));
+        if (!value.differentiable)
+            throw InputError(fmt::format("{} is declared no_diff or const, so it has no derivative", value.path));
+        for (uint32_t word = value.word; word < value.word + value.count; ++word) {
+            Parameter& words = parameters.emplace_back(1, word);
+            for (const FitView& view : scene.fit ? scene.fit->views : std::vector<FitView>{}) {
+                if (std::ranges::count(view.inheritedWords, word - scene.camera.word()) > 0)
+                    words.push_back(view.camera.word() + word - scene.camera.word());
+            }
+        }
+    }
+    return parameters;
+}
+
+std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters) {
+    std::vector<int32_t> slots(scene.parameters.size(), -1);
+    for (size_t slot = 0; slot < parameters.size(); ++slot) {
+        for (const uint32_t word : parameters[slot])
+            slots.at(word) = static_cast<int32_t>(slot);
+    }
+    return slots;
+}
+
+RowSummer::RowSummer(Context& context)
+    : device_(context.device()), kernel_(context, CompileRequest{.module = "kernels.sum_rows"}) {}
+
+double RowSummer::addTo(std::span<double> sums, const Buffer& rows, uint32_t rowCount) {
+    constexpr uint32_t kParts = 256;
+    const size_t count = sums.size() * kParts;
+    if (partialSums_.size() < count * sizeof(float))
+        partialSums_ = Buffer(device_, count * sizeof(float), "the derivatives");
+    kernel_.bind("gradientRows", rows).bind("partialSums", partialSums_);
+    const double seconds =
+        kernel_.set("rowCount", rowCount).set("partCount", kParts).run(kParts, static_cast<uint32_t>(sums.size()));
+    const auto parts = partialSums_.download<float>(count);
+    for (size_t i = 0; i < count; ++i)
+        sums[i / kParts] += parts[i];
+    return seconds;
+}
+
+} // namespace isograd

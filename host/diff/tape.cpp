@@ -1,0 +1,237 @@
+#include "diff/tape.h"
+
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <bit>
+
+namespace isograd {
+
+struct Tape::Batch {
+    View view;
+    uint32_t maxBounces = 0;
+    float edgeWidth = 0;
+    float sharpness = 1;
+    uint32_t terms = 0;
+    uint32_t isOutline = 0;
+    uint32_t firstPixel = 0;
+    uint32_t pixelCount = 0;
+    uint32_t firstSample = 0;
+    uint32_t sampleCount = 0;
+    uint32_t firstResult = 0;
+    uint32_t isReversed = 0;
+    uint32_t segmentRoom = 0;
+    uint32_t searchRoom = 0;
+    uint32_t edgeRoom = 0;
+};
+
+struct Tape::Status {
+    uint32_t segmentCount = 0;
+    uint32_t silhouetteSearches = 0;
+    uint32_t creaseSearches = 0;
+    uint32_t edgeCount = 0;
+    uint32_t wasCutShort = 0;
+    uint32_t badSamples = 0;
+    uint32_t hasRefracted = 0;
+};
+
+namespace {
+
+enum Stage { kRecord, kSilhouettes, kCreases, kLookAcross };
+
+constexpr size_t kSegmentBytes = 128;
+constexpr size_t kSearchBytes = 48;
+constexpr size_t kEdgeBytes = 96;
+constexpr uint32_t kSearchesPerSegment = 2;
+constexpr uint32_t kSegmentsPerEdge = 4;
+
+/// The least holds one path of the most bounces, with an edge in every slot. A GPU needs the most to keep busy.
+constexpr uint32_t kLeastSegments = 1U << 17;
+constexpr uint32_t kMostSegments = 1U << 22;
+
+/// A batch is planned to fill this share of the tape, as the next may have longer paths.
+constexpr double kPlannedShare = 0.8;
+
+/// The band around edges, in pixels at the camera's target, and at most as a share of a typical object. A wider band
+/// has less noise and more bias.
+constexpr float kEdgePixels = 0.5F;
+constexpr float kMostEdgeShare = 0.01F;
+
+/// More samples can bear more noise, so the band narrows with them where a pixel shows its bias.
+float sharpnessFor(SampleRange samples) {
+    constexpr float kFewSamples = 16;
+    return std::clamp(std::pow(kFewSamples / static_cast<float>(samples.count), 0.25F), 0.125F, 1.0F);
+}
+
+float pixelSizeAtTarget(const Scene& scene, const View& view) {
+    const Record camera{scene.camera.layout, view.cameraQuad};
+    const auto has = [&](const char* field) { return camera.layout->field(field) != nullptr; };
+    float height = kInfinity;
+    if (has("fov") && has("position") && has("target")) {
+        const float distance = glm::distance(scene.getFloat3(camera, "position"), scene.getFloat3(camera, "target"));
+        height = 2 * distance * std::tan(glm::radians(scene.getFloat(camera, "fov")) / 2);
+    } else if (has("height")) {
+        height = scene.getFloat(camera, "height");
+    }
+    return height / static_cast<float>(view.size.y);
+}
+
+} // namespace
+
+Tape::Tape(Program& program)
+    : program_(program), device_(program.context().device()), status_(device_, sizeof(Status)),
+      mostSamples_(device_.info().isSoftware ? 8 : 256) {
+    kernels_.push_back(program.kernel("kernels.record"));
+    for (const char* entryPoint : {"silhouettes", "creases", "lookAcross"})
+        kernels_.push_back(program.kernel("kernels.edges", entryPoint));
+}
+
+/// Also makes sure that the objects' boxes hold the band.
+float Tape::edgeWidth(const View& view) {
+    const float width =
+        std::min(kEdgePixels * pixelSizeAtTarget(program_.scene(), view), kMostEdgeShare * program_.typicalSize());
+    if (margin_ < width) {
+        margin_ = 1.5F * width;
+        program_.setMargin(margin_);
+        program_.refresh();
+    }
+    return width;
+}
+
+void Tape::reserve(const GradientRequest& request, Run run) {
+    if (values_.size() < run.count * sizeof(glm::vec4)) {
+        values_ = Buffer(device_, run.count * sizeof(glm::vec4), "the derivatives");
+        firstSegments_ = Buffer(device_, run.count * sizeof(uint32_t), "the derivatives");
+    }
+    const DeviceInfo& info = device_.info();
+    const uint64_t affordable =
+        info.isSoftware ? kLeastSegments
+                        : std::min<uint64_t>(info.maxStorageBufferRange, info.memoryBytes / 16) / kSegmentBytes;
+    const uint64_t useful = uint64_t{4} * run.count * request.samples.count;
+    const auto room = static_cast<uint32_t>(
+        std::clamp<uint64_t>(std::bit_floor(std::min(affordable, useful)), kLeastSegments, kMostSegments));
+    if (segmentRoom_ < room) {
+        segments_ = Buffer(device_, room * kSegmentBytes, "the paths of a derivative");
+        searches_ = Buffer(device_, room * kSearchBytes * kSearchesPerSegment, "the paths of a derivative");
+        edges_ = Buffer(device_, room * kEdgeBytes / kSegmentsPerEdge, "the paths of a derivative");
+        segmentRoom_ = room;
+    }
+}
+
+void Tape::bindTo(Kernel& kernel, const Batch& batch) const {
+    kernel.set("batch", batch)
+        .bind("tapeStatus", status_)
+        .bind("segments", segments_)
+        .bind("firstSegments", firstSegments_)
+        .bind("searches", searches_)
+        .bind("foundEdges", edges_)
+        .bind("values", values_, IfMissing::Ignore);
+}
+
+Tape::Status Tape::submit(std::initializer_list<Pass> passes, bool isRisky, bool clearsStatus) {
+    statistics.deviceSeconds += device_.submit([&](Commands& commands) {
+        if (clearsStatus)
+            commands.fill(status_);
+        for (const auto& [kernel, threads] : isRisky ? std::initializer_list<Pass>() : passes)
+            kernel->dispatch(commands, threads);
+    });
+    for (const Pass& pass : isRisky ? passes : std::initializer_list<Pass>())
+        statistics.deviceSeconds +=
+            PacedDispatch().run(device_, {pass.second, 1, 1}, pass.first->compiled().groupSize,
+                                [&](Commands& commands) { pass.first->dispatch(commands, pass.second); });
+    return status_.download<Status>().front();
+}
+
+bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, Status& status) {
+    const double paths = static_cast<double>(batch.pixelCount) * batch.sampleCount;
+    const auto fits = [&] {
+        const double filled =
+            std::max({1.0 * status.segmentCount, 1.0 * status.edgeCount * kSegmentsPerEdge,
+                      (1.0 * status.silhouetteSearches + status.creaseSearches) / kSearchesPerSegment});
+        // A full tape stops the paths, so it does not tell how long they are.
+        if (filled > kPlannedShare * segmentRoom_)
+            segmentsPerPath_ = std::max(segmentsPerPath_, (filled > segmentRoom_ ? 1.25 : 1) * filled / paths);
+        if (status.wasCutShort != 0) {
+            if (batch.sampleCount == 1)
+                throw loopLimitError();
+            mostSamples_ = batch.sampleCount / 2;
+            return false;
+        }
+        return filled <= segmentRoom_;
+    };
+    for (Kernel& kernel : kernels_)
+        bindTo(kernel, batch);
+    const double secondsBefore = statistics.deviceSeconds;
+
+    const bool isRisky = batch.sampleCount == 1 && (!hasPlayedAll_ || hasOverrun_);
+    status = submit({{&kernels_[kRecord], batch.pixelCount}}, isRisky, true);
+    if (player && fits()) {
+        status = submit({{&kernels_[kSilhouettes].set("count", status.silhouetteSearches), status.silhouetteSearches},
+                         {&kernels_[kCreases].set("count", status.creaseSearches), status.creaseSearches}},
+                        isRisky);
+    }
+    if (player && fits()) {
+        bindTo(*player->kernel, batch);
+        status = submit({{&kernels_[kLookAcross].set("count", status.edgeCount), status.edgeCount},
+                         {player->kernel, batch.pixelCount * player->threadsPerPixel}},
+                        isRisky);
+    }
+    const double seconds = statistics.deviceSeconds - secondsBefore;
+    pathsPerBatch_.record(paths, seconds);
+    hasOverrun_ |= seconds > 1.5 * kSubmitSeconds;
+    return fits();
+}
+
+void Tape::play(const GradientRequest& request, Run run, const std::optional<Player>& player,
+                const std::function<void(double)>& progress) {
+    reserve(request, run);
+    Batch batch{.view = request.view,
+                .maxBounces = program_.scene().render.bounces,
+                .edgeWidth = edgeWidth(request.view),
+                .sharpness = sharpnessFor(request.samples),
+                .terms = player ? request.terms : 0,
+                .isOutline = request.isOutline ? 1U : 0U,
+                .firstSample = request.samples.first,
+                .isReversed = player && player->isReversed ? 1U : 0U,
+                .segmentRoom = segmentRoom_,
+                .searchRoom = segmentRoom_ * kSearchesPerSegment,
+                .edgeRoom = segmentRoom_ / kSegmentsPerEdge};
+    uint64_t badSamples = 0;
+    while (batch.firstSample < request.samples.end()) {
+        const uint32_t done = batch.firstSample - request.samples.first;
+        if (done == 0 && batch.firstResult == 0) {
+            device_.submit([&](Commands& commands) {
+                commands.fill(values_);
+                if (player)
+                    commands.fill(*player->results);
+            });
+            badSamples = 0;
+        }
+        // A batch has several samples of the whole run, or one of a part of it.
+        const double paths = std::min(pathsPerBatch_.amount(), kPlannedShare * segmentRoom_ / segmentsPerPath_);
+        const uint32_t mostSamples = batch.firstResult == 0 ? std::min(mostSamples_, request.samples.count - done) : 1;
+        batch.firstPixel = run.first + batch.firstResult;
+        batch.pixelCount = static_cast<uint32_t>(std::clamp<double>(paths, 1, run.count - batch.firstResult));
+        batch.sampleCount = static_cast<uint32_t>(std::clamp<double>(paths / run.count, 1, mostSamples));
+
+        Status status;
+        if (!playBatch(batch, player, status)) {
+            // The sums hold a part of that batch.
+            batch.firstSample = request.samples.first;
+            batch.firstResult = 0;
+            continue;
+        }
+        badSamples += status.badSamples;
+        hasRefracted |= status.hasRefracted != 0;
+        batch.firstResult = (batch.firstResult + batch.pixelCount) % run.count;
+        batch.firstSample += batch.firstResult == 0 ? batch.sampleCount : 0;
+        hasPlayedAll_ |= batch.firstResult == 0;
+        if (progress) {
+            const double share = static_cast<double>(batch.firstSample - request.samples.first) / request.samples.count;
+            progress((run.first + share * run.count) / static_cast<double>(request.view.pixels()));
+        }
+    }
+    statistics.badSamples += badSamples;
+}
+
+} // namespace isograd

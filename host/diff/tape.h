@@ -1,0 +1,77 @@
+#pragma once
+
+#include "diff/differentiator.h"
+#include "gpu/pacer.h"
+
+namespace isograd {
+
+/// Records paths on the device in batches, finds the edges beside them, and has a kernel play each batch. Its memory
+/// has a fixed limit: longer paths only make the batches smaller. slang/engine/gradients/tape.slang describes it.
+class Tape {
+public:
+    /// A run of pixels, counted row by row.
+    struct Run {
+        uint32_t first = 0;
+        uint32_t count = 0;
+    };
+
+    /// A kernel that plays the tape, and the buffer in which it adds up a run's results.
+    struct Player {
+        Kernel* kernel = nullptr;
+        const Buffer* results = nullptr;
+        bool isReversed = false;
+        uint32_t threadsPerPixel = 1;
+    };
+
+    explicit Tape(Program& program);
+
+    /// Goes through all samples of a run. Without a player, it only adds up `values`.
+    void play(const GradientRequest& request, Run run, const std::optional<Player>& player,
+              const std::function<void(double)>& progress);
+
+    /// A float4 for each pixel of the last run: the sum of its samples.
+    const Buffer& values() const { return values_; }
+
+    /// Over all runs so far.
+    RenderStatistics statistics;
+    bool hasRefracted = false;
+
+private:
+    struct Batch;
+    struct Status;
+
+    float edgeWidth(const View& view);
+    void reserve(const GradientRequest& request, Run run);
+    /// Returns false if the batch was too large, after learning from that.
+    bool playBatch(const Batch& batch, const std::optional<Player>& player, Status& status);
+    /// Returns what the tape's status is afterwards.
+    /// So many threads of a kernel.
+    using Pass = std::pair<const Kernel*, uint32_t>;
+    /// One submit, unless `isRisky` has each pass start with a sample of its threads.
+    Status submit(std::initializer_list<Pass> passes, bool isRisky, bool clearsStatus = false);
+    void bindTo(Kernel& kernel, const Batch& batch) const;
+
+    Program& program_;
+    Device& device_;
+    std::vector<Kernel> kernels_;
+    Buffer status_;
+    Buffer values_;
+    Buffer firstSegments_;
+    Buffer segments_;
+    Buffer searches_;
+    Buffer edges_;
+    uint32_t segmentRoom_ = 0;
+
+    float margin_ = 0;
+    Pacer pathsPerBatch_{1 << 10, kSubmitSeconds};
+    /// A batch over part of a picture may meet a horizon after a cheap sky. That is ruled out once a whole picture has
+    /// been played and no batch has taken too long.
+    bool hasPlayedAll_ = false;
+    bool hasOverrun_ = false;
+    /// The most of the tape that a batch has needed for each path, in segments.
+    double segmentsPerPath_ = 2;
+    /// For one pixel in one batch. It falls when the driver cuts loops short.
+    uint32_t mostSamples_;
+};
+
+} // namespace isograd

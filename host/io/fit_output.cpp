@@ -1,0 +1,71 @@
+#include "io/fit_output.h"
+
+#include "isograd/error.h"
+#include "platform/files.h"
+#include "io/load.h"
+#include "io/document.h"
+#include "io/inputs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace isograd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Writes the numbers that `scene` has for the parameters of `fitted`.
+void write(const fs::path& file, const Scene& scene, const Scene& fitted) {
+    Document document(scene);
+    for (const Value& value : fitted.fit->parameters)
+        document.set(scene, scene.find(value.path));
+    document.save(file, scene);
+}
+
+} // namespace
+
+FitOutput::FitOutput(fs::path file, Scene start) : file_(std::move(file)), start_(std::move(start)) {
+    requireNotAnInput(file_, filesUsedBy(start_));
+    std::error_code ignored;
+    isInPlace_ = fs::equivalent(file_, start_.source.file, ignored);
+}
+
+fs::path FitOutput::save(Compiler& compiler, const Scene& fitted, bool matches) const {
+    if (!isInPlace_) {
+        write(file_, fitted, fitted);
+        return file_;
+    }
+    if (!matches)
+        return saveBeside(fitted);
+    try {
+        write(file_, withEdits(compiler, fitted), fitted);
+        return file_;
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{} has changed during the fit and is left as it is, so the result is in {} ({})",
+                                     file_.string(), saveBeside(fitted).string(), error.what()));
+    }
+}
+
+Scene FitOutput::withEdits(Compiler& compiler, const Scene& fitted) const {
+    Scene now = loadScene(compiler, start_.source);
+    for (const Value& value : fitted.fit->parameters) {
+        if (!std::ranges::equal(now.get(value.path), start_.get(value.path)))
+            throw InputError(value.path + " was both fitted and edited");
+    }
+    for (const Value& value : fitted.fit->parameters)
+        now.set(value.path, {fitted.get(value).begin(), fitted.get(value).end()});
+    return now;
+}
+
+fs::path FitOutput::saveBeside(const Scene& fitted) const {
+    for (int number = 1;; ++number) {
+        fs::path file = fs::path(file_).replace_extension(fmt::format(".fit{}.toml", number));
+        if (!fs::exists(fs::symlink_status(file))) {
+            write(file, fitted, fitted);
+            return file;
+        }
+    }
+}
+
+} // namespace isograd

@@ -1,0 +1,40 @@
+#include "io/inputs.h"
+
+#include "compiler/catalog.h"
+#include "io/toml.h"
+#include "io/tree.h"
+
+#include <set>
+
+namespace isograd {
+namespace {
+
+/// Any string may be a file's name, even one that an override hides or that only `[compare]` lists.
+void collectStrings(const Node& node, std::set<std::string>& strings) {
+    if (node.isString())
+        strings.insert(node.text);
+    for (const Node& child : node.children)
+        collectStrings(child, strings);
+}
+
+} // namespace
+
+std::vector<std::filesystem::path> filesUsedBy(const Scene& scene) {
+    std::set<std::string> names;
+    collectStrings(parseToml(scene.text, scene.name()), names);
+    for (const Override& override : scene.source.overrides)
+        collectStrings(parseOverrideValue(override.value), names);
+
+    std::vector<std::filesystem::path> files = scene.catalog->files;
+    for (const std::string& name : names)
+        files.push_back(scene.source.file.parent_path() / name);
+    return files;
+}
+
+std::vector<std::filesystem::path> inputsOf(const Scene& scene) {
+    std::vector<std::filesystem::path> files = filesUsedBy(scene);
+    files.push_back(scene.source.file);
+    return files;
+}
+
+} // namespace isograd

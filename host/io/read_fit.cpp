@@ -1,0 +1,101 @@
+#include "compiler/renaming.h"
+#include "scene/path.h"
+#include "io/read_keys.h"
+#include "io/read_tables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace isograd {
+namespace {
+
+constexpr uint32_t kMaxFitSteps = 10'000'000;
+
+void readFitParameters(const Node& list, const Scene& scene, std::vector<Value>& parameters) {
+    for (const Node& node : list.asArray()) {
+        std::vector<Value> values = atPath(node, [&](const std::string& path) {
+            splitPath(path); // "" would name the whole scene.
+            return scene.valuesUnder(path);
+        });
+        // A table stands for all that can be fitted in it.
+        if (values.size() != 1)
+            std::erase_if(values, [](const Value& value) { return !value.differentiable; });
+        if (values.empty())
+            node.fail(fmt::format("{} holds no number that can be fitted", node.text));
+        if (values[0].field->kind != FieldKind::Float)
+            node.fail(fmt::format("{} is {}, and only floats can be fitted", values[0].path,
+                                  values[0].field->kind == FieldKind::Image  ? "a file"
+                                  : values[0].field->kind == FieldKind::Bool ? "a boolean"
+                                                                             : "an integer"));
+        parameters.insert(parameters.end(), values.begin(), values.end());
+    }
+
+    // Objects that share a material name the same words. Two values are apart, or one lies within the other.
+    std::vector<const Value*> widestFirst;
+    widestFirst.reserve(parameters.size());
+    for (const Value& value : parameters)
+        widestFirst.push_back(&value);
+    std::ranges::stable_sort(widestFirst, std::greater(), &Value::count);
+    std::vector<bool> isNamed(scene.parameters.size());
+    std::set<const Value*> repeats;
+    for (const Value* value : widestFirst) {
+        if (value->count == 0 || isNamed[value->word])
+            repeats.insert(value);
+        std::fill_n(isNamed.begin() + value->word, value->count, true);
+    }
+    std::vector<Value> distinct;
+    for (const Value& value : parameters)
+        if (!repeats.contains(&value))
+            distinct.push_back(value);
+    parameters = std::move(distinct);
+}
+
+void readViewCamera(const Node& replacements, const Node* sceneCamera, RecordReader& records, const Scene& scene,
+                    FitView& view) {
+    // Copies keep their parents, so errors name the lines that the keys came from.
+    Node merged = replacements;
+    for (const Node& key : sceneCamera != nullptr ? std::span(sceneCamera->children) : std::span<const Node>())
+        if (replacements.find(key.key) == nullptr)
+            merged.children.push_back(key);
+    view.camera = readCamera(&merged, merged, records, scene);
+    if (view.camera.layout != scene.camera.layout)
+        replacements.fail(
+            fmt::format("a view's camera must be a {}, as the scene's is", withUsersNames(scene.camera.layout->name)));
+    for (const Field& field : view.camera.layout->fields)
+        for (uint32_t i = 0; replacements.find(field.name) == nullptr && i < field.words(); ++i)
+            view.inheritedWords.push_back(field.offset + i);
+}
+
+} // namespace
+
+void readFit(const Node& table, const Node* camera, RecordReader& records, Scene& scene) {
+    table.asTable({"parameters", "views", "steps", "samples"});
+    const Node& parameters = table.require("parameters", R"(["objects.ball.position"])");
+    FitSettings& fit = scene.fit.emplace(FitSettings{.location = parameters.location()});
+    if (const Node* steps = table.find("steps"))
+        fit.steps = steps->asCount(0, kMaxFitSteps);
+    if (const Node* samples = table.find("samples"))
+        fit.samples = samples->asCount(1, kMaxSamples);
+
+    const Node* views = table.find("views");
+    if (views != nullptr && !views->isArray())
+        views->failKind("a table for each view, headed [[fit.views]]");
+    for (const Node& node : views != nullptr ? std::span(views->children) : std::span<const Node>()) {
+        node.asTable({"image", "mask", "match", "camera"});
+        FitView view{.image = readFileName(node.require("image", R"("front.exr")"), scene),
+                     .camera = scene.camera,
+                     .location = node.location()};
+        if (const Node* mask = node.find("mask"))
+            view.mask = readFileName(*mask, scene);
+        readChoice(node, "match", std::array{"both", "colors", "outline"}, view.match);
+        if (const Node* replacements = node.find("camera"); replacements != nullptr && !replacements->asTable().empty())
+            readViewCamera(*replacements, camera, records, scene, view);
+        fit.views.push_back(std::move(view));
+    }
+    // A view's camera can be fitted too, so the views come first.
+    readFitParameters(parameters, scene, fit.parameters);
+}
+
+} // namespace isograd

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "diff/differentiator.h"
+#include "optimize/target.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace isograd {
+
+/// One of the numbers that a fit moves.
+struct FitNumber {
+    /// Such as `objects.ball.position.x`.
+    Value value;
+    /// A locked number stays as it is.
+    bool isLocked = false;
+};
+
+/// The state after a step.
+struct FitStep {
+    /// The mean squared relative error, averaged over several sizes of blur.
+    double loss = 0;
+    std::vector<float> numbers;
+};
+
+/// How a fit has turned out.
+struct FitVerdict {
+    /// Whether every view agrees in what it asks to match.
+    bool matches = false;
+    /// Relative errors of colours over blocks of pixels: their root mean square, and the worst. Neither is less than
+    /// the share by which the worst outline fails to overlap.
+    double typicalError = 0;
+    double worstError = 0;
+    /// Whole sentences: parameters that the pictures do not determine, terms that were left out, a poor match.
+    std::vector<std::string> warnings;
+};
+
+/// Moves the parameters of a scene's `[fit]` table until its views look like their targets. It writes them into the
+/// program as it goes.
+///
+///     Fitter fitter(program);
+///     while (fitter.step()) {}
+///     Scene fitted = program.scene();
+class Fitter {
+public:
+    /// Reads the targets, and takes the program over: it becomes path traced. Throws InputError if the scene has no
+    /// `[fit]` table, or for a parameter without a derivative or an image that cannot be used.
+    explicit Fitter(Program& program);
+    ~Fitter();
+
+    /// Takes one step. Returns false when there is nothing more to do.
+    bool step();
+    /// From 0 to 1, roughly.
+    double progress() const;
+
+    const std::vector<FitNumber>& numbers() const;
+    void setLocked(size_t index, bool isLocked);
+    /// Goes on from the program's numbers, after they have been changed from outside.
+    void resume();
+
+    /// Its first entry is the start. It is empty before the first step.
+    const std::vector<FitStep>& history() const;
+    /// Puts the numbers with the lowest loss so far back into the program, for a fit that is cut short.
+    void keepBest();
+
+    /// The pictures to match, at the size at which they are compared.
+    const std::vector<FitTarget>& targets() const;
+    /// What a target is compared with, at the program's numbers.
+    Image render(const FitTarget& target);
+
+    FitVerdict judge();
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace isograd

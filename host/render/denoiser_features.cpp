@@ -1,0 +1,32 @@
+#include "render/denoiser_features.h"
+
+namespace isograd {
+
+void DenoiserFeatures::restart(const View& view, uint32_t firstSample) {
+    for (Buffer* sums : {&albedoSums_, &glowSums_, &geometrySums_}) {
+        if (view.size == view_.size)
+            sums->fill();
+        else
+            *sums = Buffer(program_.context().device(), view.pixels() * sizeof(glm::vec4), "the denoiser's guides");
+    }
+    view_ = view;
+    done_ = {firstSample, 0};
+}
+
+double DenoiserFeatures::extendTo(uint32_t count) {
+    double seconds = 0;
+    for (; done_.count < count; ++done_.count) {
+        kernel_.set("sampleIndex", done_.end()).set("maxBounces", program_.scene().render.bounces);
+        for (Band band; band.end() < view_.size.y;) {
+            band = Band::startingAt(view_, band.end(), kMaxBandPixels);
+            kernel_.set("band", band)
+                .bind("albedoSums", band.of(albedoSums_, sizeof(glm::vec4)))
+                .bind("glowSums", band.of(glowSums_, sizeof(glm::vec4)))
+                .bind("geometrySums", band.of(geometrySums_, sizeof(glm::vec4)));
+            seconds += kernel_.run(view_.size.x, band.rows);
+        }
+    }
+    return seconds;
+}
+
+} // namespace isograd

@@ -1,0 +1,45 @@
+#pragma once
+
+// Moving the parameters of a scene's `[fit]` table until its views look like their targets. See docs/fitting.md.
+
+#include "isograd/engine.h"
+#include "isograd/monitor.h"
+#include "isograd/scene_source.h"
+
+#include <map>
+
+namespace isograd {
+
+struct FitOptions {
+    /// A TOML file for the scene with the fitted values. If it is the scene's own, only a match replaces it.
+    std::filesystem::path output = {};
+    /// An HTML file for the pictures, the loss curve and each parameter's course.
+    std::filesystem::path report = {};
+};
+
+struct FitResult {
+    /// Whether every view agrees in what it asks to match.
+    bool matches = false;
+    /// False if it was stopped. The values are then the best so far.
+    bool isComplete = true;
+    /// The fitted numbers of each path in `fit.parameters`.
+    std::map<std::string, std::vector<float>> parameters;
+    /// At the start and after each step: the loss, and each single number.
+    std::vector<double> losses;
+    std::map<std::string, std::vector<float>> courses;
+    /// Relative errors over blocks of pixels: their root mean square, and the worst.
+    double typicalError = 0;
+    double worstError = 0;
+    /// Parameters that the pictures do not determine, terms that were left out, a poor match.
+    std::vector<std::string> warnings;
+    /// By the clock, less compiling.
+    double seconds = 0;
+    /// Where the scene was written. That is beside `FitOptions::output` if the start had to be kept.
+    std::filesystem::path output;
+};
+
+/// `LoadedScene::fit` does the same to a scene in memory.
+FitResult fitScene(const Engine& engine, const SceneSource& source, const FitOptions& options = {},
+                   const Monitor& monitor = {});
+
+} // namespace isograd

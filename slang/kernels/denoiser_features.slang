@@ -1,0 +1,127 @@
+// Gathers what guides the denoiser. It retraces one sample of the path tracer, with the same random numbers, through
+// mirrors and clear glass as far as the first surface that scatters light widely.
+
+import isograd;
+import engine.emitters;
+import engine.film;
+import engine.footprint;
+import engine.loading;
+import engine.loop_limit;
+import engine.parameters;
+import engine.path;
+import engine.surface;
+import engine.tables;
+import engine.trace;
+import engine.vertex;
+import scene_types;
+
+/// Enough to get through two glass objects. Whatever lies beyond counts as light on a white surface.
+static const uint kMostSurfaces = 6;
+
+// Each holds sums over samples. host/render/denoiser_features.h says what they are.
+RWStructuredBuffer<float4> albedoSums;
+RWStructuredBuffer<float4> glowSums;
+RWStructuredBuffer<float4> geometrySums;
+
+struct Features
+{
+    float4 albedo = float4(0);
+    float3 glow = float3(0);
+    float4 geometry = float4(0);
+
+    [mutating]
+    void addSurface(float3 throughput, float3 color, float3 normal, float distance)
+    {
+        // A floor keeps the light on a black surface defined.
+        let weight = luminance(throughput);
+        albedo += float4(throughput * max(color, 0.01), weight);
+        geometry += float4(normal, 1 / max(distance, 1e-20)) * weight;
+    }
+}
+
+struct Encounter : IDifferentiable
+{
+    Appearance look;
+    /// `wi` is in the world here.
+    BsdfSample onward;
+}
+
+struct Meet : IMaterialQuery<Encounter>
+{
+    TexturePoint at;
+    Frame frame;
+    float3 incoming;
+    no_diff float3 u;
+
+    [Differentiable]
+    Encounter ask<M : IMaterial>(M material)
+    {
+        let bsdf = material.bsdf(at);
+        var onward = bsdf.sample(frame.toLocal(-incoming), u);
+        onward.wi = frame.toWorld(onward.wi);
+        return { bsdf.appearance(), onward };
+    }
+}
+
+Features retrace(Path path, Sampler sampler, uint maxBounces)
+{
+    var features = Features();
+    var distance = 0.0;
+    [loop]
+    for (;;)
+    {
+        let hit = trace(path.ray);
+        if (!hit.exists())
+        {
+            features.glow += path.throughput * escapedLight(path.ray.direction, 0);
+            break;
+        }
+        distance += hit.t;
+        let incoming = path.ray.direction;
+        var surface = surfaceAt(hit.object, path.ray, hit.t);
+        if (kPathsHaveFootprints)
+            surface.at.footprint = footprintAt(hit.object, surface, path.ray, path.differentials);
+        features.glow += path.throughput * emitted(Fixed.at(0), hit.object, surface, incoming);
+        if (path.bounce == maxBounces)
+            break;
+
+        let isLast = path.bounce + 1 == kMostSurfaces;
+        let u = VertexSample.draw(sampler, path.bounce);
+        let met = withMaterial<Encounter>(objects[hit.object].materialType, Fixed.at(objects[hit.object].materialQuad),
+                                          Meet(surface.at, Frame.around(surface.normal), incoming, u.bsdf));
+        let look = met.look;
+        let matte = look.diffuse + (look.roughness > 0 ? look.specular + look.transmission : float3(0));
+        if (isLast || look.roughness > 0 || any(matte > 0))
+            features.addSurface(path.throughput, isLast ? float3(1) : matte, surface.normal, distance);
+
+        let onward = met.onward;
+        if (isLast || onward.pdf > 0)
+            break;
+        if (kPathsHaveFootprints)
+            path.differentials = bendDifferentials(hit.object, surface, path.ray, path.differentials, onward.eta);
+        path.ray = surface.spawn(onward.wi);
+        path.throughput *= onward.weight;
+        path.etaSquared *= square(onward.eta);
+        if (!path.survives(u.roulette()))
+            break;
+    }
+    return features;
+}
+
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sampleIndex, uniform uint maxBounces)
+{
+    if (!band.holds(thread.xy))
+        return;
+    let pixel = band.pixel(thread.xy);
+    let sampler = Sampler.create(band.view.seed, pixel, sampleIndex);
+    let features = retrace(Path.start(band.view, pixel, sampler), sampler, maxBounces);
+    reportCutLoops();
+    if (!isFinite(features.albedo.rgb + features.glow + features.geometry.xyz + features.geometry.w))
+        return;
+    let index = band.index(thread.xy);
+    albedoSums[index] += features.albedo;
+    glowSums[index] += float4(features.glow, 1);
+    geometrySums[index] += features.geometry;
+}

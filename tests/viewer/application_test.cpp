@@ -1,0 +1,353 @@
+// All that lies behind the controls, on a device and with no window: the viewer's kernels, reloading and fitting.
+
+#include "platform/files.h"
+#include "image/image_file.h"
+#include "pebble.h"
+#include "io/load.h"
+#include "viewer/application.h"
+
+#include <catch2/catch.hpp>
+
+#include <thread>
+
+using namespace isograd;
+using namespace isograd::test;
+using Catch::Contains;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr glm::uvec2 kSize{96, 64};
+
+/// The pebble's scene with a built-in ball, whose kernels stay in the cache from one run to the next.
+std::string ballScene() {
+    return replaceAll(replaceAll(kPebbleScene, "modules = [\"pebble.slang\"]\n", ""), "\"Pebble\"",
+                      "\"Sphere\", radius = 0.5");
+}
+
+/// Runs a desk's frames as the window does.
+struct Bench {
+    void open(const std::string& name, const std::string& text) {
+        file = folder.write(name, text);
+        app.emplace(context(), SceneSource{file}, "", [&](const std::string& line) { log += line + "\n"; });
+        settle();
+    }
+
+    bool frame() {
+        app->poll();
+        app->runTasks();
+        return app->draw({.size = size, .mostSamples = 16});
+    }
+
+    void runUntil(const std::function<bool()>& holds) {
+        for (const Stopwatch waited; !holds();) {
+            if (waited.seconds() > kPatienceSeconds)
+                FAIL("waited in vain; the viewer said:\n" << log);
+            if (!frame())
+                std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+    }
+
+    /// Until nothing is being compiled or rendered.
+    void settle() {
+        runUntil([&] { return !frame() && !app->busySeconds(); });
+    }
+
+    void saveAndReload(const std::string& name, const std::string& text) {
+        const uint64_t before = app->workspace().generation();
+        folder.write(name, text);
+        runUntil([&] { return app->workspace().generation() != before; });
+        settle();
+    }
+
+    void saveAndFail(const std::string& name, const std::string& text, const std::string& message) {
+        folder.write(name, text);
+        runUntil([&] { return app->problem().find(message) != std::string::npos; });
+    }
+
+    void set(const std::string& path, const std::vector<float>& numbers) {
+        app->editor()->drag(path, numbers);
+        app->editor()->commit();
+    }
+
+    float number(const std::string& path) const { return app->editor()->scene().get(path)[0]; }
+    Image screen() const { return app->viewport().display().download(); }
+    Patch stone() const { return Patch::of(screen(), isMagenta); }
+
+    glm::vec3 middleOf(ViewChannel channel) {
+        app->settings.channel = channel;
+        settle();
+        return screen().at(kSize.x / 2, kSize.y / 2);
+    }
+
+    TempFolder folder;
+    fs::path file;
+    glm::uvec2 size = kSize;
+    std::string log;
+    std::optional<Application> app;
+};
+
+} // namespace
+
+TEST_CASE_METHOD(Bench, "the window's picture is the one that render writes", "[kernels]") {
+    const std::string tone = GENERATE("none", "filmic", "reinhard");
+    open("scene.toml", ballScene() + "exposure = -0.5\ntone = '" + tone + "'\n");
+    REQUIRE(runIsograd({"render", file, "--size", "96x64", "-o", folder / "picture.png"}).status == 0);
+    CHECK(stone().area > 300);
+    CHECK(rmse(screen(), readImage(folder / "picture.png", Transfer::Linear).image) < 1.0 / 255);
+}
+
+TEST_CASE_METHOD(Bench, "the debug views show normals, depth, steps and a slice", "[kernels]") {
+    open("scene.toml", ballScene() + "intersection = 'march'\n");
+    CHECK(glm::distance(middleOf(ViewChannel::Normals), {0.5F, 0.5F, 1}) < 0.05F);
+    CHECK(middleOf(ViewChannel::Depth).r == Approx(1 / (1 + 3.5 * 3.5 / 16)).margin(0.005));
+    CHECK(middleOf(ViewChannel::Steps) != glm::vec3(screen().at(0, 0)));
+
+    const auto distanceInTheMiddle = [&] {
+        const Buffer& distances = app->updater().live()->strips().front().slice->distances();
+        return distances.download<float>().at(kSize.y / 2 * kSize.x + kSize.x / 2);
+    };
+    const glm::vec3 inside = middleOf(ViewChannel::Slice);
+    CHECK(inside.b > inside.r);
+    CHECK(distanceInTheMiddle() == Approx(-0.468).margin(0.005));
+    app->settings.slice.offset = 0.5F;
+    settle();
+    CHECK(distanceInTheMiddle() == Approx(-0.2).margin(0.02));
+}
+
+TEST_CASE_METHOD(Bench, "an object is picked, outlined, framed and dropped", "[kernels]") {
+    open("scene.toml", ballScene() + "[objects.floor]\nshape.type = 'Plane'\nposition.y = -1.25\n");
+    app->pick({0.5F, 0.5F});
+    settle();
+    CHECK(app->selection == Item{"objects", "stone"});
+    CHECK(Patch::of(screen(), isOutline).area > 60);
+    CHECK(glm::distance(Patch::of(screen(), isOutline).center, glm::vec2(kSize) / 2.0F) < 1);
+
+    set("objects.stone.scale", {1, 0.5F, 1});
+    set("objects.stone.rotation", {0, 0, 45});
+    app->dropSelection();
+    settle();
+    CHECK(number("objects.stone.position.y") == Approx(-1.25 + std::sqrt((0.25 + 0.0625) / 2)).margin(0.002));
+
+    app->frameSelection();
+    settle();
+    CHECK(glm::distance(stone().center, glm::vec2(kSize) / 2.0F) < 3);
+    app->pick({0.02F, 0.02F});
+    settle();
+    CHECK_FALSE(app->selection.isEntry());
+}
+
+TEST_CASE_METHOD(Bench, "numbers show in the next frame, with no compile") {
+    open("scene.toml", ballScene());
+    const int compilations = context().compiler().compilations();
+    app->editor()->drag("objects.stone.position.x", {1});
+    frame();
+    CHECK(stone().center.x / static_cast<float>(screen().width()) > 0.65F);
+    CHECK_FALSE(app->busySeconds());
+    CHECK(context().compiler().compilations() == compilations);
+}
+
+TEST_CASE_METHOD(Bench, "a large picture starts coarse and then sharpens") {
+    open("scene.toml", ballScene());
+    Viewport viewport(context());
+    const Frame large{.size = {640, 480}, .version = 1, .isDragging = true};
+    viewport.draw(*app->updater().live(), {}, large);
+    CHECK(viewport.statistics().size.x < large.size.x);
+    runUntil([&] { return viewport.draw(*app->updater().live(), {}, large) && viewport.isSharp(); });
+    CHECK(viewport.statistics().size == large.size);
+}
+
+TEST_CASE_METHOD(Bench, "a narrow window shows the whole width of the scene's picture") {
+    open("scene.toml", ballScene());
+    const int area = stone().area;
+    saveAndReload("scene.toml", replaceAll(ballScene(), "[48, 64]", "[192, 64]"));
+    CHECK(stone().area == Approx(area / 4.0).epsilon(0.1));
+    CHECK(number("camera.fov") == 40);
+}
+
+TEST_CASE_METHOD(Bench, "the path tracer accumulates, restarts on a change, and is denoised") {
+    open("scene.toml", ballScene() + "[objects.floor]\nshape.type = 'Plane'\nposition.y = -0.5\n");
+    app->settings.integrator = Integrator::Path;
+    settle();
+    CHECK(app->viewport().statistics().samples == 16);
+    const Image noisy = screen();
+
+    app->settings.denoises = true;
+    settle();
+    const auto roughness = [](const Image& image) {
+        float sum = 0;
+        for (int y = 46; y < image.height(); ++y)
+            for (int x = 1; x < image.width(); ++x)
+                sum += std::abs(image.at(x, y).g - image.at(x - 1, y).g);
+        return sum;
+    };
+    CHECK(roughness(screen()) < 0.7F * roughness(noisy));
+
+    set("objects.stone.position.x", {1});
+    frame();
+    CHECK(app->viewport().statistics().samples == 1);
+}
+
+TEST_CASE_METHOD(Bench, "a comparison has a strip for each value, and an animation follows the time") {
+    open("scene.toml", ballScene() + R"(
+        [[animation.tracks]]
+        path = "objects.stone.position.y"
+        keys = { times = [0, 2], values = [0, 1] })");
+    CHECK(app->duration() == 2);
+    app->settings.time = 1;
+    settle();
+    CHECK(stone().center.y == Approx(21).margin(1));
+
+    app->settings.comparison = Comparison{"environment.color", {"0", "1"}};
+    settle();
+    CHECK(app->updater().labels().size() == 2);
+    CHECK(screen().at(47, 60).g == 0);
+    CHECK(screen().at(48, 60).g > 0.99F);
+    CHECK_FALSE(app->workspace().hasUnsavedEdits());
+}
+
+TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, and a compiler that crashes or hangs") {
+    const std::string module = "import size;\n" + pebbleModule("norm(p) - no_diff factor() * radius");
+    folder.write("size.slang", "float factor() { return 1; }");
+    folder.write("pebble.slang", module);
+    open("scene.toml", kPebbleScene);
+    set("objects.stone.shape.radius", {0.3F});
+    app->settings.eye = app->eye();
+    app->settings.eye->pan({0.5F, 0});
+    settle();
+    const Patch before = stone();
+
+    saveAndFail("size.slang", "\nfloat factor() { return one; }", "size.slang:2");
+    saveAndFail("size.slang", R"(
+        [Differentiable] float cube(float x) { return x * x * x; }
+        [Differentiable] float slope(float x) { var pair = diffPair(x); bwd_diff(cube)(pair, 1); return pair.d; }
+        float factor() { var pair = diffPair(1.0); bwd_diff(slope)(pair, 1); return pair.d; })",
+                "the Slang compiler crashed");
+    CHECK(stone().area == before.area);
+
+    // Slang would have to write out a billion sines. Only the next save ends that.
+    const uint64_t generation = app->workspace().generation();
+    folder.write("size.slang", R"(float factor() {
+        var x = 1.0;
+        [ForceUnroll] for (int i = 0; i < 1000; ++i)
+            [ForceUnroll] for (int j = 0; j < 1000; ++j)
+                [ForceUnroll] for (int k = 0; k < 1000; ++k)
+                    x = sin(x);
+        return x;
+    })");
+    runUntil([&] { return app->workspace().generation() != generation; });
+    set("objects.stone.position.y", {0.5F});
+    runUntil([&] { return stone().center.y < before.center.y - 5; });
+    app->editor()->undo();
+    CHECK(app->updater().isBuilding());
+
+    saveAndReload("size.slang", "float factor() { return 2; }");
+    CHECK(app->problem().empty());
+    CHECK(stone().area == Approx(4 * before.area).epsilon(0.1));
+    CHECK(glm::distance(stone().center, before.center) < 1);
+    CHECK(number("objects.stone.shape.radius") == 0.3F);
+    CHECK(app->workspace().hasUnsavedEdits());
+}
+
+TEST_CASE_METHOD(Bench, "a module on the default stage reloads under the same camera, and is saved as a scene") {
+    open("pebble.slang", pebbleModule());
+    const std::optional<OrbitCamera> eye = app->eye();
+    saveAndReload("pebble.slang", replaceAll(pebbleModule(), "0.5", "0.25"));
+    CHECK(number("objects.subject.shape.radius") == 0.25F);
+    CHECK(app->eye() == eye);
+
+    app->save(false);
+    REQUIRE(app->fileQuestion);
+    app->fileQuestion->answer(app->fileQuestion->suggestion);
+    CHECK(loadScene(context().compiler(), {folder / "pebble.toml"}).object("subject").shape.layout->sceneName == "Pebble");
+}
+
+TEST_CASE_METHOD(Bench, "a scene that opens with a mistake appears once it is mended") {
+    open("scene.toml", replaceAll(ballScene(), "radius", "raduis"));
+    CHECK_THAT(app->problem(), Contains("scene.toml:13") && Contains("did you mean 'radius'"));
+    CHECK_FALSE(app->hasPicture());
+    saveAndReload("scene.toml", ballScene());
+    CHECK(app->problem().empty());
+    CHECK(stone().area > 300);
+}
+
+TEST_CASE_METHOD(Bench, "a file that changes under unsaved edits raises a question") {
+    open("scene.toml", ballScene());
+    saveAndReload("scene.toml", replaceAll(ballScene(), "0.5", "0.6"));
+    CHECK(number("objects.stone.shape.radius") == 0.6F);
+
+    set("objects.stone.shape.radius", {0.2F});
+    const std::string theirs = replaceAll(ballScene(), "0.5", "0.7");
+    folder.write("scene.toml", theirs);
+    Workspace& workspace = app->workspace();
+    if (GENERATE(false, true))
+        app->save(false); // Before the change has been noticed.
+    runUntil([&] { return workspace.hasConflict(); });
+    CHECK(number("objects.stone.shape.radius") == 0.2F);
+    CHECK(readFile(file) == theirs);
+
+    SECTION("keeping the edits") {
+        workspace.keepEdits();
+        app->save(false);
+        CHECK(readFile(file) == replaceAll(ballScene(), "0.5", "0.2"));
+    }
+    SECTION("loading the file") {
+        workspace.takeFile();
+        settle();
+        CHECK(number("objects.stone.shape.radius") == 0.7F);
+        app->editor()->undo();
+        CHECK(number("objects.stone.shape.radius") == 0.2F);
+    }
+}
+
+TEST_CASE_METHOD(Bench, "unsaved edits hold up leaving, and a preset is never saved over") {
+    open("scene.toml", ballScene());
+    app->open(file, true);
+    settle();
+    set("objects.stone.shape.radius", {0.2F});
+    bool hasLeft = false;
+    app->leave([&] { hasLeft = true; });
+    app->save(false, app->afterUnsavedEdits);
+    CHECK_FALSE(hasLeft);
+
+    REQUIRE(app->fileQuestion);
+    app->fileQuestion->answer(folder / "mine.toml");
+    CHECK(hasLeft);
+    CHECK(readFile(file) == ballScene());
+    CHECK(readFile(folder / "mine.toml") == replaceAll(ballScene(), "0.5", "0.2"));
+}
+
+TEST_CASE_METHOD(Bench, "a fit is watched, steered, kept and undone") {
+    const std::string settings = "integrator = 'path'\nbounces = 1\n";
+    REQUIRE(runIsograd({"render", folder.write("truth.toml", ballScene() + settings), "--size", "32x32", "-o",
+                        folder / "target.exr"})
+                .status == 0);
+    const std::string start = replaceAll(ballScene(), "[0.8, 0, 0.8]", "[0.4, 0.3, 0.4]") + settings + R"(
+        [fit]
+        parameters = ["objects.stone.material.color"]
+        views = [{ image = "target.exr" }])";
+    open("scene.toml", start);
+    Fitting& fitting = app->fitting;
+    fitting.start(app->editor()->scene());
+    fitting.run()->setPaused(true);
+    CHECK_FALSE(app->canEdit());
+    runUntil([&] { return !fitting.state().values.empty() || !fitting.state().error.empty(); });
+    REQUIRE(fitting.state().values == std::vector{0.4F, 0.3F, 0.4F});
+
+    fitting.run()->setLocked(1, true);
+    fitting.run()->setValue(1, 0.02F);
+    fitting.run()->setPaused(false);
+    runUntil([&] { return fitting.state().verdict || !fitting.state().error.empty(); });
+    REQUIRE(fitting.state().error.empty());
+    CHECK(fitting.state().losses.back() < fitting.state().losses.front() / 4);
+    settle();
+    CHECK(stone().area > 300);
+    CHECK(app->editor()->text() == start);
+
+    fitting.keep(*app->editor());
+    CHECK(number("objects.stone.material.color.r") == Approx(0.8).margin(0.03));
+    CHECK(number("objects.stone.material.color.g") == 0.02F);
+    app->editor()->undo();
+    CHECK(app->editor()->text() == start);
+}
