@@ -1,6 +1,7 @@
 #include "program/scene_features.h"
 
 #include "compiler/catalog.h"
+#include "program/shape_bounds.h"
 
 #include <fmt/format.h>
 
@@ -19,6 +20,10 @@ bool anyMaterial(const Scene& scene, Test test) {
 
 bool hasMirrors(const Scene& scene) {
     return anyMaterial(scene, [](const TypeInfo& type) { return type.attribute("NoMirror") == nullptr; });
+}
+
+bool hasSteepShapes(const Scene& scene) {
+    return std::ranges::any_of(scene.shapeTypes, [&](const Layout* type) { return mayBeSteep(scene, *type); });
 }
 
 bool hasTextures(const Scene& scene) {
@@ -44,6 +49,7 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const NormalMethod kNormalMethod = NormalMethod.{};\n"
                        "static const Filtering kFiltering = Filtering.{};\n"
                        "static const bool kAlwaysMarch = {};\n"
+                       "static const bool kHasSteepShapes = {};\n"
                        "static const bool kHasLights = {};\n"
                        "static const bool kHasLamps = {};\n"
                        "static const bool kHasMirrors = {};\n"
@@ -51,7 +57,7 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const bool kHasImageTextures = {};\n",
                        kNormalMethods.at(static_cast<size_t>(render.normals)),
                        kFilterings.at(static_cast<size_t>(filteringOf(scene))),
-                       render.intersection == Intersection::March, !scene.lights.empty(), !scene.emissionTypes.empty(),
+                       render.intersection == Intersection::March, hasSteepShapes(scene), !scene.lights.empty(), !scene.emissionTypes.empty(),
                        hasMirrors(scene), hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));
 }

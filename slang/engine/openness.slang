@@ -6,6 +6,7 @@ import engine.loading;
 import engine.parameters;
 import engine.tables;
 import engine.traversal;
+import scene_features;
 import scene_types;
 
 static const int kMaxOpennessSteps = 48;
@@ -132,9 +133,12 @@ float opennessOf(OpennessQuery cone)
         let span = beam.clip(nodes[walk.node - 1]);
         let space = ObjectSpace.of(object);
         let leastScale = objects[object].leastScale;
+        let isMeasured = kHasSteepShapes && objects[object].stepScale != 1;
         let flaws = Flaws(objects[object].hasSkins != 0 ? 10 * objects[object].tolerance : 0,
-                          objects[object].stepScale != 1 ? 0.5 * objects[object].usualSlope : 0);
-        let worldPerField = object == cone.object && flaws.leastSlope == 0 ? 1 / cone.steepness : leastScale;
+                          isMeasured ? 0.5 * objects[object].usualSlope : 0);
+        var worldPerField = leastScale;
+        if (!isMeasured)
+            worldPerField = object == cone.object ? 1 / cone.steepness : leastScale * objects[object].stepScale;
         let query = NarrowCone(cone, space.point(cone.ray.origin), space.direction(cone.ray.direction), span,
                                shapeBounds(object), worldPerField, leastScale, openness, flaws);
         openness = withShape<float>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);

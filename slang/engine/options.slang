@@ -4,6 +4,7 @@
 //     NormalMethod kNormalMethod     render.normals
 //     Filtering kFiltering           render.filtering, or None if nothing could read a footprint
 //     bool kAlwaysMarch              render.intersection = "march"
+//     bool kHasSteepShapes           some shape holds a user's type, or one marked [MayBeSteep]
 //     bool kHasLights                the scene has [lights]
 //     bool kHasLamps                 some object has an emission
 //     bool kHasMirrors               some material is not marked [NoMirror]

@@ -63,7 +63,7 @@ struct SampleField : IShapeQuery<FieldSample>
             let way = float3((int3(i, i / 3, i / 9) + 1) % 3 - 1);
             let value = shape.dist(i == 0 ? p : point + differenceStep * normalize(way));
             field.distance = i == 0 ? value - dot(gradient, back) : field.distance;
-            if (shape.exactness() != Exactness.Unknown || jumpSlope == 0 || !isMarched ||
+            if (!kHasSteepShapes || shape.exactness() != Exactness.Unknown || jumpSlope == 0 || !isMarched ||
                 abs(field.distance) <= length(gradient) * (4 * length(back) + 2 * differenceStep))
                 break;
             outwards += value < 0 && i > 0 ? -normalize(way) : float3(0);

@@ -32,6 +32,9 @@ struct MarchResult
 /// A field that stays at zero for this many tolerances is solid there, as inside an unsigned distance or a fractal.
 static const float kSolidRun = 200;
 
+/// What rounding hides for each unit along a ray: two steps of a float.
+static const float kRounding = 2e-7;
+
 /// The longest step that a skimming ray takes blindly. Far out it grows faster than `t`, so that every march ends.
 float longestBlindStep(float t, float size)
 {
@@ -48,7 +51,10 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
     let tolerance = settings.tolerance + 1e-7 * largest(abs(start));
     // An exact field is zero only on a surface, so a ray may stop as soon as it is near.
     let isExact = shape.exactness() == Exactness.Everywhere;
+    // Differences in the scaled field below `noiseAtStart + noiseGain * t` mean nothing.
     let fieldPerLength = isExact ? 1 : settings.usualSlope * settings.stepScale;
+    let noiseAtStart = isExact ? tolerance + settings.spread * span.near : tolerance * fieldPerLength;
+    let noiseGain = isExact ? kRounding + settings.spread : kRounding * fieldPerLength;
 
     // `t` is the last point known to be clear, by `clearance`; the next sample lies `step` beyond it.
     var t = 0.0;
@@ -65,32 +71,49 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
     {
         let isFirst = ++result.steps == 1;
         let at = t + step;
-        let slack = tolerance + 2e-7 * at;
-        let noise = isExact ? slack + settings.spread * (span.near + at) : slack * fieldPerLength;
+        let noise = noiseAtStart + noiseGain * at;
         let aim = isExact ? 0 : 2 * noise;
         let field = shape.dist(start + at * ray.direction);
         if (isFirst && span.near == 0 && field * scale < -aim / 2)
             scale = -scale;
         let distance = field * scale + aim;
 
-        // A bold step stands only if the clear balls at its two ends overlap. Any other that ends deep across the
-        // surface was blind, or the field jumps.
-        let safe = max(clearance, max(leastStep, slack));
-        if ((distance < -noise && step > slack) || (step > safe && step > clearance + distance + noise))
+        // A bold step stands only if the clear balls at its two ends overlap.
+        let safe = max(clearance, leastStep);
+        if (step > safe && (distance < -noise || step > clearance + distance + noise))
         {
-            step = step > safe ? safe : step / 2;
+            step = safe;
             continue;
         }
-        // A ray that starts on the surface and moves away does not hit it.
-        let isAcross = distance < noise && (!isExact || distance < clearance);
-        if (!isExact && distance > 1.125 * aim)
-            entered = at + distance - aim;
-        if (isAcross || at - entered > kSolidRun * slack)
+        if (isExact)
         {
-            let isBracketed = isAcross && distance < aim && clearance > 1.125 * aim;
-            let beyond = isExact ? at + distance : min(entered, at);
-            result.t = span.near + (isBracketed ? t + step * (clearance - aim) / (clearance - distance) : beyond);
-            break;
+            // A ray that starts on the surface and moves away does not hit it.
+            if (distance < noise && distance < clearance)
+            {
+                let isBracketed = distance < 0 && !isFirst;
+                result.t = span.near + t + (isBracketed ? step * clearance / (clearance - distance) : step + distance);
+                break;
+            }
+        }
+        else if (distance > 1.125 * aim)
+        {
+            entered = at + distance - aim;
+        }
+        else
+        {
+            // A step that ends deep across the surface was blind, or the field jumps.
+            let slack = tolerance + kRounding * at;
+            if (distance < -noise && step > slack)
+            {
+                step /= 2;
+                continue;
+            }
+            if (distance < noise || at - entered > kSolidRun * slack)
+            {
+                let isBracketed = distance < noise && clearance > 1.125 * aim;
+                result.t = span.near + (isBracketed ? t + step * (clearance - aim) / (clearance - distance) : min(entered, at));
+                break;
+            }
         }
 
         t = at;
@@ -101,7 +124,7 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
         let slope = isFirst ? -1 : clamp((distance - clearance) / step, -1.0, 0.8);
         clearance = distance;
         leastStep = min(1.04 * leastStep, longestBlindStep(t, settings.size) + tolerance);
-        step = max(distance * (0.1 + 1.8 / (1 - slope)), max(leastStep, slack));
+        step = max(distance * (0.1 + 1.8 / (1 - slope)), leastStep);
     }
     return result;
 }
