@@ -80,3 +80,7 @@ if(ISOGRAD_BUILD_PROGRAM)
     target_link_libraries(isograd_cli PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
     set_target_properties(isograd_cli PROPERTIES OUTPUT_NAME isograd RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
+
+if(ISOGRAD_BUILD_PYTHON)
+    add_subdirectory(python)
+endif()

@@ -64,6 +64,21 @@ if(ISOGRAD_BUILD_PROGRAM)
     set_tests_properties(type_reference PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 endif()
 
+if(ISOGRAD_BUILD_PYTHON)
+    set(python env PYTHONPATH=${PROJECT_BINARY_DIR}/python:${ISOGRAD_NANOBIND_DIR} PYTHONDONTWRITEBYTECODE=1
+        XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE} ${Python_EXECUTABLE})
+    set(folder ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    add_test(NAME python COMMAND ${python} -m pytest -q ${folder} --ignore ${folder}/torch)
+    add_test(NAME torch CONFIGURATIONS Full COMMAND ${python} -m pytest -q ${folder}/torch)
+    add_test(NAME python_stub COMMAND ${python} ${folder}/stub.py --check)
+    add_custom_target(python_stub COMMAND ${python} ${folder}/stub.py DEPENDS _core)
+    add_test(NAME wheel CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/wheel ${PROJECT_SOURCE_DIR}
+        ${Python_EXECUTABLE} ${ISOGRAD_DOWNLOAD_DIR})
+    set_tests_properties(python torch wheel PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
+    # They use its kernels.
+    set_tests_properties(python torch PROPERTIES DEPENDS api)
+endif()
+
 # The slow tests, which `./dev test --full` adds. The sanitizer build comes last, and finds its kernels in the cache.
 if(ISOGRAD_INSTALL AND ISOGRAD_BUILD_PROGRAM)
     add_test(NAME package CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR})

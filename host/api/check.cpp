@@ -22,7 +22,9 @@ ShapeCheckOptions prepare(Context& context, const CheckOptions& options, const M
             .seed = options.seed,
             .pictures = !options.report.empty(),
             .object = options.object,
-            .progress = [&monitor](double done) { monitor.report({"Checking", done}); }};
+            .progress = [&monitor](double done) {
+                monitor.report({"Checking", done});
+            }};
 }
 
 CheckResult publish(const CheckReport& report, const std::filesystem::path& page) {
@@ -34,8 +36,8 @@ CheckResult publish(const CheckReport& report, const std::filesystem::path& page
                        .json = toJson(report).dump(2, ' ', false, nlohmann::json::error_handler_t::replace)};
     for (const ShapeReport& shape : report.shapes) {
         for (const Finding& found : shape.findings)
-            result.findings.push_back(
-                {shape.object, shape.type, nameOf(found.kind), found.fails, found.parameter, found.message, found.mend});
+            result.findings.push_back({shape.object, shape.type, nameOf(found.kind), found.fails, found.parameter,
+                                       found.message, found.mend});
     }
     return result;
 }

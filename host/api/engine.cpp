@@ -15,7 +15,8 @@ Engine::Engine(const EngineOptions& options)
     : state_(guarded([&] {
           return std::make_shared<State>(DeviceOptions{.selector = options.device, .cache = options.cache},
                                          CompilerOptions{.cache = options.cache},
-                                         options.opensDeviceLazily ? Context::Opening::AtFirstUse : Context::Opening::Now);
+                                         options.opensDeviceLazily ? Context::Opening::AtFirstUse
+                                                                   : Context::Opening::Now);
       })) {}
 
 std::vector<DeviceInfo> Engine::devices() {

@@ -10,8 +10,10 @@
 namespace isograd {
 
 std::string runExport(Context& context, Scene scene, const ExportOptions& options) {
-    if (hasUnknownSlopes(scene))
+    if (hasUnknownSlopes(scene)) {
+        requireExportable(scene, options);
         measureSlopes(context, scene);
+    }
     return exportScene(context.compiler(), scene, options);
 }
 

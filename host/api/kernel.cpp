@@ -14,7 +14,8 @@ struct DeviceBuffer::State {
 
 DeviceBuffer::DeviceBuffer(const Engine& engine, size_t bytes)
     : state_(guarded([&] {
-          return std::make_shared<State>(State{EngineAccess::context(engine), Buffer(EngineAccess::context(engine)->device(), bytes)});
+          return std::make_shared<State>(
+              State{EngineAccess::context(engine), Buffer(EngineAccess::context(engine)->device(), bytes)});
       })) {}
 
 size_t DeviceBuffer::size() const {
@@ -39,7 +40,8 @@ ComputeKernel::ComputeKernel(const Engine& engine, const std::filesystem::path& 
           if (file.empty())
               throw InputError("a kernel needs the name of a Slang file");
           const CompileRequest request{.file = file, .entryPoint = entryPoint};
-          return std::make_unique<State>(State{EngineAccess::context(engine), Kernel(*EngineAccess::context(engine), request)});
+          return std::make_unique<State>(
+              State{EngineAccess::context(engine), Kernel(*EngineAccess::context(engine), request)});
       })) {}
 
 ComputeKernel::ComputeKernel(ComputeKernel&&) noexcept = default;

@@ -55,7 +55,8 @@ MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& 
     MesherOptions how{.object = options.object, .resolution = options.resolution, .normals = options.normals};
     how.normals |= !options.output.empty() && hasVertexNormals(meshFormatFor(options.output));
     if (options.bounds)
-        how.bounds = Aabb{std::bit_cast<glm::vec3>(options.bounds->low), std::bit_cast<glm::vec3>(options.bounds->high)};
+        how.bounds =
+            Aabb{std::bit_cast<glm::vec3>(options.bounds->low), std::bit_cast<glm::vec3>(options.bounds->high)};
     how.progress = [&](double done) { monitor.report({"Meshing", done}); };
 
     const Stopwatch stopwatch;

@@ -23,7 +23,8 @@ LoadedScene::LoadedScene(const Engine& engine, const fs::path& file, const std::
       })) {}
 
 LoadedScene LoadedScene::load(const Engine& engine, const SceneSource& source, const Monitor& monitor) {
-    return LoadedScene(guarded(monitor, [&] { return std::make_unique<State>(EngineAccess::context(engine), source); }));
+    return LoadedScene(
+        guarded(monitor, [&] { return std::make_unique<State>(EngineAccess::context(engine), source); }));
 }
 
 LoadedScene LoadedScene::fromText(const Engine& engine, const std::string& toml, const fs::path& file) {
@@ -86,6 +87,7 @@ std::optional<NumberType> LoadedScene::numberType(const std::string& path) const
         NumberType type{field.kind == FieldKind::Float  ? Kind::Float
                         : field.kind == FieldKind::Bool ? Kind::Bool
                                                         : Kind::Integer};
+        type.offset = value.word;
         const bool isWholeArray = field.length > 0 && splitPath(value.path).back() == field.name;
         if (isWholeArray)
             type.shape.push_back(value.count / field.components);
@@ -189,7 +191,8 @@ void LoadedScene::save(const fs::path& file) const {
         const fs::path module = fs::path(file).replace_extension(".slang");
         const std::string slang = readFile(state_->cachedModule);
         if (module == file || (fs::exists(module) && readFile(module) != slang))
-            throw InputError(module.string() + ": the scene's Slang source would replace this file; choose another name");
+            throw InputError(module.string() +
+                             ": the scene's Slang source would replace this file; choose another name");
         requireNotAnInput(file, filesUsedBy(scene));
         requireWritable(file);
         document.rebase(scene, file.parent_path());

@@ -43,7 +43,8 @@ void SceneData::appendValue(std::string& text) const {
     } else if (const auto* number = std::get_if<double>(&value_)) {
         // A number that came from a float keeps the float's short spelling.
         const auto single = static_cast<float>(*number);
-        text += single == *number && std::trunc(single) != single ? fmt::format("{}", single) : fmt::format("{}", *number);
+        text +=
+            single == *number && std::trunc(single) != single ? fmt::format("{}", single) : fmt::format("{}", *number);
     } else if (const auto* string = std::get_if<std::string>(&value_)) {
         text += quoteString(*string);
     } else if (const auto* array = std::get_if<Array>(&value_)) {

@@ -13,7 +13,8 @@
 
 namespace isograd {
 
-/// How a loaded scene differs from its text. Numbers go to the device at once, and into the text only when it is needed.
+/// How a loaded scene differs from its text. Numbers go to the device at once, and into the text only when it is
+/// needed.
 struct SceneEdits {
     float time = 0;
     /// Paths whose numbers differ from those that the text gives.

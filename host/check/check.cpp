@@ -1,9 +1,9 @@
 #include "check/check.h"
 
-#include "isograd/error.h"
+#include "base/cancellation.h"
 #include "check/trial.h"
 #include "compiler/renaming.h"
-#include "base/cancellation.h"
+#include "isograd/error.h"
 
 #include <map>
 #include <set>

@@ -42,7 +42,8 @@ Finding tooSteep(const Trial& trial, FindingKind kind, float slope, const std::s
     const std::string setting = trial.report.object.empty()
                                     ? fmt::format("Set slope = {} on each object that has this shape", safe)
                                     : fmt::format("Set {}.slope = {}", joinPath("objects", trial.object.name), safe);
-    return {.kind = kind, .mend = setting + ", or leave it out to have it measured; or " + alternative, .safeSlope = safe};
+    return {
+        .kind = kind, .mend = setting + ", or leave it out to have it measured; or " + alternative, .safeSlope = safe};
 }
 
 /// A jump in the field has no slope to measure, but shows as a distance that reaches past the surface.

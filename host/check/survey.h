@@ -1,7 +1,7 @@
 #pragma once
 
-#include "check/probe.h"
 #include "base/sampling.h"
+#include "check/probe.h"
 
 namespace isograd {
 

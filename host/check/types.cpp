@@ -1,11 +1,11 @@
 // Puts bare types into a scene, so that they can be checked.
 
-#include "isograd/error.h"
 #include "base/text.h"
 #include "check/check.h"
 #include "io/load.h"
-#include "scene/path.h"
 #include "io/stage.h"
+#include "isograd/error.h"
+#include "scene/path.h"
 
 #include <fmt/format.h>
 

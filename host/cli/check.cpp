@@ -1,7 +1,7 @@
+#include "isograd/check.h"
 #include "cli/common.h"
 #include "cli/console.h"
 #include "cli/scene_argument.h"
-#include "isograd/check.h"
 
 #include <fmt/core.h>
 

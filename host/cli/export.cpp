@@ -1,6 +1,6 @@
+#include "isograd/export.h"
 #include "cli/common.h"
 #include "cli/scene_argument.h"
-#include "isograd/export.h"
 
 #include <fmt/core.h>
 

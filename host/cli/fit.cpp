@@ -1,8 +1,8 @@
+#include "isograd/fit.h"
 #include "cli/common.h"
 #include "cli/console.h"
 #include "cli/scene_argument.h"
 #include "isograd/console.h"
-#include "isograd/fit.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #include "cli/common.h"
 #include "cli/console.h"
-#include "cli/scene_argument.h"
 #include "cli/sampling_arguments.h"
+#include "cli/scene_argument.h"
 #include "isograd/scene.h"
 
 #include <fmt/format.h>
@@ -57,11 +57,13 @@ public:
         const std::vector<std::string> terms =
             term_ == "apart" ? std::vector<std::string>{"interior", "silhouette", "shadow"} : std::vector{term_};
         const std::vector<double> size = scene.get("render.size");
-        requirePictureFile(output_, static_cast<int>(size[0]) * static_cast<int>(terms.size()), static_cast<int>(size[1]));
+        requirePictureFile(output_, static_cast<int>(size[0]) * static_cast<int>(terms.size()),
+                           static_cast<int>(size[1]));
 
         const Pixels derivative = differentiate(scene, terms);
-        writePixels(output_, derivative,
-                    {.derivativeBy = parameters_.front(), .labels = term_ == "all" ? std::vector<std::string>() : terms});
+        writePixels(
+            output_, derivative,
+            {.derivativeBy = parameters_.front(), .labels = term_ == "all" ? std::vector<std::string>() : terms});
         printMessage(fmt::format("Wrote {}", output_.string()));
         if (json_)
             printJson(summary(engine, derivative));
@@ -77,7 +79,8 @@ private:
         std::vector<Pixels> pictures;
         std::set<std::string> warnings;
         for (const std::string& name : names) {
-            const DerivativeOptions options{.term = terms.at(name), .byDifferences = method_ == "differences", .step = step_};
+            const DerivativeOptions options{
+                .term = terms.at(name), .byDifferences = method_ == "differences", .step = step_};
             pictures.push_back(scene.derivative(parameters_.front(), options, Console().monitor()));
             statistics_.deviceSeconds += scene.statistics().deviceSeconds;
             statistics_.badSamples += scene.statistics().badSamples;
@@ -92,8 +95,10 @@ private:
         std::array<double, 3> sum{};
         for (size_t i = 0; i < derivative.values.size(); ++i)
             sum[i % 3] += derivative.values[i];
-        nlohmann::json json{
-            {"device", engine.deviceName()}, {"compile_seconds", engine.compileSeconds()}, {"method", method_}, {"sum", sum}};
+        nlohmann::json json{{"device", engine.deviceName()},
+                            {"compile_seconds", engine.compileSeconds()},
+                            {"method", method_},
+                            {"sum", sum}};
         if (method_ == "autodiff")
             json.update({{"gpu_seconds", statistics_.deviceSeconds}, {"bad_samples", statistics_.badSamples}});
         return json;

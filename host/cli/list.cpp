@@ -62,15 +62,15 @@ void printOverview(const std::vector<TypeDescription>& types) {
             fmt::print("{}{}s:\n", previous == nullptr ? "" : "\n", type.kind);
         const bool isOtherForm = previous != nullptr && previous->name == type.name;
         fmt::print("  {:{}}  {}{}{}\n", isOtherForm ? "  with parts" : type.name, width, summaryOf(type.doc),
-                   type.doc.empty() ? "" : " ",
-                   type.isUser ? "(" + type.file.filename().string() + ")" : "");
+                   type.doc.empty() ? "" : " ", type.isUser ? "(" + type.file.filename().string() + ")" : "");
         previous = &type;
     }
     printMessage("\n`isograd list TYPE` shows a type's fields.");
 }
 
 nlohmann::json toJson(const std::optional<std::array<float, 2>>& interval) {
-    return interval ? nlohmann::json::parse(fmt::format("[{}, {}]", interval->front(), interval->back())) : nlohmann::json();
+    return interval ? nlohmann::json::parse(fmt::format("[{}, {}]", interval->front(), interval->back()))
+                    : nlohmann::json();
 }
 
 nlohmann::json toJson(const TypeDescription& type) {
@@ -86,8 +86,8 @@ nlohmann::json toJson(const TypeDescription& type) {
              {"limits", toJson(field.limits)},
              {"differentiable", field.differentiable},
              {"doc", field.doc}});
-    return {{"name", type.name},     {"struct", type.structName}, {"kind", type.kind}, {"doc", type.doc},
-            {"file", type.file.string()}, {"line", type.line},   {"user", type.isUser},         {"fields", fields}};
+    return {{"name", type.name},          {"struct", type.structName}, {"kind", type.kind},   {"doc", type.doc},
+            {"file", type.file.string()}, {"line", type.line},         {"user", type.isUser}, {"fields", fields}};
 }
 
 class ListCommand : public Command {
@@ -109,8 +109,9 @@ public:
         }
         const Engine engine({.opensDeviceLazily = true});
         const std::vector<TypeDescription> all = describeTypes(engine, files);
-        const bool hasModules = std::ranges::any_of(all, &TypeDescription::isUser) ||
-                                std::ranges::any_of(files, [](const auto& file) { return file.extension() == ".slang"; });
+        const bool hasModules =
+            std::ranges::any_of(all, &TypeDescription::isUser) ||
+            std::ranges::any_of(files, [](const auto& file) { return file.extension() == ".slang"; });
         const std::vector<TypeDescription> types = choose(all, names, hasModules);
 
         if (json_) {

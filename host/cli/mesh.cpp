@@ -1,7 +1,7 @@
+#include "isograd/mesh.h"
 #include "cli/common.h"
 #include "cli/console.h"
 #include "cli/scene_argument.h"
-#include "isograd/mesh.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -34,9 +34,12 @@ class MeshCommand : public Command {
 public:
     void declare(Options& options) override {
         scene_.declare(options);
-        options.add("-o,--output", "FILE", &options_.output, "STL, OBJ, PLY or GLB; the scene's name with .stl by default");
+        options.add("-o,--output", "FILE", &options_.output,
+                    "STL, OBJ, PLY or GLB; the scene's name with .stl by default");
         options.add("--object", "NAME", &options_.object, "Only this object (default: all that are not endless)");
-        options.add("--resolution", "N", &options_.resolution, "Cells along the longest side (default: 128, or more for thin walls)")
+        options
+            .add("--resolution", "N", &options_.resolution,
+                 "Cells along the longest side (default: 128, or more for thin walls)")
             .range(kMinMeshResolution, kMaxMeshResolution);
         options.add("--bounds", "X0,Y0,Z0,X1,Y1,Z1|R", &bounds_, "Cut the solid off at this box, and close it there");
         device_.declare(options);
@@ -53,8 +56,9 @@ public:
         const MeshResult result = meshScene(engine, source, options_, Console().monitor());
 
         const auto [low, high] = result.bounds;
-        printMessage(fmt::format("wrote {}: {} triangles, {:.4g} x {:.4g} x {:.4g}, volume {:.5g}", options_.output.string(),
-                                 result.mesh.triangles.size(), high[0] - low[0], high[1] - low[1], high[2] - low[2], result.volume));
+        printMessage(fmt::format("wrote {}: {} triangles, {:.4g} x {:.4g} x {:.4g}, volume {:.5g}",
+                                 options_.output.string(), result.mesh.triangles.size(), high[0] - low[0],
+                                 high[1] - low[1], high[2] - low[2], result.volume));
         if (json_)
             printJson({{"output", options_.output.string()},
                        {"objects", result.objects},

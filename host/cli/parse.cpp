@@ -71,7 +71,8 @@ struct Assignment {
 void declare(CLI::App& app, const Option& option) {
     const bool isList = std::holds_alternative<std::vector<std::string>*>(option.target) ||
                         std::holds_alternative<std::vector<std::filesystem::path>*>(option.target);
-    const std::string help = option.help + (option.allowed.empty() ? "" : fmt::format(": {}", fmt::join(option.allowed, ", ")));
+    const std::string help =
+        option.help + (option.allowed.empty() ? "" : fmt::format(": {}", fmt::join(option.allowed, ", ")));
     CLI::Option* added = nullptr;
     if (std::holds_alternative<bool*>(option.target))
         added = app.add_flag(option.names, help)->disable_flag_override();

@@ -1,7 +1,7 @@
 #include "cli/common.h"
 #include "cli/console.h"
-#include "cli/scene_argument.h"
 #include "cli/sampling_arguments.h"
+#include "cli/scene_argument.h"
 #include "isograd/console.h"
 #include "isograd/render_job.h"
 
@@ -17,7 +17,8 @@ class RenderCommand : public Command {
 public:
     void declare(Options& options) override {
         scene_.declare(options);
-        options.add("-o,--output", "FILE", &job_.output, "PNG, JPEG, EXR or PFM; the scene's name with .png by default");
+        options.add("-o,--output", "FILE", &job_.output,
+                    "PNG, JPEG, EXR or PFM; the scene's name with .png by default");
         sampling_.declare(options);
         options.add("--aov", "NAME", &aov_, "Write this in place of the light")
             .choices({"normal", "depth", "albedo", "object"});
@@ -34,7 +35,8 @@ public:
         options.add("--repeat", "N", &job_.repeat, "Render N times, and report the median time").range(1, 100000);
         options.add("--samples-from", "N", &job_.samplesFrom, "Start at sample N, and write an EXR for `isograd merge`")
             .range(0, kMaxSamples - 1);
-        options.add("--checkpoint", "SECONDS", &job_.checkpointSeconds, "Save the samples so far this often (default: 60)")
+        options
+            .add("--checkpoint", "SECONDS", &job_.checkpointSeconds, "Save the samples so far this often (default: 60)")
             .range(0, 1e9);
         options.flag("--resume", &job_.resumes, "Go on from the checkpoint, and skip the frames that are finished");
         options.flag("--no-mpi", &ignoresMpi_, "Work alone, even if an MPI launcher started this process");
@@ -45,7 +47,8 @@ public:
     int run() override {
         const SceneSource source = sampling_.applyTo(scene_.source());
         if (job_.output.empty())
-            job_.output = source.file.stem().string() + (job_.samplesFrom ? fmt::format(".{}.exr", *job_.samplesFrom) : ".png");
+            job_.output =
+                source.file.stem().string() + (job_.samplesFrom ? fmt::format(".{}.exr", *job_.samplesFrom) : ".png");
         const std::map<std::string, Aov> aovs{
             {"normal", Aov::Normal}, {"depth", Aov::Depth}, {"albedo", Aov::Albedo}, {"object", Aov::Object}};
         if (aov_)

@@ -1,5 +1,5 @@
-#include "cli/common.h"
 #include "isograd/shader.h"
+#include "cli/common.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #include "codegen/generate.h"
 
-#include "compiler/catalog.h"
 #include "codegen/scene_features.h"
+#include "compiler/catalog.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,6 @@
 #include "codegen/scene_features.h"
 
 #include "compiler/catalog.h"
-#include "program/shape_bounds.h"
 
 #include <fmt/format.h>
 
@@ -23,7 +22,7 @@ bool hasMirrors(const Scene& scene) {
 }
 
 bool hasSteepShapes(const Scene& scene) {
-    return std::ranges::any_of(scene.shapeTypes, [&](const Layout* type) { return mayBeSteep(scene, *type); });
+    return std::ranges::any_of(scene.shapeTypes, [&](const Layout* type) { return scene.mayBeSteep(*type); });
 }
 
 bool hasTextures(const Scene& scene) {
@@ -57,8 +56,8 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const bool kHasImageTextures = {};\n",
                        kNormalMethods.at(static_cast<size_t>(render.normals)),
                        kFilterings.at(static_cast<size_t>(filteringOf(scene))),
-                       render.intersection == Intersection::March, hasSteepShapes(scene), !scene.lights.empty(), !scene.emissionTypes.empty(),
-                       hasMirrors(scene), hasTextures(scene),
+                       render.intersection == Intersection::March, hasSteepShapes(scene), !scene.lights.empty(),
+                       !scene.emissionTypes.empty(), hasMirrors(scene), hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));
 }
 

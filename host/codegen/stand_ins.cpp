@@ -1,9 +1,9 @@
 #include "codegen/stand_ins.h"
 
-#include "platform/files.h"
-#include "platform/installation.h"
 #include "base/text.h"
 #include "compiler/catalog.h"
+#include "platform/files.h"
+#include "platform/installation.h"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,12 @@
 #include "compiler/compiler.h"
 
-#include "isograd/error.h"
-#include "platform/files.h"
-#include "platform/installation.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "compiler/outcome_cache.h"
 #include "compiler/worker_process.h"
+#include "isograd/error.h"
+#include "platform/files.h"
+#include "platform/installation.h"
 
 #include <atomic>
 #include <mutex>

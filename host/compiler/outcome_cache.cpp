@@ -1,7 +1,7 @@
 #include "compiler/outcome_cache.h"
 
-#include "platform/files.h"
 #include "base/hash.h"
+#include "platform/files.h"
 
 namespace isograd {
 namespace {

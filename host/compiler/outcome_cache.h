@@ -1,7 +1,7 @@
 #pragma once
 
-#include "platform/disk_cache.h"
 #include "compiler/protocol.h"
+#include "platform/disk_cache.h"
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 #include "diff/differentiator.h"
 
-#include "isograd/error.h"
 #include "diff/tape.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "diff/gradient_rows.h"
 #include "image/image.h"
 #include "program/program.h"
 #include "render/integrator.h"
-#include "diff/gradient_rows.h"
 
 #include <optional>
 

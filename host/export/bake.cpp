@@ -1,9 +1,9 @@
 #include "export/bake.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
-#include "program/kernel_source.h"
 #include "codegen/loaders.h"
+#include "isograd/error.h"
+#include "program/kernel_source.h"
 #include "program/transform.h"
 
 #include <fmt/format.h>

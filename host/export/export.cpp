@@ -1,11 +1,11 @@
 #include "export/export.h"
 
-#include "isograd/error.h"
-#include "platform/files.h"
-#include "platform/installation.h"
 #include "base/text.h"
 #include "export/bake.h"
 #include "export/standalone.h"
+#include "isograd/error.h"
+#include "platform/files.h"
+#include "platform/installation.h"
 #include "scene/path.h"
 
 #include <fmt/format.h>
@@ -101,6 +101,11 @@ Language languageFor(const std::filesystem::path& file) {
         return found->second;
     throw InputError(
         fmt::format("{}: the extension picks the language; use .glsl, .hlsl, .metal, .wgsl or .slang", file.string()));
+}
+
+void requireExportable(const Scene& scene, const ExportOptions& options) {
+    checkOptions(options);
+    bakeObjects(scene, chooseObjects(scene, options));
 }
 
 std::string exportScene(Compiler& compiler, const Scene& scene, const ExportOptions& options) {

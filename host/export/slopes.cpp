@@ -7,7 +7,7 @@ namespace isograd {
 
 bool hasUnknownSlopes(const Scene& scene) {
     return std::ranges::any_of(scene.objects, [&](const Object& object) {
-        return scene.getFloat(object.placement, "slope") == 0 && mayBeSteep(scene, *object.shape.layout);
+        return scene.getFloat(object.placement, "slope") == 0 && scene.mayBeSteep(*object.shape.layout);
     });
 }
 

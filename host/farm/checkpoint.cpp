@@ -1,7 +1,7 @@
 #include "farm/checkpoint.h"
 
-#include "isograd/error.h"
 #include "farm/render_metadata.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 
@@ -31,7 +31,8 @@ void Checkpoint::resume(DistributedRender& render) {
     isInUse_ = true;
     const uint32_t inPicture = samplesToResume(picture_, render);
     if (!exists() && inPicture == 0) {
-        monitor_.say(Message::Level::Note, fmt::format("there is no {}, so starting from the beginning", file_.string()));
+        monitor_.say(Message::Level::Note,
+                     fmt::format("there is no {}, so starting from the beginning", file_.string()));
         return;
     }
     // A checkpoint that does not suit is chosen, for its error.
@@ -39,14 +40,15 @@ void Checkpoint::resume(DistributedRender& render) {
     const std::filesystem::path& source =
         exists() && (inCheckpoint == 0 || inCheckpoint >= inPicture) ? file_ : picture_;
     render.resume(source);
-    monitor_.say(Message::Level::Info, 
-        fmt::format("Resuming from {}, which has {} samples", source.string(), render.result().samples.count()));
+    monitor_.say(Message::Level::Info, fmt::format("Resuming from {}, which has {} samples", source.string(),
+                                                   render.result().samples.count()));
 }
 
 void Checkpoint::startAfresh(const DistributedRender& render) {
     if (const auto old = RenderMetadata::read(file_); old && old->scene == render.result().sceneHash) {
         earlierSamples_ = old->samples.count();
-        monitor_.say(Message::Level::Note, fmt::format("starting afresh; --resume would go on from {}", file_.string()));
+        monitor_.say(Message::Level::Note,
+                     fmt::format("starting afresh; --resume would go on from {}", file_.string()));
     }
 }
 

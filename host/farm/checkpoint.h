@@ -12,7 +12,9 @@ public:
     Checkpoint(const std::filesystem::path& picture, const Monitor& monitor)
         : picture_(picture), file_(fileFor(picture)), monitor_(monitor) {}
 
-    static std::filesystem::path fileFor(const std::filesystem::path& picture) { return picture.string() + ".checkpoint.exr"; }
+    static std::filesystem::path fileFor(const std::filesystem::path& picture) {
+        return picture.string() + ".checkpoint.exr";
+    }
     const std::filesystem::path& file() const { return file_; }
 
     /// Gives the render the samples of the checkpoint or of an earlier EXR of the same picture, whichever has more.

@@ -1,8 +1,8 @@
 #include "farm/communicator.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
 #include "gpu/device.h"
+#include "isograd/error.h"
 #include "platform/process.h"
 #include "platform/shared_library.h"
 
@@ -60,8 +60,8 @@ SharedLibrary openAny(const std::vector<std::string>& names) {
 
 } // namespace
 
-/// The few calls that a Communicator needs. They are found at run time, so that one binary serves a cluster's own MPI, and a
-/// machine with none. MPI ends the whole job itself if one of them fails.
+/// The few calls that a Communicator needs. They are found at run time, so that one binary serves a cluster's own MPI,
+/// and a machine with none. MPI ends the whole job itself if one of them fails.
 class Communicator::Mpi {
 public:
     explicit Mpi(SharedLibrary library) : library_(library) {

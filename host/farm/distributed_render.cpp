@@ -1,8 +1,8 @@
 #include "farm/distributed_render.h"
 
-#include "isograd/error.h"
 #include "base/stopwatch.h"
 #include "farm/scene_hash.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -24,8 +24,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PassReport, samples, deviceSeconds, badSample
 } // namespace
 
 DistributedRender::DistributedRender(FrameRenderer& renderer, const Communicator& ranks, SampleRange wanted)
-    : renderer_(renderer), ranks_(ranks),
-      wanted_(wanted), result_{.sceneHash = hashScene(renderer.scene()), .tone = renderer.scene().render.toneMapping()} {
+    : renderer_(renderer), ranks_(ranks), wanted_(wanted), result_{.sceneHash = hashScene(renderer.scene()),
+                                                                   .tone = renderer.scene().render.toneMapping()} {
     const std::vector<std::string> jobs = ranks.exchange(result_.sceneHash + wanted_.text());
     if (const auto odd = std::ranges::adjacent_find(jobs, std::not_equal_to()); odd != jobs.end())
         throw InputError(fmt::format("ranks 0 and {} have different scenes or samples. Give all the same files and "
@@ -77,8 +77,8 @@ void DistributedRender::runPass(double seconds, const Progress& progress) {
 }
 
 void DistributedRender::collect(PartialRender own, const RenderStatistics& statistics, bool wantsToStop) {
-    const nlohmann::json mine = PassReport{own.samples.text(), statistics.deviceSeconds, statistics.badSamples,
-                                          wantsToStop};
+    const nlohmann::json mine =
+        PassReport{own.samples.text(), statistics.deviceSeconds, statistics.badSamples, wantsToStop};
     const std::vector<std::string> reports = ranks_.exchange(mine.dump());
     if (const auto bytes = std::as_bytes(own.pixels.pixels()); !ranks_.isRoot() && !bytes.empty())
         ranks_.send(0, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "farm/partial_render.h"
 #include "farm/communicator.h"
+#include "farm/partial_render.h"
 #include "render/frame_renderer.h"
 
 namespace isograd {

@@ -28,7 +28,8 @@ void checkOptions(const RenderJobOptions& options, const Communicator& ranks) {
         throw InputError(options.output.string() + ": only an .exr file can say which samples it holds");
     if (options.samplesFrom && options.denoise)
         throw InputError("denoised parts cannot be merged; leave --denoise out");
-    if (options.samplesFrom.value_or(0) < 0 || !(options.timeLimit.value_or(0) >= 0) || !(options.checkpointSeconds >= 0))
+    if (options.samplesFrom.value_or(0) < 0 || !(options.timeLimit.value_or(0) >= 0) ||
+        !(options.checkpointSeconds >= 0))
         throw InputError("none of --samples-from, --time-limit and --checkpoint may be negative");
     if (options.repeat > 1 && (options.resumes || ranks.size() > 1))
         throw InputError("--repeat times whole renders on one device, so it goes with neither --resume nor MPI");
@@ -43,7 +44,8 @@ double median(std::vector<double> values) {
 
 } // namespace
 
-FileRenderer::FileRenderer(Context& context, const SceneSource& source, RenderJobOptions options, const Communicator& ranks)
+FileRenderer::FileRenderer(Context& context, const SceneSource& source, RenderJobOptions options,
+                           const Communicator& ranks)
     : context_(context), ranks_(ranks), options_(std::move(options)) {
     checkOptions(options_, ranks);
     Scene scene = loadScene(context.compiler(), source);
@@ -77,7 +79,8 @@ std::filesystem::path FileRenderer::pathOf(uint32_t frame) const {
 }
 
 SampleRange FileRenderer::wantedSamples() const {
-    return {static_cast<uint32_t>(options_.samplesFrom.value_or(0)), options_.aov ? 1 : renderer_->scene().render.samples};
+    return {static_cast<uint32_t>(options_.samplesFrom.value_or(0)),
+            options_.aov ? 1 : renderer_->scene().render.samples};
 }
 
 void FileRenderer::checkSplitting() const {
@@ -122,8 +125,8 @@ bool FileRenderer::isFinished(const Task& task) {
         if (options_.resumes && old->covers(wanted) && (options_.frames || old->outdoes(wanted))) {
             samplesTaken_ = old->samples.count();
             if (!options_.frames)
-                task.monitor.say(Level::Info,
-                                 fmt::format("Kept {}, which has {} samples already", task.path.string(), samplesTaken_));
+                task.monitor.say(Level::Info, fmt::format("Kept {}, which has {} samples already", task.path.string(),
+                                                          samplesTaken_));
             return true;
         }
         // A preview is soon made again.

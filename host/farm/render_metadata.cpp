@@ -1,9 +1,9 @@
 #include "farm/render_metadata.h"
 
-#include "isograd/error.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "farm/scene_hash.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 
@@ -65,7 +65,8 @@ std::string lookOf(const ToneMapping& tone) {
     return fmt::format("exposure={} tone={}", tone.exposure, kToneNames.at(static_cast<size_t>(tone.curve)));
 }
 
-void requireNotOutdone(const RenderMetadata& replacement, const std::optional<RenderMetadata>& old, const std::filesystem::path& file) {
+void requireNotOutdone(const RenderMetadata& replacement, const std::optional<RenderMetadata>& old,
+                       const std::filesystem::path& file) {
     if (old && old->outdoes(replacement))
         throw InputError(
             fmt::format("{}: has {} samples of this scene, which {} would replace; choose another name, or "

@@ -21,7 +21,9 @@ struct RenderMetadata {
     ImageMetadata attributes() const;
 
     /// It is of the same scene, and has more samples.
-    bool outdoes(const RenderMetadata& other) const { return scene == other.scene && samples.count() > other.samples.count(); }
+    bool outdoes(const RenderMetadata& other) const {
+        return scene == other.scene && samples.count() > other.samples.count();
+    }
     /// It is the same picture, with all those samples and maybe more.
     bool covers(const RenderMetadata& other) const {
         return scene == other.scene && look == other.look && other.samples.without(samples).empty();
@@ -32,6 +34,7 @@ struct RenderMetadata {
 std::string lookOf(const ToneMapping& tone);
 
 /// Throws an InputError if `old`, which is that of `file`, outdoes what is to replace it.
-void requireNotOutdone(const RenderMetadata& replacement, const std::optional<RenderMetadata>& old, const std::filesystem::path& file);
+void requireNotOutdone(const RenderMetadata& replacement, const std::optional<RenderMetadata>& old,
+                       const std::filesystem::path& file);
 
 } // namespace isograd

@@ -1,9 +1,9 @@
 #include "farm/scene_hash.h"
 
-#include "platform/files.h"
 #include "base/hash.h"
-#include "platform/installation.h"
 #include "compiler/catalog.h"
+#include "platform/files.h"
+#include "platform/installation.h"
 
 #include <fmt/format.h>
 

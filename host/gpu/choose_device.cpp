@@ -1,6 +1,6 @@
-#include "isograd/error.h"
 #include "base/text.h"
 #include "gpu/device.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "gpu/commands.h"
 
-#include "isograd/error.h"
 #include "gpu/state.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

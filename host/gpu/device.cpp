@@ -1,8 +1,8 @@
-#include "isograd/error.h"
-#include "platform/installation.h"
 #include "gpu/commands.h"
 #include "gpu/state.h"
 #include "gpu/vulkan_handles.h"
+#include "isograd/error.h"
+#include "platform/installation.h"
 
 #include <fmt/core.h>
 

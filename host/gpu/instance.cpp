@@ -1,5 +1,5 @@
-#include "isograd/error.h"
 #include "gpu/state.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "gpu/pipeline.h"
 
-#include "platform/disk_cache.h"
-#include "isograd/error.h"
 #include "base/hash.h"
 #include "gpu/spirv.h"
 #include "gpu/state.h"
+#include "isograd/error.h"
+#include "platform/disk_cache.h"
 
 #include <fmt/core.h>
 

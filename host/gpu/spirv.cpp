@@ -1,12 +1,15 @@
 #include "gpu/spirv.h"
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 
 namespace isograd {
 namespace {
 
 // From the SPIR-V specification, section 3.
 constexpr size_t kHeaderWords = 5;
+constexpr uint32_t kOpExtension = 10;
 constexpr uint32_t kOpEntryPoint = 15;
 constexpr uint32_t kOpExecutionMode = 16;
 constexpr uint32_t kOpCapability = 17;
@@ -40,11 +43,17 @@ std::vector<uint32_t> preservingNan(Words spirv) {
     std::vector<uint32_t> words(spirv.begin(), spirv.end());
     if (!find(spirv, kOpExecutionMode, {kPreserveMode, 32}).empty())
         return words;
-    // Modes follow the entry points, of which a kernel has one. Capabilities come first of all.
+    // Modes follow the entry points, of which a kernel has one.
     const Words entry = find(spirv, kOpEntryPoint);
     words.insert(words.begin() + (std::to_address(entry.end()) - spirv.data()),
                  {4U << 16 | kOpExecutionMode, entry[2], kPreserveMode, 32});
-    words.insert(words.begin() + kHeaderWords, {2U << 16 | kOpCapability, kPreserveCapability});
+    // Before SPIR-V 1.4 the mode is an extension, and those follow the capabilities.
+    auto afterCapabilities = words.begin() + kHeaderWords;
+    while ((*afterCapabilities & 0xFFFF) == kOpCapability)
+        afterCapabilities += 2;
+    std::array<uint32_t, 9> added = {2U << 16 | kOpCapability, kPreserveCapability, 7U << 16 | kOpExtension};
+    std::ranges::copy(std::string_view("SPV_KHR_float_controls"), reinterpret_cast<char*>(&added[3]));
+    words.insert(afterCapabilities, added.begin(), added.end());
     return words;
 }
 

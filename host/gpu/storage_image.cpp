@@ -1,8 +1,8 @@
 #include "gpu/storage_image.h"
 
-#include "isograd/error.h"
 #include "gpu/commands.h"
 #include "gpu/state.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

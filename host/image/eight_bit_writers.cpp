@@ -1,8 +1,8 @@
 // PNG and JPEG through stb_image_write, with the named strings that it leaves out.
 
-#include "isograd/error.h"
 #include "image/codecs.h"
 #include "image/color.h"
+#include "isograd/error.h"
 
 #include <stb_image_write.h>
 #include <zlib.h>

@@ -1,7 +1,7 @@
-#include "isograd/error.h"
 #include "base/text.h"
 #include "image/byte_reader.h"
 #include "image/codecs.h"
+#include "isograd/error.h"
 
 #include <IexBaseExc.h>
 #include <ImfChannelList.h>

@@ -1,9 +1,9 @@
 #include "image/image_file.h"
 
-#include "isograd/error.h"
-#include "platform/files.h"
 #include "base/hash.h"
 #include "image/codecs.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

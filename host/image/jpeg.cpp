@@ -1,7 +1,7 @@
 // Reads JPEG through libjpeg-turbo.
 
-#include "isograd/error.h"
 #include "image/codecs.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 #include <jpeglib.h>

@@ -1,8 +1,8 @@
 // Reads PNG through libpng.
 
-#include "isograd/error.h"
 #include "image/byte_reader.h"
 #include "image/codecs.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 #include <png.h>

@@ -1,7 +1,7 @@
 #include "image/stored_image.h"
 
-#include "isograd/error.h"
 #include "image/color.h"
+#include "isograd/error.h"
 
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>

@@ -1,7 +1,7 @@
 #include "image/strips.h"
 
-#include "isograd/error.h"
 #include "image/label.h"
+#include "isograd/error.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Reads TIFF through libtiff. Its own RGBA interface keeps only 8 bits, so the samples are unpacked here.
 
-#include "isograd/error.h"
 #include "image/codecs.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 #include <glm/common.hpp>

@@ -1,7 +1,7 @@
 // Reads WebP through libwebp.
 
-#include "isograd/error.h"
 #include "image/codecs.h"
+#include "isograd/error.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>

@@ -37,8 +37,14 @@ FieldDescription describe(const Schema& schema, const FieldSchema& described) {
         type = "file";
     if (field.length > 0)
         type += fmt::format("[{}{}]", field.lengthIn.empty() ? "" : "up to ", field.length);
-    return {field.name,  type,         defaultOf(schema, described), !described.defaults,
-            endsOf(field.range), endsOf(field.limits), field.differentiable,         field.doc};
+    return {field.name,
+            type,
+            defaultOf(schema, described),
+            !described.defaults,
+            endsOf(field.range),
+            endsOf(field.limits),
+            field.differentiable,
+            field.doc};
 }
 
 } // namespace

@@ -1,13 +1,13 @@
 #include "io/document.h"
 
-#include "isograd/error.h"
-#include "platform/files.h"
 #include "base/text.h"
 #include "io/inputs.h"
-#include "scene/path.h"
 #include "io/toml.h"
 #include "io/toml_editing.h"
 #include "io/tree.h"
+#include "isograd/error.h"
+#include "platform/files.h"
+#include "scene/path.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "io/fit_output.h"
 
-#include "isograd/error.h"
-#include "platform/files.h"
-#include "io/load.h"
 #include "io/document.h"
 #include "io/inputs.h"
+#include "io/load.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "io/node.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
+#include "isograd/error.h"
 #include "scene/path.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #include "io/overrides.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
 #include "io/toml_text.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
 #include "io/read.h"
 
-#include "isograd/error.h"
-#include "platform/files.h"
 #include "base/text.h"
 #include "io/read_tables.h"
 #include "io/stage.h"
 #include "io/tree.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-#include "isograd/error.h"
 #include "io/numbers.h"
-#include "scene/path.h"
 #include "io/read_keys.h"
 #include "io/read_tables.h"
 #include "io/tree.h"
+#include "isograd/error.h"
+#include "scene/path.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "compiler/renaming.h"
-#include "scene/path.h"
 #include "io/read_keys.h"
 #include "io/read_tables.h"
+#include "scene/path.h"
 
 #include <fmt/core.h>
 

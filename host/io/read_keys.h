@@ -2,8 +2,8 @@
 
 // Kinds of keys that several tables have.
 
-#include "isograd/error.h"
 #include "io/node.h"
+#include "isograd/error.h"
 
 #include <array>
 

@@ -1,8 +1,8 @@
 #include "io/stage.h"
 
+#include "base/text.h"
 #include "isograd/error.h"
 #include "platform/files.h"
-#include "base/text.h"
 #include "scene/path.h"
 #include "scene/schema.h"
 

@@ -1,9 +1,9 @@
 #include "io/starter.h"
 
+#include "base/text.h"
 #include "isograd/error.h"
 #include "platform/files.h"
 #include "platform/installation.h"
-#include "base/text.h"
 #include "scene/path.h"
 
 #include <algorithm>
@@ -40,7 +40,7 @@ StarterFiles writeStarter(const std::filesystem::path& name) {
         throw InputError("'" + name.string() + "' is no name for a shape; try `isograd new bead`");
 
     StarterFiles starter = {name.parent_path() / (stem + ".slang"), name.parent_path() / (stem + ".toml"),
-                       typeNameFor(stem)};
+                            typeNameFor(stem)};
     for (const std::filesystem::path& file : {starter.module, starter.scene}) {
         std::error_code error;
         if (std::filesystem::exists(std::filesystem::symlink_status(file, error)))

@@ -1,7 +1,7 @@
 #include "io/toml.h"
 
-#include "isograd/error.h"
 #include "io/toml_text.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

@@ -1,9 +1,9 @@
 #include "io/toml_editing.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
-#include "scene/path.h"
 #include "io/toml_text.h"
+#include "isograd/error.h"
+#include "scene/path.h"
 
 #include <fmt/core.h>
 

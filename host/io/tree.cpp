@@ -1,8 +1,8 @@
 #include "io/tree.h"
 
+#include "io/toml.h"
 #include "isograd/error.h"
 #include "scene/path.h"
-#include "io/toml.h"
 
 #include <fmt/core.h>
 

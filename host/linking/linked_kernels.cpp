@@ -1,8 +1,8 @@
 #include "linking/linked_kernels.h"
 
-#include "linking/spirv_linker.h"
-#include "codegen/stand_ins.h"
 #include "codegen/generate.h"
+#include "codegen/stand_ins.h"
+#include "linking/spirv_linker.h"
 
 #include <memory>
 #include <mutex>

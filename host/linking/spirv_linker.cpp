@@ -1,7 +1,7 @@
 #include "linking/spirv_linker.h"
 
-#include "isograd/error.h"
 #include "compiler/spirv_instructions.h"
+#include "isograd/error.h"
 
 #include <spirv-tools/linker.hpp>
 #include <spirv-tools/optimizer.hpp>

@@ -63,8 +63,8 @@ SceneMesh Mesher::mesh(const MesherOptions& options) {
         refine(result, chosen, options.bounds.value_or(box), options.bounds.has_value());
     const auto margin = static_cast<float>(kMarginCells * result.cellSize);
     field_.choose(chosen, margin);
-    static_cast<Contour&>(result) =
-        contour(field_, {options.bounds.value_or(box.grown(margin)), result.cellSize, options.normals, options.progress});
+    static_cast<Contour&>(result) = contour(
+        field_, {options.bounds.value_or(box.grown(margin)), result.cellSize, options.normals, options.progress});
     if (result.mesh.triangles.empty())
         throw InputError(fmt::format("{}: the shape is empty{}, or thinner than a cell of {:.3g}; try {} --bounds or a "
                                      "higher --resolution, or run `isograd check`",
@@ -96,10 +96,11 @@ void Mesher::refine(SceneMesh& result, std::span<const std::size_t> objects, con
     result.cellSize /= finer;
     if (kEdgesPerArea * thin.area * finer * finer > kMaxEdges ||
         largest(box.size()) > kMostCellsAlongASide * result.cellSize)
-        throw InputError(fmt::format("{}: the shape has walls or gaps as thin as {:.3g}, and cells that keep them would "
-                                     "pass the limit of about 33 million triangles or {} cells along a side; mesh a part "
-                                     "of it with --bounds, or give a --resolution and lose them",
-                                     locate(program_.scene(), objects), *result.thinnest, kMostCellsAlongASide));
+        throw InputError(
+            fmt::format("{}: the shape has walls or gaps as thin as {:.3g}, and cells that keep them would "
+                        "pass the limit of about 33 million triangles or {} cells along a side; mesh a part "
+                        "of it with --bounds, or give a --resolution and lose them",
+                        locate(program_.scene(), objects), *result.thinnest, kMostCellsAlongASide));
 }
 
 /// The box around a turned object is loose, so the size of the cells comes from a rough mesh. That may miss thin parts,

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "isograd/mesh.h"
 #include "mesh/contour.h"
 #include "mesh/scene_field.h"
-#include "isograd/mesh.h"
 
 #include <optional>
 #include <string>
@@ -37,7 +37,8 @@ class Mesher {
 public:
     explicit Mesher(const Program& program) : program_(program), field_(program) {}
 
-    /// Throws an InputError that says what to do if the solid is endless, empty, or too fine for the limit on triangles.
+    /// Throws an InputError that says what to do if the solid is endless, empty, or too fine for the limit on
+    /// triangles.
     SceneMesh mesh(const MesherOptions& options);
 
 private:

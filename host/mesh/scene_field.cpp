@@ -1,7 +1,7 @@
 #include "mesh/scene_field.h"
 
-#include "program/bvh.h"
 #include "base/cancellation.h"
+#include "program/bvh.h"
 
 #include <glm/vec4.hpp>
 

@@ -73,7 +73,8 @@ void keepCrossing(GridField& field, std::vector<Sounding>& soundings, float nois
 
     const auto middle = [](const Sounding& way) { return (way.within + way.beyond) / 2; };
     for (int i = 0; i < kBisections; ++i) {
-        const auto values = field.distances(pointsOf(soundings, [&](const Sounding& way) { return way.at(middle(way)); }));
+        const auto values =
+            field.distances(pointsOf(soundings, [&](const Sounding& way) { return way.at(middle(way)); }));
         for (std::size_t k = 0; k < soundings.size(); ++k) {
             Sounding& way = soundings[k];
             (way.inward(values[k]) > 0 ? way.within : way.beyond) = middle(way);
@@ -103,7 +104,8 @@ ThinParts findThinParts(GridField& field) {
     SeededRandom random(0);
     std::vector<glm::vec3> starts(kStarts);
     for (std::size_t i = 0; i < kStarts; ++i)
-        starts[i] = glm::vec3(blocks[i * blocks.size() / kStarts].point()) + (random.inCube() + 1.0F) * (kBlockCells / 2.0F);
+        starts[i] =
+            glm::vec3(blocks[i * blocks.size() / kStarts].point()) + (random.inCube() + 1.0F) * (kBlockCells / 2.0F);
 
     std::vector<Sounding> soundings = reachSurface(field, std::move(starts));
     const double onSurface = static_cast<double>(soundings.size()) / 2;

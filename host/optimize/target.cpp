@@ -1,8 +1,8 @@
 #include "optimize/target.h"
 
-#include "isograd/error.h"
 #include "image/image_file.h"
 #include "image/resample.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 #include <glm/common.hpp>

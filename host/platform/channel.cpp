@@ -1,7 +1,7 @@
 #include "platform/channel.h"
 
-#include "isograd/error.h"
 #include "base/stopwatch.h"
+#include "isograd/error.h"
 
 #include <poll.h>
 #include <sys/socket.h>

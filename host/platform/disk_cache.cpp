@@ -1,8 +1,8 @@
 #include "platform/disk_cache.h"
 
+#include "base/hash.h"
 #include "isograd/error.h"
 #include "platform/files.h"
-#include "base/hash.h"
 
 #include <algorithm>
 #include <vector>

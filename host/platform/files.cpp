@@ -1,7 +1,7 @@
 #include "platform/files.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

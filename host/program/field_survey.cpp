@@ -64,7 +64,8 @@ public:
     }
 
     std::vector<FieldSurvey> run() {
-        const size_t each = std::clamp(kWalkersInAll / std::max<size_t>(boxes_.size(), 1), kFewestWalkers, kMostWalkers);
+        const size_t each =
+            std::clamp(kWalkersInAll / std::max<size_t>(boxes_.size(), 1), kFewestWalkers, kMostWalkers);
         for (size_t shape = 0; shape < boxes_.size();) {
             std::vector<Walker> walkers;
             const size_t first = shape;
@@ -85,7 +86,8 @@ private:
             if (i % 3 == 0 || region.isEndless)
                 walkers.push_back({shape, far * random.direction(), far});
             else
-                walkers.push_back({shape, region.box.center() + region.box.size() / 2.0F * random.inCube(), region.size});
+                walkers.push_back(
+                    {shape, region.box.center() + region.box.size() / 2.0F * random.inCube(), region.size});
         }
     }
 
@@ -106,7 +108,8 @@ private:
         for (size_t group = 0; group < shapes.size(); ++group) {
             const Region& region = regions_[shapes[group]];
             const auto explained = [&](size_t i) {
-                const float toBox = glm::distance(points[i].p, glm::clamp(points[i].p, region.box.low, region.box.high));
+                const float toBox =
+                    glm::distance(points[i].p, glm::clamp(points[i].p, region.box.low, region.box.high));
                 return toBox > 0 && std::isfinite(values[i]) ? values[i] / toBox : kInfinity;
             };
             size_t best = group * kScoutsPerWalker;

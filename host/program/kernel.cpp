@@ -1,8 +1,8 @@
 #include "program/kernel.h"
 
-#include "isograd/error.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

@@ -12,8 +12,9 @@ constexpr std::array<uint32_t, 2> kArmed{3, 0};
 } // namespace
 
 SystemError loopLimitError() {
-    return SystemError("one ray or point needs more loop turns than this driver allows; use a GPU or lavapipe from Mesa "
-                       "26 or later, or give the shape fewer parts or iterations");
+    return SystemError(
+        "one ray or point needs more loop turns than this driver allows; use a GPU or lavapipe from Mesa "
+        "26 or later, or give the shape fewer parts or iterations");
 }
 
 LoopGuard::LoopGuard(Device& device) : buffer_(Buffer::from(device, kArmed)), isNeeded_(device.info().isSoftware) {}

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "isograd/error.h"
 #include "gpu/buffer.h"
+#include "isograd/error.h"
 
 namespace isograd {
 

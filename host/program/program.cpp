@@ -1,8 +1,8 @@
 #include "program/program.h"
 
+#include "codegen/generate.h"
 #include "program/bvh.h"
 #include "program/emitter_table.h"
-#include "codegen/generate.h"
 #include "program/part_grids.h"
 #include "program/stage.h"
 #include "program/texels.h"
@@ -49,7 +49,8 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
     const Transform& transform = placed.transform;
     const Aabb& box = placed.shape.box;
     const float size = box.isBounded() ? largest(box.size()) / 2 : typicalSize / largest(glm::abs(transform.scale));
-    const float tolerance = kRelativeTolerance * size + (box.isBounded() ? kRounding * largest(glm::abs(box.center())) : 0);
+    const float tolerance =
+        kRelativeTolerance * size + (box.isBounded() ? kRounding * largest(glm::abs(box.center())) : 0);
     // A march must start outside the solid. A closed form needs no room, and without any, a ray that leaves a flat face
     // is already out of the box.
     const bool isMarched = !placed.shape.hasClosedForm || scene.render.intersection == Intersection::March;
@@ -157,7 +158,7 @@ void Program::placeObjects() {
     std::vector<ShapeToBound> missing;
     std::vector<bool> steepTypes;
     for (const Layout* type : scene_.shapeTypes)
-        steepTypes.push_back(mayBeSteep(scene_, *type));
+        steepTypes.push_back(scene_.mayBeSteep(*type));
     for (const Object& object : scene_.objects) {
         const ShapeToBound shape{object.shape, scene_.getFloat(object.placement, "slope"), object.emission.has_value(),
                                  steepTypes[object.shape.type]};

@@ -3,7 +3,6 @@
 
 #include "program/shape_bounds.h"
 
-#include "compiler/catalog.h"
 #include "program/box_sweep.h"
 #include "program/field_survey.h"
 
@@ -125,7 +124,8 @@ private:
             seen_[i] = seen_[i].merged(surveys[k].seen);
             found_[i].slope = safeSlope(surveys[k].slope);
             const float usual = surveys[k].usualSlope;
-            found_[i].usualSlope = usual > 0 && 4 * usual < found_[i].slope ? std::exp2(std::ceil(std::log2(usual))) : found_[i].slope;
+            found_[i].usualSlope =
+                usual > 0 && 4 * usual < found_[i].slope ? std::exp2(std::ceil(std::log2(usual))) : found_[i].slope;
             found_[i].hasSkins |= surveys[k].hasSkins;
         }
     }
@@ -145,7 +145,8 @@ private:
         for (const auto& [margin, share] : {std::pair(4.0F, 1.0F), {1.0F, 1.0F}, {1.0F, 1 / 8.0F}, {1.0F, 1 / 64.0F}})
             sweepFromNear(those(compact, [&](size_t i) { return isOpen(found_[i].box); }), margin, share);
 
-        tighten(those(compact, [&](size_t i) { return !isOpen(found_[i].box) && found_[i].usualSlope < found_[i].slope; }));
+        tighten(
+            those(compact, [&](size_t i) { return !isOpen(found_[i].box) && found_[i].usualSlope < found_[i].slope; }));
 
         // The march covers the whole of the final box.
         survey(indices);
@@ -202,12 +203,6 @@ private:
 };
 
 } // namespace
-
-bool mayBeSteep(const Scene& scene, const Layout& type) {
-    const TypeInfo* info = type.isParts() ? nullptr : scene.catalog->findBySlangName(type.structName);
-    return (info != nullptr && (info->isUser || info->attribute("MayBeSteep") != nullptr)) ||
-           std::ranges::any_of(type.arguments, [&](const Layout* operand) { return mayBeSteep(scene, *operand); });
-}
 
 std::vector<ShapeBounds> findShapeBounds(Device& device, Kernel& kernel, std::span<const ShapeToBound> shapes) {
     FieldProbe probe(device, kernel);

@@ -18,9 +18,6 @@ struct ShapeToBound {
     bool mayBeSteep = true;
 };
 
-/// False for a type that is made of built-in ones, all of which keep the slope of a field at about 1 or less.
-bool mayBeSteep(const Scene& scene, const Layout& type);
-
 /// What is known of a shape's extent and its field, in its own space.
 struct ShapeBounds {
     Aabb box;

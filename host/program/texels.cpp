@@ -1,8 +1,8 @@
 #include "program/texels.h"
 
-#include "isograd/error.h"
 #include "image/image_file.h"
 #include "image/resample.h"
+#include "isograd/error.h"
 #include "program/kernel.h"
 #include "program/sky_tables.h"
 

@@ -1,9 +1,9 @@
 #include "render/frame_renderer.h"
 
-#include "isograd/error.h"
+#include "base/cancellation.h"
 #include "image/strips.h"
 #include "io/load.h"
-#include "base/cancellation.h"
+#include "isograd/error.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "image/image.h"
+#include "isograd/pixels.h"
 #include "program/program.h"
 #include "render/film.h"
-#include "isograd/pixels.h"
 
 namespace isograd {
 

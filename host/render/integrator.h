@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/film.h"
 #include "isograd/rendering.h"
+#include "render/film.h"
 
 #include <functional>
 #include <memory>

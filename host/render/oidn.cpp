@@ -59,8 +59,8 @@ OpenImageDenoise::OpenImageDenoise() : library_(std::make_unique<Library>()) {
 
 OpenImageDenoise::~OpenImageDenoise() = default;
 
-std::vector<glm::vec4> OpenImageDenoise::denoise(const Buffer& picture, const DenoiserFeatures& own, const DenoiserFeatures& guides,
-                                                 glm::uvec2 size) const {
+std::vector<glm::vec4> OpenImageDenoise::denoise(const Buffer& picture, const DenoiserFeatures& own,
+                                                 const DenoiserFeatures& guides, glm::uvec2 size) const {
     auto colors = picture.download<glm::vec4>();
     auto albedos = guides.albedoSums().download<glm::vec4>();
     auto normals = guides.geometrySums().download<glm::vec4>();

@@ -1,7 +1,7 @@
 #include "render/renderer.h"
 
-#include "base/stopwatch.h"
 #include "base/cancellation.h"
+#include "base/stopwatch.h"
 
 namespace isograd {
 namespace {

@@ -1,8 +1,8 @@
 #include "scene/initializer.h"
 
-#include "platform/files.h"
 #include "base/text.h"
 #include "compiler/catalog.h"
+#include "platform/files.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,7 @@
 #include "scene/path.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

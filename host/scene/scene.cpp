@@ -1,7 +1,8 @@
 #include "scene/scene.h"
 
-#include "isograd/error.h"
 #include "base/hash.h"
+#include "compiler/catalog.h"
+#include "isograd/error.h"
 #include "scene/path.h"
 
 #include <fmt/core.h>
@@ -117,6 +118,12 @@ std::vector<size_t> Scene::chooseObjects(const std::optional<std::string>& objec
     std::vector<size_t> all(objects.size());
     std::iota(all.begin(), all.end(), 0);
     return all;
+}
+
+bool Scene::mayBeSteep(const Layout& type) const {
+    const TypeInfo* info = type.isParts() ? nullptr : catalog->findBySlangName(type.structName);
+    return (info != nullptr && (info->isUser || info->attribute("MayBeSteep") != nullptr)) ||
+           std::ranges::any_of(type.arguments, [&](const Layout* operand) { return mayBeSteep(*operand); });
 }
 
 std::string Scene::locate(const Object& object) const {

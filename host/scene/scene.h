@@ -127,6 +127,9 @@ struct Scene {
     /// Equal for records of one type with equal numbers, those of their parts included, and else almost never.
     uint64_t hash(const Record& record) const;
 
+    /// False for a type that is made of built-in ones, all of which keep the slope of a field at about 1 or less.
+    bool mayBeSteep(const Layout& type) const;
+
     /// Throws an InputError that suggests the nearest name.
     const Object& object(std::string_view name) const;
     /// The indices of what a command is to work on: the named object, or the stage's subject, or all. Throws an

@@ -1,7 +1,7 @@
 // The members of Scene that go between paths and numbers.
 
-#include "isograd/error.h"
 #include "base/text.h"
+#include "isograd/error.h"
 #include "scene/path.h"
 #include "scene/scene.h"
 

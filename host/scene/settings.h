@@ -1,9 +1,9 @@
 #pragma once
 
 #include "image/color.h"
-#include "scene/layout.h"
-#include "isograd/scene_source.h"
 #include "isograd/rendering.h"
+#include "isograd/scene_source.h"
+#include "scene/layout.h"
 
 #include <array>
 #include <cstdint>

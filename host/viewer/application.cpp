@@ -32,7 +32,8 @@ std::optional<OrbitCamera> Application::eye() const {
 Integrator Application::integrator() const {
     if (showsFit)
         return Integrator::Path;
-    return settings.integrator.value_or(editor() != nullptr ? editor()->scene().render.integrator : Integrator::Preview);
+    return settings.integrator.value_or(editor() != nullptr ? editor()->scene().render.integrator
+                                                            : Integrator::Preview);
 }
 
 float Application::duration() const {

@@ -1,12 +1,12 @@
 #include "viewer/viewer.h"
 
+#include "io/load.h"
 #include "isograd/error.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/picture_pane.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/window/input.h"
 #include "viewer/window/presenter.h"
-#include "io/load.h"
 
 #include <fmt/core.h>
 

@@ -15,8 +15,8 @@ namespace isograd {
 class Error : public std::runtime_error {
 public:
     enum class Cause {
-        Input, ///< Something that it was given is wrong. The object that threw is as it was before the call.
-        System, ///< The device or the system failed. After a lost device, only a new Engine works.
+        Input,    ///< Something that it was given is wrong. The object that threw is as it was before the call.
+        System,   ///< The device or the system failed. After a lost device, only a new Engine works.
         Cancelled ///< A Monitor asked the work to stop. The object that threw can be used again.
     };
 

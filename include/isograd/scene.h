@@ -25,6 +25,8 @@ struct NumberType {
     Kind kind = Kind::Float;
     /// Empty for one number, {3} for a float3, {32, 2} for an array of float2.
     std::vector<std::size_t> shape;
+    /// Where they start among all of the scene's numbers, by which to tell if two paths share any. 0 for `[render]`.
+    std::size_t offset = 0;
 };
 
 /// The field of a scene's objects at some points.

@@ -34,7 +34,8 @@ public:
     /// As one value, such as `LoadedScene::replace` takes.
     std::string toml() const;
 
-    /// A table as a whole scene. Messages call it `file`, and the files that it names are relative to that one's folder.
+    /// A table as a whole scene. Messages call it `file`, and the files that it names are relative to that one's
+    /// folder.
     SceneSource source(const std::filesystem::path& file = "scene.toml") const;
 
 private:

@@ -48,7 +48,8 @@ struct StarterFiles {
     std::string type;
 };
 
-/// Writes NAME.slang, with a shape that is named after it, and the scene NAME.toml. If either exists, it writes neither.
+/// Writes NAME.slang, with a shape that is named after it, and the scene NAME.toml. If either exists, it writes
+/// neither.
 StarterFiles writeStarterFiles(const std::filesystem::path& name);
 
 } // namespace isograd

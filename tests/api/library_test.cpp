@@ -1,7 +1,7 @@
 // The public headers, used as another project would use them.
 
-#include "platform/files.h"
 #include "isograd/isograd.h"
+#include "platform/files.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

@@ -132,7 +132,18 @@ struct Fading : ISDF
     }
 }
 
-/// Two balls that touch: the normals cancel in the tie, which earns a note.
+/// Flat on its surface, which earns a note.
+struct Cubed : ISDF
+{
+    [Differentiable]
+    float dist(float3 p)
+    {
+        let d = clamp(norm(p) - 0.5, -0.5, 0.5);
+        return d * d * d;
+    }
+}
+
+/// Two balls that touch. The normals cancel in the tie, but nearer to the surface than any is taken.
 struct Kissing : ISDF
 {
     [Differentiable]

@@ -2,10 +2,10 @@
 
 #include "check/check.h"
 #include "check/probe.h"
-#include "known_distances.h"
 #include "io/load.h"
-#include "scene/schema.h"
 #include "io/stage.h"
+#include "known_distances.h"
+#include "scene/schema.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

@@ -11,10 +11,10 @@ namespace {
 
 const CheckReport& faults() {
     // Steepness is a fault only beside a slope that is given.
-    static const CheckReport kReport = check(
-        test::context(),
-        {.file = test::sourcePath("tests/check/faults.slang"),
-         .overrides = {{"objects.TooSteep.slope", "1"}, {"objects.SteepWhenSeeded.slope", "1"}, {"objects.Jumps.slope", "1"}}});
+    static const CheckReport kReport = check(test::context(), {.file = test::sourcePath("tests/check/faults.slang"),
+                                                               .overrides = {{"objects.TooSteep.slope", "1"},
+                                                                             {"objects.SteepWhenSeeded.slope", "1"},
+                                                                             {"objects.Jumps.slope", "1"}}});
     return kReport;
 }
 
@@ -97,12 +97,12 @@ TEST_CASE("correct but awkward shapes are not accused") {
     const CheckReport report = check(test::context(), {test::sourcePath("tests/check/awkward.slang")});
     INFO(toText(report));
     CHECK(report.passed());
-    CHECK(report.shapes.size() == 11);
+    CHECK(report.shapes.size() == 12);
     CHECK(report.skipped.size() == 1);
     CHECK(report.shapes.at(0).figures.creases > 0);
     CHECK(findingOf(report, "Constructed", FindingKind::MissingDerivative) != nullptr);
     CHECK(findingOf(report, "Fading", FindingKind::NoSurface) != nullptr);
-    CHECK(findingOf(report, "Kissing", FindingKind::VanishingNormal) != nullptr);
+    CHECK(findingOf(report, "Cubed", FindingKind::VanishingNormal) != nullptr);
 }
 
 TEST_CASE("the showpieces pass") {

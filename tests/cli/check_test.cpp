@@ -1,5 +1,5 @@
-#include "platform/files.h"
 #include "base/text.h"
+#include "platform/files.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

@@ -1,8 +1,8 @@
 // render, grad and fit, as a user runs them. They share one scene, and so its kernels.
 
-#include "platform/files.h"
 #include "base/text.h"
 #include "image/image_file.h"
+#include "platform/files.h"
 #include "support/still_life.h"
 #include "support/support.h"
 

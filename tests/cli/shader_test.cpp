@@ -1,5 +1,5 @@
-#include "platform/files.h"
 #include "image/image_file.h"
+#include "platform/files.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

@@ -1,8 +1,8 @@
 // Whatever the input, and whatever fails underneath, a render ends in a picture or a clear error, and loses nothing.
 
-#include "platform/files.h"
 #include "image/image_file.h"
 #include "isograd/isograd.h"
+#include "platform/files.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

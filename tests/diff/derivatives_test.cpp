@@ -191,7 +191,8 @@ TEST_CASE("forward and reverse mode agree on the same samples, and repeat exactl
 
 TEST_CASE("long paths that overflow the tape give the same derivative") {
     // Between a white floor and a mirror, paths are long.
-    Program program(context(), loadScene(context().compiler(), stillLife({{"render.bounces", "40"},
+    Program program(context(),
+                    loadScene(context().compiler(), stillLife({{"render.bounces", "40"},
                                                                {"lights.sun.irradiance", "0"},
                                                                {"objects.floor.material.color.even", "1"},
                                                                {"objects.floor.material.color.odd", "1"},

@@ -1,9 +1,9 @@
 // Exported code is compiled on its own, run on the device, and held against the field that the mesher sees.
 
-#include "platform/files.h"
 #include "export/export.h"
-#include "mesh/scene_field.h"
 #include "io/load.h"
+#include "mesh/scene_field.h"
+#include "platform/files.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>
@@ -196,7 +196,7 @@ TEST_CASE_METHOD(Exporter, "the command writes a file with no device, or says wh
              {{"Sphere", "-o", "a.glsl", "--name", "a b"}, "--name: expected"},
              {{"Sphere", "-o", "a.glsl", "--object", "subjet"}, "did you mean 'subject'?"},
              {{"relief.toml", "-o", "a.glsl"}, "relief.toml:2: objects.a: the shape reads an image"},
-             {{"relief.toml", "-o", "picture.slang"}, "one of the scene's own modules"}}) {
+             {{"relief.toml", "-o", "picture.slang"}, "would replace the input"}}) {
         const test::RunResult result = run(arguments);
         CHECK(result.status == 2);
         CHECK_THAT(result.err, Contains(message));

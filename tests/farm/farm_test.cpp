@@ -1,12 +1,12 @@
 // Parts, checkpoints and ranks, through the program as a job script would run it.
 
-#include "platform/files.h"
 #include "farm/distributed_render.h"
 #include "farm/emergency_writer.h"
 #include "farm/scene_hash.h"
 #include "io/load.h"
-#include "support/support.h"
 #include "io/overrides.h"
+#include "platform/files.h"
+#include "support/support.h"
 
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>

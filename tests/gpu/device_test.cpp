@@ -1,5 +1,5 @@
-#include "isograd/error.h"
 #include "gpu/paced_dispatch.h"
+#include "isograd/error.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

@@ -1,8 +1,8 @@
-#include "isograd/error.h"
 #include "image/color.h"
 #include "image/label.h"
 #include "image/signed_scale.h"
 #include "image/strips.h"
+#include "isograd/error.h"
 
 #include <catch2/catch.hpp>
 #include <glm/common.hpp>

@@ -1,7 +1,7 @@
-#include "isograd/error.h"
-#include "platform/files.h"
 #include "image/color.h"
 #include "image/image_file.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

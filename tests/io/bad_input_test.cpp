@@ -1,6 +1,6 @@
-#include "isograd/error.h"
 #include "base/text.h"
 #include "io/document.h"
+#include "isograd/error.h"
 #include "scene_support.h"
 
 #include <random>

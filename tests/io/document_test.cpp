@@ -1,9 +1,9 @@
-#include "isograd/error.h"
-#include "platform/files.h"
 #include "base/text.h"
 #include "io/document.h"
-#include "scene/path.h"
 #include "io/toml.h"
+#include "isograd/error.h"
+#include "platform/files.h"
+#include "scene/path.h"
 #include "scene_support.h"
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
-#include "platform/files.h"
 #include "codegen/generate.h"
+#include "platform/files.h"
 #include "program/kernel.h"
 #include "program/kernel_source.h"
 #include "scene_support.h"

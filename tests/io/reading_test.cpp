@@ -1,10 +1,10 @@
-#include "isograd/error.h"
-#include "platform/files.h"
 #include "base/text.h"
 #include "compiler/catalog.h"
 #include "io/description.h"
-#include "scene_support.h"
 #include "io/overrides.h"
+#include "isograd/error.h"
+#include "platform/files.h"
+#include "scene_support.h"
 
 using namespace isograd;
 using namespace isograd::test;

@@ -1,8 +1,8 @@
 #include "scene_support.h"
 
-#include "isograd/error.h"
-#include "io/read.h"
 #include "io/overrides.h"
+#include "io/read.h"
+#include "isograd/error.h"
 
 namespace isograd::test {
 

@@ -1,9 +1,9 @@
 // Kernels with the user's shapes linked in, against those that Slang compiles as a whole.
 
 #include "base/text.h"
+#include "codegen/stand_ins.h"
 #include "image/image_file.h"
 #include "linking/linked_kernels.h"
-#include "codegen/stand_ins.h"
 #include "support/pictures.h"
 
 #include <set>
@@ -94,7 +94,8 @@ parts = [{ type = "Grain" }, { type = "Translate", offset = [0, 0.3, 0], shape =
 struct Studio {
     Scene load(const std::string& objects, const std::vector<Override>& overrides = {}) const {
         folder.write("shapes.slang", module);
-        return loadScene(context().compiler(), {.file = folder.write("scene.toml", kStage + objects), .overrides = overrides});
+        return loadScene(context().compiler(),
+                         {.file = folder.write("scene.toml", kStage + objects), .overrides = overrides});
     }
 
     Scene loadOne(const std::string& shape) const { return load("objects.one.shape = " + shape + "\n"); }

@@ -1,8 +1,8 @@
-#include "isograd/error.h"
 #include "compiler/catalog.h"
 #include "inspection.h"
-#include "mesh/mesher.h"
 #include "io/load.h"
+#include "isograd/error.h"
+#include "mesh/mesher.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>

@@ -1,5 +1,5 @@
-#include "optimize/fitter.h"
 #include "image/image_file.h"
+#include "optimize/fitter.h"
 #include "support/pictures.h"
 #include "support/still_life.h"
 

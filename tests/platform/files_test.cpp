@@ -1,5 +1,5 @@
-#include "platform/disk_cache.h"
 #include "isograd/error.h"
+#include "platform/disk_cache.h"
 #include "platform/files.h"
 #include "support/support.h"
 

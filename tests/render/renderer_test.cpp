@@ -1,7 +1,7 @@
 #include "image/image_file.h"
+#include "io/overrides.h"
 #include "render/frame_renderer.h"
 #include "support/pictures.h"
-#include "io/overrides.h"
 
 #include <fmt/format.h>
 
@@ -135,10 +135,10 @@ TEST_CASE("a shape has the normals of those that it holds, wherever they are def
 }
 
 TEST_CASE("each strip of a comparison shows its own value") {
-    FrameRenderer renderer(
-        context(),
-        loadScene(context().compiler(), ballOnFloor({{"objects.floor.position", "[0, -1e4, 0]"}, {"camera.target", "[0, 9, 0]"}})),
-        {.compare = parseComparison("environment.color=0.25,0.5,[1,2,3]")});
+    FrameRenderer renderer(context(),
+                           loadScene(context().compiler(), ballOnFloor({{"objects.floor.position", "[0, -1e4, 0]"},
+                                                                        {"camera.target", "[0, 9, 0]"}})),
+                           {.compare = parseComparison("environment.color=0.25,0.5,[1,2,3]")});
     const Image picture = renderer.take().image;
     CHECK(picture.at(7, 0).b == 0.25F);
     CHECK(picture.at(8, 0).b == 0.5F);

@@ -155,13 +155,13 @@ TEST_CASE("a constant sky of 0.1 reads 0.1 after a million samples") {
 TEST_CASE("a sample that is not finite is dropped alone, and counted") {
     const std::string integrator = GENERATE("path", "preview");
     const Program program(context(), loadScene(context().compiler(), {sourcePath("tests/render/scene.toml"),
-                                                           R"(
+                                                                      R"(
         modules = ["probes.slang"]
         render = { size = [16, 16], samples = 64, bounces = 1 }
         camera = { position = [0, 2, 0], target = [0, 0, 0] }
         environment.color = 0
         objects.floor = { shape.type = "Plane", material = { color = 0, emission.type = "Spoiled" } })",
-                                                           {{"render.integrator", integrator}}}));
+                                                                      {{"render.integrator", integrator}}}));
     Renderer renderer(program);
     renderer.render();
     CHECK(static_cast<double>(renderer.statistics().badSamples) == Approx(16 * 16 * 64 / 4.0).epsilon(0.05));

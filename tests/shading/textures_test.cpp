@@ -1,5 +1,5 @@
-#include "isograd/error.h"
 #include "image/image_file.h"
+#include "isograd/error.h"
 #include "shading/fixtures.h"
 #include "support/support.h"
 

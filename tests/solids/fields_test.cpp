@@ -1,7 +1,7 @@
 // The solid is where the field is negative, whatever else the field does.
 
-#include "isograd/error.h"
 #include "diff/differentiator.h"
+#include "isograd/error.h"
 #include "studio.h"
 #include "support/pictures.h"
 
@@ -61,7 +61,8 @@ TEST_CASE("a steep field has the derivative of the distance with the same solid"
         camera = { type = "OrthographicCamera", position = [0, 0, 4], height = 2.5 }
         environment.color = 1
         objects.a = { shape.type = "Quadric", shape.radii = [1, 0.25, 0.5], material.color = 0 })"}));
-    Differentiator differentiator(program, parametersOf(program.scene(), {program.scene().find("objects.a.shape.radii.x")}));
+    Differentiator differentiator(program,
+                                  parametersOf(program.scene(), {program.scene().find("objects.a.shape.radii.x")}));
     // The black ellipse has the area pi a b.
     const double change = meanOf(differentiator.forward({View::of(program), {0, 1024}}).derivative).r;
     CHECK(change == Approx(-std::numbers::pi * 0.25 / (2.5 * 2.5)).epsilon(0.05));

@@ -74,12 +74,13 @@ TEST_CASE("solids of boxes and cylinders are as in CAD") {
 }
 
 TEST_CASE("glass blocks that abut have no wall between them") {
-    const std::string scene = fmt::format(R"(
+    const std::string scene =
+        fmt::format(R"(
         render = {{ size = [8, 8], integrator = "path", samples = 64, bounces = 32 }}
         camera = {{ position = [0, 6, 0], up = [0, 0, -1], fov = 3 }}
         environment.color = 1
         objects.glass = {{ material.type = "Glass", shape = {} }})",
-                                          pair("Union", box("[2, 1, 2]", "[0, 0.5, 0]"), box("[2, 1, 2]", "[0, -0.5, 0]")));
+                    pair("Union", box("[2, 1, 2]", "[0, 0.5, 0]"), box("[2, 1, 2]", "[0, -0.5, 0]")));
     CHECK(meanOf(render({"abutting.toml", scene})).r == Approx(1).epsilon(1e-3));
 }
 
@@ -99,14 +100,17 @@ std::vector<float> gapsBetween(const Mesh& from, const Mesh& to) {
 TEST_CASE("Shell and Round have their thickness around fields that are not exact") {
     const std::map<std::string, std::string> operands = {
         {"twisted", R"({ type = "Twist", shape = { type = "Box", size = [1, 1.2, 0.8] } })"},
-        {"lofted", R"({ type = "Loft", depth = 2, a = { type = "Circle", radius = 1 }, b = { type = "Rectangle", size = 2 } })"},
+        {"lofted",
+         R"({ type = "Loft", depth = 2, a = { type = "Circle", radius = 1 }, b = { type = "Rectangle", size = 2 } })"},
         {"scaled", R"({ type = "Scale", factor = [2, 0.8, 1], shape = { type = "Box" } })"},
-        {"blended", R"({ type = "SmoothUnion", radius = 0.4, a = { type = "Box", size = [2, 0.5, 1] }, b = { type = "Sphere" } })"},
+        {"blended",
+         R"({ type = "SmoothUnion", radius = 0.4, a = { type = "Box", size = [2, 0.5, 1] }, b = { type = "Sphere" } })"},
         {"steep", R"({ type = "Egg", radii = [1, 0.5, 0.4] })"}};
     std::string objects;
     for (const auto& [name, shape] : operands) {
-        objects += fmt::format("{0}.shape = {1}\n{0}Moved.shape = {{ {2}, shape = {1} }}\n", name, shape,
-                               name == "scaled" ? R"(type = "Round", amount = 0.1)" : R"(type = "Shell", thickness = 0.2)");
+        objects +=
+            fmt::format("{0}.shape = {1}\n{0}Moved.shape = {{ {2}, shape = {1} }}\n", name, shape,
+                        name == "scaled" ? R"(type = "Round", amount = 0.1)" : R"(type = "Shell", thickness = 0.2)");
     }
     Studio studio(objects);
     for (const auto& [name, shape] : operands) {

@@ -1,4 +1,5 @@
-// Random trees of the built-in shapes and operators, against an oracle that knows only the field's sign and differences.
+// Random trees of the built-in shapes and operators, against an oracle that knows only the field's sign and
+// differences.
 
 #include "base/sampling.h"
 #include "check/probe.h"
@@ -15,7 +16,8 @@ namespace {
 /// serves at every size. All of it lies within `kReach` units of the origin.
 class TreeWriter {
 public:
-    TreeWriter(uint64_t typeSeed, uint64_t numberSeed, float unit) : types_(typeSeed), numbers_(numberSeed), unit_(unit) {}
+    TreeWriter(uint64_t typeSeed, uint64_t numberSeed, float unit)
+        : types_(typeSeed), numbers_(numberSeed), unit_(unit) {}
 
     static constexpr float kReach = 2.5F;
 
@@ -108,7 +110,8 @@ struct Oracle {
             points.push_back(box.low + box.size() * (cell + 0.5F + 0.5F * random.inCube()) / float{kCells});
         }
         const auto inside = std::ranges::count_if(probe.distancesAt(points), [](float field) { return field < 0; });
-        return static_cast<double>(inside) / static_cast<double>(points.size()) * box.size().x * box.size().y * box.size().z;
+        return static_cast<double>(inside) / static_cast<double>(points.size()) * box.size().x * box.size().y *
+               box.size().z;
     }
 
     /// How many of many points are in the solid and not in the box.
@@ -134,8 +137,8 @@ struct Oracle {
 };
 
 /// The share of the derivatives, by every number at each point, that differ from differences away from creases.
-double wrongDerivatives(ShapeProbe& probe, const Scene& scene, const Record& shape, const std::vector<glm::vec3>& points,
-                        float unit) {
+double wrongDerivatives(ShapeProbe& probe, const Scene& scene, const Record& shape,
+                        const std::vector<glm::vec3>& points, float unit) {
     double judged = 0;
     double wrong = 0;
     for (const Value& value : scene.valuesOf(shape, "shape")) {

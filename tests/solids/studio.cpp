@@ -10,18 +10,20 @@ namespace isograd::test {
 namespace {
 
 Scene sceneOf(const std::string& objects) {
-    return loadScene(context().compiler(), {sourcePath("tests/solids/scene.toml"), fmt::format(R"(
+    return loadScene(context().compiler(),
+                     {sourcePath("tests/solids/scene.toml"), fmt::format(R"(
         modules = ["fields.slang"]
         render.size = [{0}, {0}]
         camera.type = "OrthographicCamera"
         [objects]
         {1})",
-                                                                                    Studio::kSide, objects)});
+                                                                         Studio::kSide, objects)});
 }
 
 } // namespace
 
-Studio::Studio(const std::string& objects) : program_(context(), sceneOf(objects)), mesher_(program_), guides_(program_) {}
+Studio::Studio(const std::string& objects)
+    : program_(context(), sceneOf(objects)), mesher_(program_), guides_(program_) {}
 
 void Studio::replace(const std::string& objects) {
     REQUIRE(program_.adopt(sceneOf(objects)));

@@ -1,9 +1,9 @@
 // All that lies behind the controls, on a device and with no window: the viewer's kernels, reloading and fitting.
 
-#include "platform/files.h"
 #include "image/image_file.h"
-#include "pebble.h"
 #include "io/load.h"
+#include "pebble.h"
+#include "platform/files.h"
 #include "viewer/application.h"
 
 #include <catch2/catch.hpp>
@@ -260,7 +260,8 @@ TEST_CASE_METHOD(Bench, "a module on the default stage reloads under the same ca
     app->save(false);
     REQUIRE(app->fileQuestion);
     app->fileQuestion->answer(app->fileQuestion->suggestion);
-    CHECK(loadScene(context().compiler(), {folder / "pebble.toml"}).object("subject").shape.layout->sceneName == "Pebble");
+    CHECK(loadScene(context().compiler(), {folder / "pebble.toml"}).object("subject").shape.layout->sceneName ==
+          "Pebble");
 }
 
 TEST_CASE_METHOD(Bench, "a scene that opens with a mistake appears once it is mended") {

@@ -1,10 +1,10 @@
 // The editing model, which needs no window and no device.
 
-#include "isograd/error.h"
-#include "platform/files.h"
 #include "base/text.h"
 #include "image/image_file.h"
 #include "io/load.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 #include "scene/path.h"
 #include "support/support.h"
 #include "viewer/model/edits.h"
@@ -325,7 +325,8 @@ TEST_CASE_METHOD(Session, "a scene that is saved in another folder still finds i
 }
 
 TEST_CASE("the eye orbits, pans, zooms and frames") {
-    OrbitCamera eye{.position = {1, 2, 3}, .target = {0, 0.5F, 0}, .halfHeight = 1.5F, .isOrthographic = GENERATE(false, true)};
+    OrbitCamera eye{
+        .position = {1, 2, 3}, .target = {0, 0.5F, 0}, .halfHeight = 1.5F, .isOrthographic = GENERATE(false, true)};
     const OrbitCamera start = eye;
     const HostRay ray = eye.rayThrough({0.3F, -0.6F});
     CHECK(isNear({eye.project(ray.origin + 2.0F * ray.direction), 0}, {0.3F, -0.6F, 0}));

@@ -1,10 +1,10 @@
 // The real program in a real window, on an X server of its own, with xdotool for a user.
 
-#include "platform/files.h"
 #include "base/stopwatch.h"
 #include "image/image_file.h"
-#include "pebble.h"
 #include "io/load.h"
+#include "pebble.h"
+#include "platform/files.h"
 
 #include <catch2/catch.hpp>
 #include <glm/geometric.hpp>

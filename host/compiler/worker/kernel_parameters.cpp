@@ -1,8 +1,8 @@
 #include "compiler/worker/kernel_parameters.h"
 
-#include "isograd/error.h"
 #include "compiler/worker/field_types.h"
 #include "compiler/worker/spirv.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "compiler/worker/kernels.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
 #include "compiler/worker/kernel_parameters.h"
 #include "compiler/worker/spirv.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "compiler/worker/library_anchors.h"
 
-#include "platform/files.h"
 #include "base/text.h"
 #include "compiler/worker/anchors.h"
+#include "platform/files.h"
 
 #include <fmt/core.h>
 

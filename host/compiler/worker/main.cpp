@@ -1,10 +1,10 @@
 // The program in which Slang runs. The build runs it once with --precompile, to put the library's modules beside it.
 // `--anchors FOLDER` renews the anchors that the library in FOLDER has for other compilers.
 
-#include "platform/installation.h"
 #include "compiler/worker/library_anchors.h"
 #include "compiler/worker/perform.h"
 #include "compiler/worker/server.h"
+#include "platform/installation.h"
 #include "platform/process.h"
 
 #include <cstdio>

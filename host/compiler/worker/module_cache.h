@@ -1,7 +1,7 @@
 #pragma once
 
-#include "platform/disk_cache.h"
 #include "compiler/worker/sources.h"
+#include "platform/disk_cache.h"
 
 namespace isograd {
 

@@ -1,8 +1,8 @@
 #include "compiler/worker/perform.h"
 
-#include "isograd/error.h"
 #include "compiler/worker/kernels.h"
 #include "compiler/worker/reflection.h"
+#include "isograd/error.h"
 
 namespace isograd {
 

@@ -1,10 +1,10 @@
 #include "compiler/worker/plain_calls.h"
 
-#include "isograd/error.h"
 #include "compiler/renaming.h"
 #include "compiler/worker/diagnostics.h"
 #include "compiler/worker/records.h"
 #include "compiler/worker/watched_stores.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

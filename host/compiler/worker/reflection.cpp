@@ -1,9 +1,9 @@
 #include "compiler/worker/reflection.h"
 
-#include "isograd/error.h"
 #include "compiler/renaming.h"
 #include "compiler/worker/field_types.h"
 #include "compiler/worker/plain_calls.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 

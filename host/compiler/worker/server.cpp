@@ -1,8 +1,8 @@
 #include "compiler/worker/server.h"
 
-#include "isograd/error.h"
 #include "compiler/worker/culprit.h"
 #include "compiler/worker/perform.h"
+#include "isograd/error.h"
 #include "platform/process.h"
 #include "platform/signals.h"
 

@@ -1,8 +1,8 @@
 #include "compiler/worker/session.h"
 
-#include "isograd/error.h"
 #include "compiler/worker/diagnostics.h"
 #include "compiler/worker/preprocessor.h"
+#include "isograd/error.h"
 
 namespace isograd {
 namespace {

@@ -1,7 +1,5 @@
 #include "compiler/worker/sources.h"
 
-#include "isograd/error.h"
-#include "platform/files.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "compiler/renaming.h"
@@ -10,6 +8,8 @@
 #include "compiler/worker/loop_results.h"
 #include "compiler/worker/records.h"
 #include "compiler/worker/tokens.h"
+#include "isograd/error.h"
+#include "platform/files.h"
 
 #include <algorithm>
 #include <sstream>

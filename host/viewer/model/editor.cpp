@@ -1,9 +1,9 @@
 #include "viewer/model/editor.h"
 
-#include "platform/files.h"
 #include "compiler/catalog.h"
 #include "io/inputs.h"
 #include "io/read.h"
+#include "platform/files.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,11 +1,11 @@
 #include "viewer/model/edits.h"
 
-#include "isograd/error.h"
 #include "base/text.h"
-#include "scene/path.h"
-#include "scene/schema.h"
 #include "io/stage.h"
 #include "io/toml.h"
+#include "isograd/error.h"
+#include "scene/path.h"
+#include "scene/schema.h"
 
 #include <fmt/core.h>
 

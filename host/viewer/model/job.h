@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/compiler.h"
 #include "base/cancellation.h"
+#include "compiler/compiler.h"
 
 #include <chrono>
 #include <future>

@@ -8,7 +8,8 @@ namespace isograd {
 
 Watcher::Stamp Watcher::Stamp::of(const std::filesystem::path& file) {
     std::error_code ignored;
-    return {std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored), fileIdentity(file)};
+    return {std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored),
+            fileIdentity(file)};
 }
 
 void Watcher::watch(const std::vector<std::filesystem::path>& files, std::filesystem::file_time_type readAt) {

@@ -1,11 +1,11 @@
 #include "viewer/model/workspace.h"
 
-#include "isograd/error.h"
-#include "platform/files.h"
-#include "linking/linked_kernels.h"
 #include "io/load.h"
-#include "program/program.h"
 #include "io/stage.h"
+#include "isograd/error.h"
+#include "linking/linked_kernels.h"
+#include "platform/files.h"
+#include "program/program.h"
 
 #include <utility>
 

@@ -22,10 +22,10 @@ Application::Task toggling(bool& flag) {
 Actions fileActions(Application& app) {
     const auto askToOpen = [&app] {
         app.fileQuestion = {"Open a scene or a shader",
-                             {".toml", ".slang"},
-                             app.workspace().file().parent_path() / "",
-                             false,
-                             [&app](const std::filesystem::path& file) { app.open(file, false); }};
+                            {".toml", ".slang"},
+                            app.workspace().file().parent_path() / "",
+                            false,
+                            [&app](const std::filesystem::path& file) { app.open(file, false); }};
     };
     const bool hasScene = app.editor() != nullptr;
     return {{"File", "Open...", "Ctrl+O", [&app, askToOpen] { app.leave(askToOpen); }},
@@ -47,19 +47,19 @@ Actions editActions(Application& app) {
     const auto choosing = [&](const char* label, const char* shortcut, Tool tool) {
         return Action{"Edit", label, shortcut, [&app, tool] { app.tool = tool; }, canEdit, app.tool == tool};
     };
-    return {{"Edit", "Undo", "Ctrl+Z", [&] { app.editor()->undo(); }, canEdit && app.editor()->canUndo()},
-            {"Edit", "Redo", "Ctrl+Shift+Z", redo, canEdit && app.editor()->canRedo()},
-            {"", "Redo", "Ctrl+Y", redo, canEdit},
-            grouped({"Edit", "Add a shape or a light...", "A", [&] { app.showsAddMenu = true; }, canEdit}),
-            {"Edit", "Duplicate", "Ctrl+D", [&] { app.duplicateSelection(); }, hasEntry},
-            {"Edit", "Remove", "Delete", removeSelection, hasEntry},
-            {"Edit", "Drop to the ground", "G", [&] { app.dropSelection(); }, hasEntry && app.selection.isObject()},
-            {"Edit", "Select nothing", "Escape", [&] { app.select({}); },
-             !app.selection.table.empty() && !app.showsKeys},
-            grouped(choosing("Move", "W", Tool::Move)),
-            choosing("Rotate", "E", Tool::Rotate),
-            choosing("Scale", "R", Tool::Scale),
-            grouped({"Edit", "Start or pause the fit", "Ctrl+F", [&] { app.startOrPauseFit(); }, hasFit})};
+    return {
+        {"Edit", "Undo", "Ctrl+Z", [&] { app.editor()->undo(); }, canEdit && app.editor()->canUndo()},
+        {"Edit", "Redo", "Ctrl+Shift+Z", redo, canEdit && app.editor()->canRedo()},
+        {"", "Redo", "Ctrl+Y", redo, canEdit},
+        grouped({"Edit", "Add a shape or a light...", "A", [&] { app.showsAddMenu = true; }, canEdit}),
+        {"Edit", "Duplicate", "Ctrl+D", [&] { app.duplicateSelection(); }, hasEntry},
+        {"Edit", "Remove", "Delete", removeSelection, hasEntry},
+        {"Edit", "Drop to the ground", "G", [&] { app.dropSelection(); }, hasEntry && app.selection.isObject()},
+        {"Edit", "Select nothing", "Escape", [&] { app.select({}); }, !app.selection.table.empty() && !app.showsKeys},
+        grouped(choosing("Move", "W", Tool::Move)),
+        choosing("Rotate", "E", Tool::Rotate),
+        choosing("Scale", "R", Tool::Scale),
+        grouped({"Edit", "Start or pause the fit", "Ctrl+F", [&] { app.startOrPauseFit(); }, hasFit})};
 }
 
 Action comparing(Application& app, const char* label, const char* shortcut, const Comparison& comparison) {
@@ -96,11 +96,13 @@ Actions viewActions(Application& app) {
         grouped(comparing(app, "Compare normals", "N", {"render.normals", {"differences", "forward", "autodiff"}})),
         comparing(app, "Compare filtering", "T", {"render.filtering", {"neighbours", "none", "autodiff"}}),
         comparing(app, "The scene's comparison", "C", own),
-        grouped({"View", "Play or pause", "Space", toggling(settings.isPlaying), app.duration() > 0, settings.isPlaying}),
+        grouped(
+            {"View", "Play or pause", "Space", toggling(settings.isPlaying), app.duration() > 0, settings.isPlaying}),
         {"View", "Side panel", "B", toggling(app.showsPanel), hasScene, app.showsPanel},
         {"Help", "Keys and mouse", "F1", toggling(app.showsKeys)}};
     for (int key = 1; key <= kSampleKeys; ++key)
-        actions.push_back({"", "", std::to_string(key), [&settings, key] { settings.samplesPerFrame = 1U << (key - 1); }});
+        actions.push_back(
+            {"", "", std::to_string(key), [&settings, key] { settings.samplesPerFrame = 1U << (key - 1); }});
     return actions;
 }
 

@@ -158,7 +158,8 @@ void drawTimeline(Application& app) {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
     // A shader's time has no end, so its slider grows a minute at a time.
-    const float end = std::isfinite(app.duration()) ? app.duration() : 60 * std::max(std::ceil(settings.time / 60), 1.0F);
+    const float end =
+        std::isfinite(app.duration()) ? app.duration() : 60 * std::max(std::ceil(settings.time / 60), 1.0F);
     if (ImGui::SliderFloat("##time", &settings.time, 0, end, "%.2f s", ImGuiSliderFlags_AlwaysClamp))
         settings.isPlaying = false;
 }

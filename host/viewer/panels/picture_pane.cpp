@@ -41,9 +41,9 @@ bool PicturePane::draw(Application& app, const Rectangle& pane, bool isUserBusy)
         placeFit(app, pane);
     const glm::vec2 pixels = picture_.size * toGlm(ImGui::GetIO().DisplayFramebufferScale);
     const bool isRendering = app.draw({.size = glm::max(glm::round(pixels), 1.0F),
-                                        .fitView = app.showsFit ? std::optional(app.shownView) : std::nullopt,
-                                        .isDragging = ImGui::IsAnyMouseDown(),
-                                        .isUserBusy = isUserBusy});
+                                       .fitView = app.showsFit ? std::optional(app.shownView) : std::nullopt,
+                                       .isDragging = ImGui::IsAnyMouseDown(),
+                                       .isUserBusy = isUserBusy});
     if (app.hasPicture())
         layers_.push_back({app.viewport().display().screen(), picture_});
     if (const std::optional<Gizmo> gizmo = gizmoOf(app))
@@ -128,9 +128,7 @@ void PicturePane::useMouse(Application& app, bool isHovered, bool isActive) {
         navigate(app, isHovered, isActive && !isClick_);
     } else if (toGlm(io.MouseDelta) != glm::vec2(0)) {
         const glm::vec3 numbers = drag_->gizmo.dragged(drag_->handle, drag_->start, film, io.KeyCtrl);
-        app.later([&app, path = drag_->path, numbers] {
-            app.editor()->drag(path, {numbers.x, numbers.y, numbers.z});
-        });
+        app.later([&app, path = drag_->path, numbers] { app.editor()->drag(path, {numbers.x, numbers.y, numbers.z}); });
     }
 }
 

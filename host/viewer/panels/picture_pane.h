@@ -9,8 +9,8 @@ class PicturePane {
 public:
     explicit PicturePane(Context& context) : context_(context) {}
 
-    /// Acts on the mouse, runs the application's tasks and renders, so that a change shows in the same frame. Draw it after
-    /// all other controls. Returns whether the picture wants another frame.
+    /// Acts on the mouse, runs the application's tasks and renders, so that a change shows in the same frame. Draw it
+    /// after all other controls. Returns whether the picture wants another frame.
     bool draw(Application& app, const Rectangle& pane, bool isUserBusy);
 
     const std::vector<Layer>& layers() const { return layers_; }

@@ -1,7 +1,7 @@
 #include "viewer/picture/live_scene.h"
 
-#include "linking/linked_kernels.h"
 #include "codegen/generate.h"
+#include "linking/linked_kernels.h"
 
 #include <glm/trigonometric.hpp>
 
@@ -16,7 +16,8 @@ Scene posed(Scene scene, const ViewSettings& settings) {
     if (settings.eye && own && own->isOrthographic == settings.eye->isOrthographic)
         for (const auto& [field, numbers] : settings.eye->fields())
             scene.set("camera." + field, numbers);
-    const float excess = static_cast<float>(scene.render.width) / static_cast<float>(scene.render.height) / settings.aspect;
+    const float excess =
+        static_cast<float>(scene.render.width) / static_cast<float>(scene.render.height) / settings.aspect;
     if (own && settings.aspect > 0 && excess > 1 && scene.camera.layout->field("fov") != nullptr) {
         const Value fov = scene.find("camera.fov");
         const float wider = glm::degrees(2 * std::atan(excess * std::tan(glm::radians(scene.get(fov)[0]) / 2)));

@@ -1,7 +1,7 @@
 #include "viewer/picture/scene_updater.h"
 
-#include "isograd/error.h"
 #include "codegen/generate.h"
+#include "isograd/error.h"
 
 #include <utility>
 
@@ -28,7 +28,7 @@ std::vector<Scene> SceneUpdater::cook(const Editor& editor, const Recipe& recipe
 }
 
 void SceneUpdater::update(const Editor& editor, uint64_t assetGeneration, const ViewSettings& settings, uint32_t extras,
-                    const Overlay& overlay) {
+                          const Overlay& overlay) {
     const Comparison comparison = settings.comparison.value_or(editor.scene().compare.value_or(Comparison{}));
     const Recipe recipe{editor.revision(), assetGeneration,   settings.integrator,
                         comparison.path,   comparison.values, overlay};

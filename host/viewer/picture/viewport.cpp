@@ -51,9 +51,9 @@ bool Viewport::restarts(const Frame& frame) {
 
 bool Viewport::restyles(const ViewSettings& settings, const Frame& frame) {
     hasSlice_ &= settings.slice == settings_.slice && frame.selectedObject == frame_.selectedObject;
-    const bool isSame = settings.channel == settings_.channel && settings.slice == settings_.slice && settings.exposure == settings_.exposure &&
-                        settings.denoises == settings_.denoises && settings.isEncoded == settings_.isEncoded &&
-                        frame.selectedObject == frame_.selectedObject;
+    const bool isSame = settings.channel == settings_.channel && settings.slice == settings_.slice &&
+                        settings.exposure == settings_.exposure && settings.denoises == settings_.denoises &&
+                        settings.isEncoded == settings_.isEncoded && frame.selectedObject == frame_.selectedObject;
     settings_ = settings;
     frame_ = frame;
     return !isSame;
@@ -106,9 +106,9 @@ bool Viewport::draw(const LiveScene& live, const ViewSettings& settings, const F
         strip.renderer->restart(view, {0, wanted});
     }
 
-    const bool isReady = live.has(showsGBuffer(settings.channel)            ? kGBuffer
+    const bool isReady = live.has(showsGBuffer(settings.channel)           ? kGBuffer
                                   : settings.channel == ViewChannel::Slice ? kSlice
-                                                                       : 0U);
+                                                                           : 0U);
     const ViewChannel channel = isReady ? settings.channel : ViewChannel::Color;
     const bool yields = frame.isUserBusy && sampleSeconds_ * static_cast<double>(view_.pixels()) > 2 * kMovingSeconds;
     const uint32_t limit = isSharp() && !yields ? std::min(wanted, frame.mostSamples) : 1;

@@ -1,0 +1,17 @@
+"""The `isograd` program, which the package holds."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+
+def main() -> NoReturn:
+    # Python ignores this signal, and the program would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    os.execv(Path(__file__).parent / "bin" / "isograd", ["isograd", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

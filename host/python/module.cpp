@@ -1,0 +1,119 @@
+// The module, with its engine, errors, pictures and the jobs that start from files.
+
+#include "python/bindings.h"
+
+namespace isograd::python {
+
+namespace fs = std::filesystem;
+using namespace nb::literals;
+
+OutputArray<float> toArray(Pixels pixels) {
+    return toArray<float>(std::move(pixels.values),
+                          {static_cast<size_t>(pixels.height), static_cast<size_t>(pixels.width), 3});
+}
+
+Pixels toPixels(const InputArray<float, -1, -1, 3>& picture) {
+    return {static_cast<int>(picture.shape(1)),
+            static_cast<int>(picture.shape(0)),
+            {picture.data(), picture.data() + picture.size()}};
+}
+
+namespace {
+
+void raiseInPython(const std::exception_ptr& exception, void* /*payload*/) {
+    try {
+        std::rethrow_exception(exception);
+    } catch (const Error& error) {
+        const char* name = error.cause() == Error::Cause::Input ? "InputError" : "DeviceError";
+        PyErr_SetObject(nb::module_::import_("isograd._errors").attr(name).ptr(), decoded(error.what()).ptr());
+    }
+}
+
+void bindEngine(nb::module_& module) {
+    const nb::call_guard<nb::gil_scoped_release> released;
+    nb::class_<Engine>(module, "Engine")
+        .def(
+            "__init__",
+            [](Engine* self, const std::string& device, const std::optional<fs::path>& cache, bool isLazy) {
+                new (self) Engine({device, cache.value_or(""), isLazy});
+            },
+            "device"_a, "cache"_a.none(), "lazy"_a, released)
+        .def("device", &Engine::device, nb::rv_policy::copy, released)
+        .def("compile_seconds", &Engine::compileSeconds)
+        .def("compilations", &Engine::compilations);
+    module.def("version", version);
+    module.def("devices", Engine::devices, released);
+    module.def("describe_types", describeTypes, "engine"_a, "files"_a, released);
+}
+
+void bindPictures(nb::module_& module) {
+    module.def(
+        "read_pixels",
+        [](const fs::path& file) {
+            return toArray([&] {
+                const nb::gil_scoped_release release;
+                return readPixels(file);
+            }());
+        },
+        "file"_a);
+    module.def(
+        "write_pixels",
+        [](const fs::path& file, const InputArray<float, -1, -1, 3>& picture, const DisplayOptions& display) {
+            const nb::gil_scoped_release release;
+            writePixels(file, toPixels(picture), display);
+        },
+        "file"_a, "picture"_a, "display"_a);
+    module.def(
+        "encode_png",
+        [](const InputArray<float, -1, -1, 3>& picture, const DisplayOptions& display) {
+            const std::string png = encodePng(toPixels(picture), display);
+            return nb::bytes(png.data(), png.size());
+        },
+        "picture"_a, "display"_a);
+}
+
+void bindJobs(nb::module_& module) {
+    module.def(
+        "render_files",
+        [](const Engine& engine, const SceneSource& source, const RenderJobOptions& options, nb::handle observer) {
+            return observed(observer, [&](const Monitor& monitor) {
+                return RenderJob(engine, source, options, {}, monitor).run(monitor).files;
+            });
+        },
+        "engine"_a, "source"_a, "options"_a, "observer"_a);
+    module.def(
+        "merge_renders",
+        [](const std::vector<fs::path>& parts, const fs::path& output) { return mergeRenders(parts, output).samples; },
+        "parts"_a, "output"_a, nb::call_guard<nb::gil_scoped_release>());
+    module.def(
+        "check_shapes",
+        [](const Engine& engine, const SceneSource& source, const CheckOptions& options, nb::handle observer) {
+            return observed(observer,
+                            [&](const Monitor& monitor) { return checkShapes(engine, source, options, monitor); });
+        },
+        "engine"_a, "source"_a, "options"_a, "observer"_a);
+    module.def(
+        "write_mesh",
+        [](const fs::path& file, const InputArray<float, -1, 3>& vertices, const InputArray<float, -1, 3>& normals,
+           const InputArray<uint32_t, -1, 3>& triangles) {
+            const nb::gil_scoped_release release;
+            writeMesh(file, {copyOfRows(vertices), copyOfRows(normals), copyOfRows(triangles)});
+        },
+        "file"_a, "vertices"_a, "normals"_a, "triangles"_a);
+}
+
+} // namespace
+} // namespace isograd::python
+
+NB_MODULE(_core, module) { // NOLINT: the macro's own code.
+    using namespace isograd::python;
+    // Python does not promise to free what is still there at its exit, such as the default engine.
+    nb::set_leak_warnings(false);
+    nb::register_exception_translator(raiseInPython);
+    bindOptions(module);
+    bindResults(module);
+    bindEngine(module);
+    bindPictures(module);
+    bindJobs(module);
+    bindScene(module);
+}
