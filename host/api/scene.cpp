@@ -115,6 +115,7 @@ void LoadedScene::set(const std::string& path, const std::vector<double>& number
         Scene& scene = state_->program->edit();
         if (isRenderKey(path)) {
             state_->edits.renderKeys[path] = setRenderKey(scene.render, path, numbers);
+            state_->edits.held.insert(path);
             state_->isStale |= path == "render.fog";
             return;
         }

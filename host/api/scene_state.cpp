@@ -1,6 +1,7 @@
 #include "api/scene_state.h"
 
 #include "io/load.h"
+#include "io/render_keys.h"
 #include "scene/path.h"
 
 #include <atomic>
@@ -44,8 +45,13 @@ void LoadedScene::State::reload(Document edited, std::vector<Override> overrides
 void LoadedScene::State::load(const SceneSource& source) {
     Scene loaded = loadScene(context->compiler(), source);
     const std::vector<float> still = loaded.parameters;
+    const RenderSettings stillRender = loaded.render;
     loaded.setTime(edits.time);
     for (const std::string& path : edits.held) {
+        if (isRenderKey(path)) {
+            setRenderKey(loaded.render, path, getRenderKey(stillRender, path));
+            continue;
+        }
         try {
             const Value value = loaded.find(path);
             std::copy_n(still.begin() + value.word, value.count, loaded.parameters.begin() + value.word);

@@ -162,3 +162,46 @@ TEST_CASE("a number that was set stays so until the time is, even if it is anima
     scene.setTime(1);
     CHECK(scene.get(kRadius) == Numbers{1});
 }
+
+TEST_CASE("a scene that is made in memory is the scene of its file") {
+    using Table = SceneData::Table;
+    const Table object = {{"shape", Table{{"type", "Sphere"}}}, {"material", Table{{"color", 0.25F}}}};
+    const SceneData data = Table{{"render", Table{{"size", SceneData::Array{32, 32}}, {"integrator", "path"}}},
+                                 {"camera", Table{{"position", SceneData::Array{0, 0, 3}}, {"target", 0}, {"fov", 45}}},
+                                 {"environment", Table{{"type", "UniformSky"}, {"color", 1}}},
+                                 {"objects", Table{{"ball", object}}}};
+    LoadedScene scene = LoadedScene::load(engine(), data.source());
+    scene.set(kRadius, 0.5);
+    CHECK(scene.render().values == ball().render().values);
+    CHECK(SceneData(Table{{"a b", SceneData::Array{true, 0.1F, "\"c\""}}}).toml() ==
+          R"({ "a b" = [true, 0.1, "\"c\""] })");
+    CHECK_THAT(refusal([] { SceneData(1).source(); }), Contains("a scene is a table"));
+}
+
+TEST_CASE("a render that is stopped keeps its samples, and other work throws") {
+    LoadedScene scene = ball();
+    std::stop_source stop;
+    const Monitor monitor{.onProgress = [&](const Progress&) { stop.request_stop(); }, .stop = stop.get_token()};
+    const Pixels picture = scene.render({.sampling = {.samples = kMaxSamples}}, monitor);
+    CHECK(mean(picture) == Approx(1 - 0.75 * coverage(0.5)).margin(0.02));
+    CHECK_THAT(scene.warnings().at(0), Contains("stopped at"));
+    CHECK(scene.get("render.samples") == Numbers{64});
+
+    CHECK_THROWS_AS(scene.mesh({}, monitor), Cancelled);
+    CHECK_THROWS_AS(scene.check({}, monitor), Cancelled);
+    CHECK_THROWS_AS(scene.derivative(kRadius, {}, monitor), Cancelled);
+    CHECK(scene.mesh({.resolution = 32}).volume == Approx(std::numbers::pi / 6).epsilon(0.01));
+}
+
+TEST_CASE("a job renders frames to files, and says what it does") {
+    const test::TempFolder folder;
+    SceneSource source{test::sourcePath("examples/cpp/ball.toml")};
+    source.overrides = {{"render.samples", "1"},
+                        {"animation.tracks", "[{ path = 'camera.position', orbit.period = 4 }]"}};
+    RenderJob job(engine(), source, {.output = folder / "#.png", .frames = "2", .resumes = true});
+    std::vector<std::string> said;
+    const Monitor monitor{.onMessage = [&](const Message& message) { said.push_back(message.text); }};
+    CHECK(job.run(monitor).files == std::vector{folder / "0.png", folder / "1.png"});
+    CHECK_THAT(said.back(), Contains("Wrote") && Contains("1.png"));
+    CHECK(job.run().files.empty());
+}

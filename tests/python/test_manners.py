@@ -17,6 +17,12 @@ import isograd
 ENDLESS = 2**30
 
 
+@pytest.fixture(autouse=True)
+def _heed_ctrl_c():
+    """A shell makes its background jobs ignore it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def interrupt(_progress=None):
     os.kill(os.getpid(), signal.SIGINT)
 

@@ -1,4 +1,6 @@
+import re
 import runpy
+from pathlib import Path
 
 import pytest
 import torch
@@ -78,3 +80,12 @@ def test_the_example_with_a_loss_of_its_own():
 def test_the_example_that_trains_a_network():
     before, after = runpy.run_path(str(ROOT / "examples" / "python" / "train_network.py"))["main"]()
     assert before > 0.1 and after < 0.03
+
+
+def test_the_manuals_code_runs():
+    Path("examples").symlink_to(ROOT / "examples")
+    names = {}
+    for block in re.findall(r"^```python\n(.*?)^```", (ROOT / "docs" / "python.md").read_text(), re.M | re.S):
+        exec(block, names)
+    assert names["radius"].item() == pytest.approx(0.6, abs=0.03)
+    assert Path("egg.slang").exists()
