@@ -196,8 +196,9 @@ TEST_CASE("every built-in type can be staged, and its defaults are within its li
         }
         Scene scene = sceneFrom(source);
         CHECK(scene.isStaged);
-        CHECK(std::ranges::any_of(scene.layouts,
-                                  [&](const auto& layout) { return layout->structName == empty.catalog->find(type.structName)->slangName; }));
+        CHECK(std::ranges::any_of(scene.layouts, [&](const auto& layout) {
+            return layout->structName == empty.catalog->find(type.structName)->slangName;
+        }));
         for (const auto& [path, numbers] : allNumbers(scene))
             CHECK_NOTHROW(scene.set(path, numbers));
     }

@@ -52,7 +52,7 @@ def test_ctrl_c_ends_a_compilation():
     with pytest.raises(KeyboardInterrupt):
         timer.start()
         isograd.load(source, engine=engine)
-    assert engine.compilations <= 1
+    assert engine.compile_seconds == 0  # Only a compilation that ends is counted.
 
 
 def test_other_threads_run_during_work(scene):

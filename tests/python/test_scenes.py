@@ -100,12 +100,12 @@ def test_slang_source_is_a_scene_and_is_saved_with_it():
 
 def test_a_scene_outlasts_a_change_of_folder():
     shutil.copy(ROOT / "tests" / "image" / "files" / "grey.png", ".")
-    scene = isograd.load({"environment": {"type": "ImageSky", "image": "grey.png"}})
+    scene = isograd.load({"environment": {"type": "ImageSky", "file": "grey.png"}})
     os.mkdir("other")
     os.chdir("other")
     scene["render.integrator"] = "path"
     scene.save("copy.toml")
-    assert isograd.load("copy.toml")["environment.image"] == "../grey.png"
+    assert isograd.load("copy.toml")["environment.file"] == "../grey.png"
 
 
 def test_a_snapshot_undoes_numbers_and_structure(scene):
