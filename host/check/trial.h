@@ -25,7 +25,7 @@ struct Trial {
     /// Adds a finding to the report, unless that has one of its kind which says as much.
     void add(Finding finding);
 
-    /// Rendering takes no derivative this near the surface; see `standoffAt` in engine/surface.slang.
+    /// Rendering takes no derivative this near the surface; see `standoffAt` in engine/geometry/surface.slang.
     bool isWithinStandoff(const GradientSample& sample) const {
         return std::abs(sample.distance) < 2e-5F * survey.size() * glm::length(sample.central());
     }

@@ -101,8 +101,8 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     entries += writeSwitch(loaders, differentiable("DistantLight lightAlong", "float3 direction"), lights,
                            "{}.along(direction)");
 
-    std::string imports = "// Generated from a scene's types. See engine/loading.slang.\n\nimport isograd;\nimport "
-                          "engine.absent;\nimport engine.loading;\nimport engine.nested;\nimport engine.part_grid;\n";
+    std::string imports = "// Generated from a scene's types. See engine/scene/loading.slang.\n\nimport isograd;\nimport "
+                          "engine.scene.absent;\nimport engine.scene.loading;\nimport engine.scene.nested;\nimport engine.geometry.part_grid;\n";
     imports += standIns.empty() ? importsOf(scene.catalog->userImports) : importsOf({kStandInsModule});
     return imports + '\n' + loaders.text() + entries;
 }

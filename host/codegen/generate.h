@@ -12,7 +12,7 @@ namespace isograd {
 std::map<std::string, std::string> generateModules(const Scene& scene, const StandIns& standIns = {});
 
 /// The Slang module `scene_types`: a loader for each distinct type of the scene, and the switches over them that
-/// slang/engine/loading.slang lists. The text depends on the set of types alone, not on numbers, names, counts or
+/// slang/engine/scene/loading.slang lists. The text depends on the set of types alone, not on numbers, names, counts or
 /// order. With stand-ins, it imports `kStandInsModule` in place of the user's modules.
 std::string generateSceneTypes(const Scene& scene, const StandIns& standIns = {});
 

@@ -9,7 +9,7 @@
 
 namespace isograd {
 
-/// Keeps the types in generated Slang shallow, with the structs of engine/nested.slang.
+/// Keeps the types in generated Slang shallow, with the structs of engine/scene/nested.slang.
 class Nesting {
 public:
     /// What is inside a type for which `isLeaf` holds is never spelled.

@@ -44,7 +44,7 @@ std::string generateSceneFeatures(const Scene& scene) {
     constexpr std::array kFilterings{"Autodiff", "Neighbours", "None"};
     const RenderSettings& render = scene.render;
     return fmt::format("import isograd;\n"
-                       "__exported import engine.options;\n"
+                       "__exported import engine.scene.options;\n"
                        "static const NormalMethod kNormalMethod = NormalMethod.{};\n"
                        "static const Filtering kFiltering = Filtering.{};\n"
                        "static const bool kAlwaysMarch = {};\n"

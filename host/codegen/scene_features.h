@@ -6,7 +6,7 @@
 
 namespace isograd {
 
-/// The Slang module `scene_features`, whose constants slang/engine/options.slang lists.
+/// The Slang module `scene_features`, whose constants slang/engine/scene/options.slang lists.
 std::string generateSceneFeatures(const Scene& scene);
 
 } // namespace isograd

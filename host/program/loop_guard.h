@@ -5,7 +5,7 @@
 
 namespace isograd {
 
-/// For work that one thread cannot finish before its driver stops running loops; see engine/loop_limit.slang.
+/// For work that one thread cannot finish before its driver stops running loops; see engine/dispatch/loop_limit.slang.
 SystemError loopLimitError();
 
 /// The host's side of `reportCutLoops`.

@@ -8,7 +8,7 @@ namespace isograd {
 /// Grids that tell which parts of a large union matter where (after Barbier et al., "Lipschitz Pruning", 2025). A part
 /// is left out of a cell if it is farther than the nearest part by more than the blend reaches, all over the cell; the
 /// distances at the cell's centre tell that. The grids follow the scene's numbers in the parameter buffer, where
-/// slang/engine/part_grid.slang reads them.
+/// slang/engine/geometry/part_grid.slang reads them.
 class PartGrids {
 public:
     /// Finds the fields that are marked [Pruned] and have many parts. Their grids may start at `firstQuad`.

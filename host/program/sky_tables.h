@@ -6,7 +6,7 @@
 
 namespace isograd {
 
-/// A distribution over n cells has n + 1 of these. It mirrors slang/engine/texels.slang.
+/// A distribution over n cells has n + 1 of these. It mirrors slang/engine/scene/texels.slang.
 struct DistributionEntry {
     float before;   ///< The probability of all earlier cells.
     uint32_t guide; ///< For entry i, the cell in which the probability reaches i / n.

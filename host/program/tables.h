@@ -1,6 +1,6 @@
 #pragma once
 
-// The structs of slang/engine/tables.slang, which describes them.
+// The structs of slang/engine/scene/tables.slang, which describes them.
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>

@@ -18,7 +18,7 @@
 namespace isograd {
 namespace {
 
-// These mirror slang/isograd/image.slang and slang/engine/texels.slang.
+// These mirror slang/isograd/image.slang and slang/engine/scene/texels.slang.
 constexpr int kImageLevels = 17;
 constexpr float kLargestRoot = 511;
 constexpr int kMostHalvings = 31;

@@ -10,7 +10,7 @@ namespace isograd {
 
 class Program;
 
-/// A camera and its picture, as in slang/engine/view.slang.
+/// A camera and its picture, as in slang/engine/scene/view.slang.
 struct View {
     glm::uvec2 size{};
     uint32_t cameraQuad = 0;
@@ -22,7 +22,7 @@ struct View {
     size_t pixels() const { return size_t{size.x} * size.y; }
 };
 
-/// The rows that one dispatch covers, as in slang/engine/film.slang.
+/// The rows that one dispatch covers, as in slang/engine/dispatch/film.slang.
 struct Band {
     View view;
     uint32_t top = 0;
@@ -42,7 +42,7 @@ struct Band {
 /// No band is larger, so that its float4 pixels fit any device's binding.
 constexpr size_t kMaxBandPixels = size_t{1} << 22;
 
-/// What a dispatch tells the host, as in slang/engine/film.slang.
+/// What a dispatch tells the host, as in slang/engine/dispatch/film.slang.
 struct Status {
     uint32_t isUnfinished = 0;
     uint32_t wasCutShort = 0;

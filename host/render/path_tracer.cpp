@@ -16,7 +16,7 @@ struct Round {
     uint32_t carries;
 };
 
-/// Room for a `Path` of engine/path.slang.
+/// Room for a `Path` of engine/transport/path.slang.
 constexpr size_t kPathBytes = 144;
 
 /// Paths under way are kept for one band at a time; this many fit any device's binding.

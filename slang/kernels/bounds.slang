@@ -1,9 +1,9 @@
 // The measurements from which host/program/shape_bounds.cpp finds each shape's box and slope.
 
 import isograd;
-import engine.loading;
-import engine.loop_limit;
-import engine.parameters;
+import engine.dispatch.loop_limit;
+import engine.scene.loading;
+import engine.scene.parameters;
 import scene_types;
 
 struct Job

@@ -1,8 +1,8 @@
 // The measurements behind `isograd check`. host/check chooses the points and judges the results.
 
 import isograd;
-import engine.loading;
-import engine.loop_limit;
+import engine.dispatch.loop_limit;
+import engine.scene.loading;
 import scene_types;
 
 /// A point, and one number to vary there.

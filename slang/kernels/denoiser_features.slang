@@ -2,17 +2,17 @@
 // mirrors and clear glass as far as the first surface that scatters light widely.
 
 import isograd;
-import engine.emitters;
-import engine.film;
-import engine.footprint;
-import engine.loading;
-import engine.loop_limit;
-import engine.parameters;
-import engine.path;
-import engine.surface;
-import engine.tables;
-import engine.trace;
-import engine.vertex;
+import engine.dispatch.film;
+import engine.dispatch.loop_limit;
+import engine.geometry.footprint;
+import engine.geometry.surface;
+import engine.geometry.trace;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
+import engine.transport.light_sampling;
+import engine.transport.path;
+import engine.transport.vertex;
 import scene_types;
 
 /// Enough to get through two glass objects. Whatever lies beyond counts as light on a white surface.

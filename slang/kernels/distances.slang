@@ -2,11 +2,11 @@
 // An object's field is its shape's, times the least of its scales.
 
 import isograd;
+import engine.dispatch.loop_limit;
 import engine.gradients.tracked;
-import engine.loading;
-import engine.loop_limit;
-import engine.parameters;
-import engine.tables;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_types;
 
 StructuredBuffer<int> chosenObjects;

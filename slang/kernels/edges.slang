@@ -2,15 +2,15 @@
 // costly rest is left to `lookAcross`, which has a thread for each find.
 
 import isograd;
+import engine.dispatch.loop_limit;
+import engine.geometry.surface;
+import engine.geometry.trace;
 import engine.gradients.camera_sample;
 import engine.gradients.edges;
 import engine.gradients.recorder;
 import engine.gradients.tape;
-import engine.loop_limit;
-import engine.path;
-import engine.surface;
-import engine.tables;
-import engine.trace;
+import engine.scene.tables;
+import engine.transport.path;
 import scene_features;
 
 void finishSearch(Batch batch, FoundEdge found)

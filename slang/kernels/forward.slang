@@ -1,11 +1,11 @@
 // Forward mode: plays the tape for the derivative of every pixel as the tracked parameters move together.
 
 import isograd;
+import engine.dispatch.loop_limit;
 import engine.gradients.moving_surface;
 import engine.gradients.replay;
 import engine.gradients.tape;
 import engine.gradients.tracked;
-import engine.loop_limit;
 
 /// Each pixel's sum over its samples.
 RWStructuredBuffer<float4> derivatives;

@@ -1,14 +1,14 @@
 // What the ray through each pixel's centre hits: for `--aov` and the viewer.
 
 import isograd;
-import engine.film;
-import engine.footprint;
-import engine.loop_limit;
-import engine.parameters;
-import engine.preview;
-import engine.surface;
-import engine.trace;
-import engine.view;
+import engine.dispatch.film;
+import engine.dispatch.loop_limit;
+import engine.geometry.footprint;
+import engine.geometry.surface;
+import engine.geometry.trace;
+import engine.preview.preview;
+import engine.scene.parameters;
+import engine.scene.view;
 
 /// The world's unit normal and the distance along the ray; zeros for a miss.
 RWStructuredBuffer<float4> normalAndDepth;

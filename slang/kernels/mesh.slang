@@ -1,10 +1,10 @@
 // The field of some objects together, in world space, at the points that host/mesh asks about.
 
 import isograd;
-import engine.loading;
-import engine.loop_limit;
-import engine.parameters;
-import engine.tables;
+import engine.dispatch.loop_limit;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_types;
 
 /// A hierarchy of only the objects that are meshed.

@@ -1,8 +1,8 @@
 // The distance from each of some points to each of some parts, for host/program/part_grids.cpp.
 
 import isograd;
-import engine.loop_limit;
-import engine.parameters;
+import engine.dispatch.loop_limit;
+import engine.scene.parameters;
 import scene_types;
 
 StructuredBuffer<float4> points;

@@ -2,9 +2,9 @@
 // after a set number of segments; the host dispatches again until every pixel has finished the round.
 
 import isograd;
-import engine.film;
-import engine.loop_limit;
-import engine.path;
+import engine.dispatch.film;
+import engine.dispatch.loop_limit;
+import engine.transport.path;
 
 struct Round
 {

@@ -1,11 +1,11 @@
 // Adds one sample of the preview to each pixel of a band.
 
 import isograd;
-import engine.film;
-import engine.loop_limit;
-import engine.parameters;
-import engine.preview;
-import engine.view;
+import engine.dispatch.film;
+import engine.dispatch.loop_limit;
+import engine.preview.preview;
+import engine.scene.parameters;
+import engine.scene.view;
 
 /// With one sample in all, `footprint` is 1 and the ray goes through the centres of the pixel and the lens.
 [shader("compute")]

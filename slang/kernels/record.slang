@@ -1,9 +1,9 @@
 // Traces a batch of paths onto the tape. A thread starts its next path as soon as one ends.
 
 import isograd;
+import engine.dispatch.loop_limit;
 import engine.gradients.recorder;
 import engine.gradients.tape;
-import engine.loop_limit;
 
 /// Each pixel's sum over its samples.
 RWStructuredBuffer<float4> values;

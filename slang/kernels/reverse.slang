@@ -1,11 +1,11 @@
 // Reverse mode: plays each path of the tape from its end to its start, for the derivatives by all tracked parameters.
 
 import isograd;
+import engine.dispatch.loop_limit;
 import engine.gradients.moving_surface;
 import engine.gradients.replay;
 import engine.gradients.tape;
 import engine.gradients.tracked;
-import engine.loop_limit;
 
 /// With one channel: the derivative of a loss by each pixel.
 StructuredBuffer<float4> pixelWeights;

@@ -1,11 +1,11 @@
 // What the viewer asks of the distance fields themselves.
 
 import isograd;
-import engine.loop_limit;
-import engine.parameters;
-import engine.tables;
-import engine.trace;
-import engine.view;
+import engine.dispatch.loop_limit;
+import engine.geometry.trace;
+import engine.scene.parameters;
+import engine.scene.tables;
+import engine.scene.view;
 import scene_types;
 
 RWStructuredBuffer<float> results;

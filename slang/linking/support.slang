@@ -1,10 +1,10 @@
 // What functions.slang.in is written against. Names end in an underscore, so that they meet none of a user's.
 
 __exported import isograd;
-__exported import engine.loading;
-__exported import engine.nested;
+__exported import engine.scene.loading;
+__exported import engine.scene.nested;
 // A shape that reads images then compiles, and is found to need buffers.
-import engine.texels;
+import engine.scene.texels;
 import scene_features;
 
 static const bool kNeedsGradient_ = kNormalMethod == NormalMethod.Autodiff;

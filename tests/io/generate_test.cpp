@@ -151,7 +151,7 @@ TEST_CASE("a type that is nested to the limit has its numbers and their derivati
 }
 
 TEST_CASE("the wrappers of nested types pass on every method") {
-    const std::string wrappers = readFile(sourcePath("slang/engine/nested.slang"));
+    const std::string wrappers = readFile(sourcePath("slang/engine/scene/nested.slang"));
     const std::string interfaces = readFile(sourcePath("slang/isograd/sdf.slang"));
     const size_t start = interfaces.find("interface ISDF");
     const std::string methods = interfaces.substr(start, interfaces.find("interface IParts") - start);

@@ -1,7 +1,7 @@
 // Calls all that the generated module has, plainly and in both modes of differentiation.
 
 import isograd;
-import engine.loading;
+import engine.scene.loading;
 import scene_types;
 
 StructuredBuffer<float> numbers;

@@ -1,7 +1,7 @@
 // Derivatives of materials, textures and lights by every input, in both modes and by differences.
 
 import isograd;
-import engine.texels;
+import engine.scene.texels;
 
 static const int kInputs = 16;
 typealias Inputs = float[kInputs];

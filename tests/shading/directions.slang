@@ -1,7 +1,7 @@
 // Every way of picking a direction, behind one switch, so that they share their tests. See directions.h.
 
 import isograd;
-import engine.texels;
+import engine.scene.texels;
 
 enum Kind
 {

@@ -1,5 +1,5 @@
 import isograd;
-import engine.texels;
+import engine.scene.texels;
 
 enum Lookup
 {

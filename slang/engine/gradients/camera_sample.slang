@@ -1,8 +1,8 @@
 import isograd;
-import engine.footprint;
+import engine.geometry.footprint;
+import engine.geometry.surface;
 import engine.gradients.tape;
-import engine.surface;
-import engine.view;
+import engine.scene.view;
 
 /// In pixels. Filtering is what gives a texture's own edges a derivative.
 static const float kGradientFootprint = 0.5;

@@ -4,12 +4,12 @@
 // The band biases the result by about its width over the size of the feature. No derivative flows through this file.
 
 import isograd;
-import engine.loading;
-import engine.parameters;
-import engine.surface;
-import engine.tables;
-import engine.trace;
-import engine.traversal;
+import engine.geometry.surface;
+import engine.geometry.trace;
+import engine.geometry.traversal;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_types;
 
 /// After this many steps, a ray that skims an object lengthens them.

@@ -1,11 +1,11 @@
 // Hits as differentiable functions of the ray and the parameters. Their values are those that tracing found.
 
 import isograd;
+import engine.geometry.surface;
 import engine.gradients.edges;
 import engine.gradients.tracked;
-import engine.loading;
-import engine.surface;
-import engine.tables;
+import engine.scene.loading;
+import engine.scene.tables;
 import scene_types;
 
 /// A hit's motion is 1 / the cosine of its ray, whose variance has no bound. This floor costs about 1% at silhouettes.

@@ -1,17 +1,17 @@
 // Tracing a path onto the tape, one segment at a time.
 
 import isograd;
-import engine.emitters;
-import engine.footprint;
+import engine.geometry.footprint;
+import engine.geometry.surface;
+import engine.geometry.trace;
 import engine.gradients.camera_sample;
 import engine.gradients.tape;
-import engine.parameters;
-import engine.path;
-import engine.surface;
-import engine.tables;
-import engine.trace;
-import engine.vertex;
-import engine.view;
+import engine.scene.parameters;
+import engine.scene.tables;
+import engine.scene.view;
+import engine.transport.light_sampling;
+import engine.transport.path;
+import engine.transport.vertex;
 import scene_features;
 
 /// After a random bounce, only every so many samples look for creases, and count that many times over.

@@ -2,15 +2,15 @@
 // differentiated (after Vicini, Speierer and Jakob, "Path Replay Backpropagation", 2021).
 
 import isograd;
-import engine.emitters;
+import engine.geometry.surface;
 import engine.gradients.camera_sample;
 import engine.gradients.moving_surface;
 import engine.gradients.tape;
 import engine.gradients.tracked;
-import engine.surface;
-import engine.tables;
-import engine.vertex;
-import engine.view;
+import engine.scene.tables;
+import engine.scene.view;
+import engine.transport.light_sampling;
+import engine.transport.vertex;
 import scene_features;
 
 [Differentiable]

@@ -4,7 +4,7 @@
 
 import isograd;
 import engine.gradients.edges;
-import engine.view;
+import engine.scene.view;
 
 /// The parts of a derivative, as bits. host/diff/differentiator.h describes them.
 static const uint kInteriorTerm = 1;
@@ -134,7 +134,7 @@ struct TapeStatus
     uint silhouetteSearches;
     uint creaseSearches;
     uint edgeCount;
-    /// See engine/loop_limit.slang.
+    /// See engine/dispatch/loop_limit.slang.
     uint wasCutShort;
     /// Samples that were dropped, as they were not finite.
     uint badSamples;

@@ -1,8 +1,8 @@
 // Reading the parameter buffer so that derivatives flow from it in forward mode, and to it in reverse mode.
 
 import isograd;
-import engine.loading;
-import engine.parameters;
+import engine.scene.loading;
+import engine.scene.parameters;
 
 /// For each word of the parameter buffer, its number among the tracked ones, or -1.
 StructuredBuffer<int> slots;

@@ -2,10 +2,10 @@
 // (multiple importance sampling; Veach and Guibas, 1995).
 
 import isograd;
-import engine.lamps;
-import engine.loading;
-import engine.parameters;
-import engine.tables;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
+import engine.transport.area_lights;
 import scene_features;
 import scene_types;
 

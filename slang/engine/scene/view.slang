@@ -1,8 +1,8 @@
 // From pixels to rays.
 
 import isograd;
-import engine.loading;
-import engine.parameters;
+import engine.scene.loading;
+import engine.scene.parameters;
 import scene_features;
 import scene_types;
 

@@ -2,7 +2,7 @@
 // (or ball) and sees what it hits. Directions that this never picks are found by the BSDF alone, so any shape is right.
 
 import isograd;
-import engine.tables;
+import engine.scene.tables;
 
 /// A direction towards a lamp's box, the distance at which it enters, and its density per solid angle.
 struct Aim

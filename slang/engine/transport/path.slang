@@ -1,14 +1,14 @@
 // The path tracer: one segment at a time, so that a kernel can stop and go on anywhere.
 
 import isograd;
-import engine.emitters;
-import engine.footprint;
-import engine.parameters;
-import engine.surface;
-import engine.tables;
-import engine.trace;
-import engine.vertex;
-import engine.view;
+import engine.geometry.footprint;
+import engine.geometry.surface;
+import engine.geometry.trace;
+import engine.scene.parameters;
+import engine.scene.tables;
+import engine.scene.view;
+import engine.transport.light_sampling;
+import engine.transport.vertex;
 import scene_features;
 
 /// In pixels. It does not shrink with the number of samples, so that a sample never depends on the total.

@@ -1,13 +1,13 @@
 // The preview: one ray for each sample, which goes on only through glass and off mirrors.
 
 import isograd;
-import engine.footprint;
-import engine.loading;
-import engine.parameters;
-import engine.preview_lighting;
-import engine.surface;
-import engine.tables;
-import engine.trace;
+import engine.geometry.footprint;
+import engine.geometry.surface;
+import engine.geometry.trace;
+import engine.preview.lighting;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_features;
 import scene_types;
 

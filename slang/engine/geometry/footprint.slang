@@ -1,10 +1,10 @@
 // The patch of a surface that a pixel covers, and how it carries on past mirrors and clear glass.
 
 import isograd;
-import engine.loading;
-import engine.parameters;
-import engine.surface;
-import engine.tables;
+import engine.geometry.surface;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_features;
 import scene_types;
 

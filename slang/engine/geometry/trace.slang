@@ -1,10 +1,10 @@
 // Finding what a ray hits: each object that it nears is marched on its own, in its own space and box.
 
 import isograd;
-import engine.loading;
-import engine.parameters;
-import engine.tables;
-import engine.traversal;
+import engine.geometry.traversal;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_features;
 import scene_types;
 

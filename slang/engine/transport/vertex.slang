@@ -1,9 +1,9 @@
 // The shading of one vertex of a path. Rendering runs it as it is, and fitting differentiates it.
 
 import isograd;
-import engine.emitters;
-import engine.loading;
-import engine.tables;
+import engine.scene.loading;
+import engine.scene.tables;
+import engine.transport.light_sampling;
 import scene_types;
 
 /// The two rays that leave a vertex, and what each multiplies the light it finds by.

@@ -1,9 +1,9 @@
 // From a hit to a point that can be shaded. The normal is taken once, here.
 
 import isograd;
-import engine.loading;
-import engine.parameters;
-import engine.tables;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_features;
 import scene_types;
 

@@ -1,7 +1,7 @@
 // Lavapipe before Mesa 26 gives all the loops of one thread 65535 turns in all. After that it runs each loop's body
 // once, and reports nothing. So a kernel ends by trying a short loop, and keeps its results only if that runs whole.
 
-import engine.tables;
+import engine.scene.tables;
 
 /// The turns of the short loop, and whether some thread has been cut short. See host/program/loop_guard.h.
 RWStructuredBuffer<uint> loopGuard;

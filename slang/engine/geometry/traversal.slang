@@ -1,7 +1,7 @@
 // Walking the bounding volume hierarchy.
 
 import isograd;
-import engine.tables;
+import engine.scene.tables;
 
 /// Something that travels along a ray and can tell which boxes it touches.
 interface IProbe

@@ -1,7 +1,7 @@
 // Finding the few parts of a large union that matter at a point. host/program/part_grids.h tells how the grid is made.
 
 import isograd;
-import engine.loading;
+import engine.scene.loading;
 
 /// A list of parts in the parameter buffer, with a quad for each: (type, record's quad, grid's quad or 0, 0).
 struct PartTable

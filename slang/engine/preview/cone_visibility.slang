@@ -2,10 +2,10 @@
 // ray can stand for the whole cone (after Quilez, "Soft shadows in raymarched SDFs").
 
 import isograd;
-import engine.loading;
-import engine.parameters;
-import engine.tables;
-import engine.traversal;
+import engine.geometry.traversal;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_features;
 import scene_types;
 

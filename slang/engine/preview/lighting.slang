@@ -1,10 +1,10 @@
 // The preview's estimate of the light that a surface sends back. It is made to look right, not to be right.
 
 import isograd;
-import engine.openness;
-import engine.parameters;
-import engine.surface;
-import engine.tables;
+import engine.geometry.surface;
+import engine.preview.cone_visibility;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_features;
 import scene_types;
 

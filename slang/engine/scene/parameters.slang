@@ -1,7 +1,7 @@
 // The buffer that holds every number of the scene, and the plain way to read it.
 
-import engine.loading;
-import engine.texels;
+import engine.scene.loading;
+import engine.scene.texels;
 
 StructuredBuffer<float4> parameters;
 

@@ -1,6 +1,6 @@
 // Where a rendering kernel's results go. A dispatch covers a band of rows, and buffers are bound from its first row.
 
-import engine.view;
+import engine.scene.view;
 
 struct Band
 {
@@ -29,7 +29,7 @@ struct Status
 {
     /// Some thread has work left.
     uint isUnfinished;
-    /// The driver cut some thread's loops short; see engine/loop_limit.slang.
+    /// The driver cut some thread's loops short; see engine/dispatch/loop_limit.slang.
     uint wasCutShort;
     /// Samples that were dropped, as they were not finite.
     uint badSamples;

@@ -18,7 +18,7 @@ struct SceneHeader
     float fog;
     /// The scene has no light and no sky, so the preview brings its own.
     uint isUnlit;
-    /// 3, which the compiler must not know; see engine/loop_limit.slang.
+    /// 3, which the compiler must not know; see engine/dispatch/loop_limit.slang.
     uint canarySteps;
 }
 
