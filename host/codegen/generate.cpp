@@ -101,8 +101,12 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     entries += writeSwitch(loaders, differentiable("DistantLight lightAlong", "float3 direction"), lights,
                            "{}.along(direction)");
 
-    std::string imports = "// Generated from a scene's types. See engine/scene/loading.slang.\n\nimport isograd;\nimport "
-                          "engine.scene.absent;\nimport engine.scene.loading;\nimport engine.scene.nested;\nimport engine.geometry.part_grid;\n";
+    std::string imports = "// Generated from a scene's types. See engine/scene/loading.slang.\n\n"
+                          "import isograd;\n"
+                          "import engine.geometry.part_grid;\n"
+                          "import engine.scene.absent;\n"
+                          "import engine.scene.loading;\n"
+                          "import engine.scene.nested;\n";
     imports += standIns.empty() ? importsOf(scene.catalog->userImports) : importsOf({kStandInsModule});
     return imports + '\n' + loaders.text() + entries;
 }

@@ -50,7 +50,7 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const bool kAlwaysMarch = {};\n"
                        "static const bool kHasSteepShapes = {};\n"
                        "static const bool kHasLights = {};\n"
-                       "static const bool kHasLamps = {};\n"
+                       "static const bool kHasAreaLights = {};\n"
                        "static const bool kHasMirrors = {};\n"
                        "static const bool kHasTextures = {};\n"
                        "static const bool kHasImageTextures = {};\n",

@@ -11,7 +11,7 @@ struct Tape::Batch {
     View view;
     uint32_t maxBounces = 0;
     float edgeWidth = 0;
-    float sharpness = 1;
+    float cameraBandScale = 1;
     uint32_t terms = 0;
     uint32_t isOutline = 0;
     uint32_t firstPixel = 0;
@@ -20,9 +20,9 @@ struct Tape::Batch {
     uint32_t sampleCount = 0;
     uint32_t firstResult = 0;
     uint32_t isReversed = 0;
-    uint32_t segmentRoom = 0;
-    uint32_t searchRoom = 0;
-    uint32_t edgeRoom = 0;
+    uint32_t segmentCapacity = 0;
+    uint32_t searchCapacity = 0;
+    uint32_t edgeCapacity = 0;
 };
 
 struct Tape::Status {
@@ -37,7 +37,7 @@ struct Tape::Status {
 
 namespace {
 
-enum Stage { kRecord, kSilhouettes, kCreases, kLookAcross };
+enum Stage { kRecord, kSilhouettes, kCreases, kEvaluateEdges };
 
 constexpr size_t kSegmentBytes = 128;
 constexpr size_t kSearchBytes = 48;
@@ -49,16 +49,16 @@ constexpr uint32_t kSegmentsPerEdge = 4;
 constexpr uint32_t kLeastSegments = 1U << 17;
 constexpr uint32_t kMostSegments = 1U << 22;
 
-/// A batch is planned to fill this share of the tape, as the next may have longer paths.
-constexpr double kPlannedShare = 0.8;
+/// A batch is planned to fill this fraction of the tape, as the next may have longer paths.
+constexpr double kPlannedFill = 0.8;
 
-/// The band around edges, in pixels at the camera's target, and at most as a share of a typical object. A wider band
+/// The band around edges, in pixels at the camera's target, and at most as a fraction of a typical object. A wider band
 /// has less noise and more bias.
 constexpr float kEdgePixels = 0.5F;
-constexpr float kMostEdgeShare = 0.01F;
+constexpr float kMostEdgeFraction = 0.01F;
 
 /// More samples can bear more noise, so the band narrows with them where a pixel shows its bias.
-float sharpnessFor(SampleRange samples) {
+float cameraBandScaleFor(SampleRange samples) {
     constexpr float kFewSamples = 16;
     return std::clamp(std::pow(kFewSamples / static_cast<float>(samples.count), 0.25F), 0.125F, 1.0F);
 }
@@ -82,14 +82,14 @@ Tape::Tape(Program& program)
     : program_(program), device_(program.context().device()), status_(device_, sizeof(Status)),
       mostSamples_(device_.info().isSoftware ? 8 : 256) {
     kernels_.push_back(program.kernel("kernels.record"));
-    for (const char* entryPoint : {"silhouettes", "creases", "lookAcross"})
+    for (const char* entryPoint : {"silhouettes", "creases", "evaluateEdges"})
         kernels_.push_back(program.kernel("kernels.edges", entryPoint));
 }
 
 /// Also makes sure that the objects' boxes hold the band.
 float Tape::edgeWidth(const View& view) {
     const float width =
-        std::min(kEdgePixels * pixelSizeAtTarget(program_.scene(), view), kMostEdgeShare * program_.typicalSize());
+        std::min(kEdgePixels * pixelSizeAtTarget(program_.scene(), view), kMostEdgeFraction * program_.typicalSize());
     if (margin_ < width) {
         margin_ = 1.5F * width;
         program_.setMargin(margin_);
@@ -108,13 +108,13 @@ void Tape::reserve(const GradientRequest& request, Run run) {
         info.isSoftware ? kLeastSegments
                         : std::min<uint64_t>(info.maxStorageBufferRange, info.memoryBytes / 16) / kSegmentBytes;
     const uint64_t useful = uint64_t{4} * run.count * request.samples.count;
-    const auto room = static_cast<uint32_t>(
+    const auto capacity = static_cast<uint32_t>(
         std::clamp<uint64_t>(std::bit_floor(std::min(affordable, useful)), kLeastSegments, kMostSegments));
-    if (segmentRoom_ < room) {
-        segments_ = Buffer(device_, room * kSegmentBytes, "the paths of a derivative");
-        searches_ = Buffer(device_, room * kSearchBytes * kSearchesPerSegment, "the paths of a derivative");
-        edges_ = Buffer(device_, room * kEdgeBytes / kSegmentsPerEdge, "the paths of a derivative");
-        segmentRoom_ = room;
+    if (segmentCapacity_ < capacity) {
+        segments_ = Buffer(device_, capacity * kSegmentBytes, "the paths of a derivative");
+        searches_ = Buffer(device_, capacity * kSearchBytes * kSearchesPerSegment, "the paths of a derivative");
+        edges_ = Buffer(device_, capacity * kEdgeBytes / kSegmentsPerEdge, "the paths of a derivative");
+        segmentCapacity_ = capacity;
     }
 }
 
@@ -149,15 +149,15 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
             std::max({1.0 * status.segmentCount, 1.0 * status.edgeCount * kSegmentsPerEdge,
                       (1.0 * status.silhouetteSearches + status.creaseSearches) / kSearchesPerSegment});
         // A full tape stops the paths, so it does not tell how long they are.
-        if (filled > kPlannedShare * segmentRoom_)
-            segmentsPerPath_ = std::max(segmentsPerPath_, (filled > segmentRoom_ ? 1.25 : 1) * filled / paths);
+        if (filled > kPlannedFill * segmentCapacity_)
+            segmentsPerPath_ = std::max(segmentsPerPath_, (filled > segmentCapacity_ ? 1.25 : 1) * filled / paths);
         if (status.wasCutShort != 0) {
             if (batch.sampleCount == 1)
                 throw loopLimitError();
             mostSamples_ = batch.sampleCount / 2;
             return false;
         }
-        return filled <= segmentRoom_;
+        return filled <= segmentCapacity_;
     };
     for (Kernel& kernel : kernels_)
         bindTo(kernel, batch);
@@ -172,7 +172,7 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
     }
     if (player && fits()) {
         bindTo(*player->kernel, batch);
-        status = submit({{&kernels_[kLookAcross].set("count", status.edgeCount), status.edgeCount},
+        status = submit({{&kernels_[kEvaluateEdges].set("count", status.edgeCount), status.edgeCount},
                          {player->kernel, batch.pixelCount * player->threadsPerPixel}},
                         isRisky);
     }
@@ -188,14 +188,14 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
     Batch batch{.view = request.view,
                 .maxBounces = program_.scene().render.bounces,
                 .edgeWidth = edgeWidth(request.view),
-                .sharpness = sharpnessFor(request.samples),
+                .cameraBandScale = cameraBandScaleFor(request.samples),
                 .terms = player ? request.terms : 0,
                 .isOutline = request.isOutline ? 1U : 0U,
                 .firstSample = request.samples.first,
                 .isReversed = player && player->isReversed ? 1U : 0U,
-                .segmentRoom = segmentRoom_,
-                .searchRoom = segmentRoom_ * kSearchesPerSegment,
-                .edgeRoom = segmentRoom_ / kSegmentsPerEdge};
+                .segmentCapacity = segmentCapacity_,
+                .searchCapacity = segmentCapacity_ * kSearchesPerSegment,
+                .edgeCapacity = segmentCapacity_ / kSegmentsPerEdge};
     uint64_t badSamples = 0;
     while (batch.firstSample < request.samples.end()) {
         const uint32_t done = batch.firstSample - request.samples.first;
@@ -208,7 +208,7 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
             badSamples = 0;
         }
         // A batch has several samples of the whole run, or one of a part of it.
-        const double paths = std::min(pathsPerBatch_.amount(), kPlannedShare * segmentRoom_ / segmentsPerPath_);
+        const double paths = std::min(pathsPerBatch_.amount(), kPlannedFill * segmentCapacity_ / segmentsPerPath_);
         const uint32_t mostSamples = batch.firstResult == 0 ? std::min(mostSamples_, request.samples.count - done) : 1;
         batch.firstPixel = run.first + batch.firstResult;
         batch.pixelCount = static_cast<uint32_t>(std::clamp<double>(paths, 1, run.count - batch.firstResult));
@@ -227,8 +227,9 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
         batch.firstSample += batch.firstResult == 0 ? batch.sampleCount : 0;
         hasPlayedAll_ |= batch.firstResult == 0;
         if (progress) {
-            const double share = static_cast<double>(batch.firstSample - request.samples.first) / request.samples.count;
-            progress((run.first + share * run.count) / static_cast<double>(request.view.pixels()));
+            const double fraction =
+                static_cast<double>(batch.firstSample - request.samples.first) / request.samples.count;
+            progress((run.first + fraction * run.count) / static_cast<double>(request.view.pixels()));
         }
     }
     statistics.badSamples += badSamples;

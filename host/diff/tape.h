@@ -44,10 +44,9 @@ private:
     void reserve(const GradientRequest& request, Run run);
     /// Returns false if the batch was too large, after learning from that.
     bool playBatch(const Batch& batch, const std::optional<Player>& player, Status& status);
-    /// Returns what the tape's status is afterwards.
     /// So many threads of a kernel.
     using Pass = std::pair<const Kernel*, uint32_t>;
-    /// One submit, unless `isRisky` has each pass start with a sample of its threads.
+    /// One submit, unless `isRisky` has each pass start with a sample of its threads. Returns the tape's status.
     Status submit(std::initializer_list<Pass> passes, bool isRisky, bool clearsStatus = false);
     void bindTo(Kernel& kernel, const Batch& batch) const;
 
@@ -60,7 +59,7 @@ private:
     Buffer segments_;
     Buffer searches_;
     Buffer edges_;
-    uint32_t segmentRoom_ = 0;
+    uint32_t segmentCapacity_ = 0;
 
     float margin_ = 0;
     Pacer pathsPerBatch_{1 << 10, kSubmitSeconds};

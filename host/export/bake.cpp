@@ -207,8 +207,8 @@ CompileRequest bakeObjects(const Scene& scene, const std::vector<const Object*>&
         shapes.add(baker.resultFor(*object->shape.layout), shape);
     }
 
-    std::string text =
-        "import isograd;\nimport engine.scene.nested;\nimport exporting.objects;\n" + importsOf(scene.catalog->userImports);
+    std::string text = "import isograd;\nimport engine.scene.nested;\nimport exporting.objects;\n" +
+                       importsOf(scene.catalog->userImports);
     text += baker.text() + shapes.functions() + choice("BakedPlacement", "placementOf_", placements);
     text += fmt::format("NearestObject nearestObject_(float3 p)\n{{\n    var nearest = NearestObject(kInfinity, 0);\n"
                         "{}    return nearest;\n}}\n",

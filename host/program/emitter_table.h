@@ -5,8 +5,8 @@
 
 namespace isograd {
 
-/// The things that paths aim at: the lights, then the sky, then every object with an emission. Their number does not
-/// depend on the scene's numbers. A lamp's box is grown by `margin`.
+/// What light sampling picks from: the lights, then the sky, then every object with an emission. Their number does not
+/// depend on the scene's numbers. An area light's box is grown by `margin`.
 std::vector<EmitterEntry> buildEmitterTable(const Scene& scene, std::span<const PlacedObject> objects, float margin);
 
 } // namespace isograd

@@ -24,9 +24,9 @@ uint32_t quadsOf(const Scene& scene) {
 }
 
 size_t emitterCount(const Scene& scene) {
-    const auto lamps =
+    const auto areaLights =
         std::ranges::count_if(scene.objects, [](const Object& object) { return object.emission.has_value(); });
-    return scene.lights.size() + 1 + static_cast<size_t>(lamps);
+    return scene.lights.size() + 1 + static_cast<size_t>(areaLights);
 }
 
 float findTypicalSize(const Scene& scene, std::span<const PlacedObject> objects) {
@@ -56,7 +56,7 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
     const bool isMarched = !placed.shape.hasClosedForm || scene.render.intersection == Intersection::March;
     const Aabb padded = box.grown(isMarched ? 50 * tolerance : 0);
     return {.position = transform.position,
-            .perScale = transform.isPlain() ? 1 / transform.scale.x : 0,
+            .invScale = transform.isPlain() ? 1 / transform.scale.x : 0,
             .shapeType = object.shape.type,
             .shapeQuad = object.shape.quad,
             .tolerance = tolerance,
@@ -162,8 +162,8 @@ void Program::placeObjects() {
     for (const Object& object : scene_.objects) {
         const ShapeToBound shape{object.shape, scene_.getFloat(object.placement, "slope"), object.emission.has_value(),
                                  steepTypes[object.shape.type]};
-        const uint64_t key =
-            scene_.hash(object.shape) + uint64_t{2} * std::bit_cast<uint32_t>(shape.slope) + (shape.isLamp ? 1 : 0);
+        const uint64_t key = scene_.hash(object.shape) + uint64_t{2} * std::bit_cast<uint32_t>(shape.slope) +
+                             (shape.isAreaLight ? 1 : 0);
         keys.push_back(key);
         if (const auto before = knownBounds_.find(key); before != knownBounds_.end()) {
             known.insert(*before);

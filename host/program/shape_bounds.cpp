@@ -57,7 +57,7 @@ public:
 
         for (const size_t i : those(all, isUnbounded))
             found_[i].box = isOpen(found_[i].box) ? Aabb::everything() : found_[i].box;
-        findRoundLamps(those(all, [&](size_t i) { return shapes_[i].isLamp && found_[i].box.isBounded(); }));
+        findRoundAreaLights(those(all, [&](size_t i) { return shapes_[i].isAreaLight && found_[i].box.isBounded(); }));
         for (const size_t i : those(all, [&](size_t i) { return shapes_[i].slope > 0; }))
             found_[i].slope = shapes_[i].slope;
         return found_;
@@ -186,12 +186,12 @@ private:
     }
 
     /// The corners of a ball's box lie sqrt(3) - 1 radii from it.
-    void findRoundLamps(const Indices& lamps) {
-        const auto clearances = probe_.clear(boxesOf(lamps), {.cells = 3});
-        for (size_t k = 0; k < lamps.size(); ++k) {
-            const glm::vec3 size = found_[lamps[k]].box.size();
-            found_[lamps[k]].isRound = smallest(size) > 0.9F * largest(size) &&
-                                       glm::length(size) / 2 - clearances[k][kCorners] < 0.51F * largest(size);
+    void findRoundAreaLights(const Indices& areaLights) {
+        const auto clearances = probe_.clear(boxesOf(areaLights), {.cells = 3});
+        for (size_t k = 0; k < areaLights.size(); ++k) {
+            const glm::vec3 size = found_[areaLights[k]].box.size();
+            found_[areaLights[k]].isRound = smallest(size) > 0.9F * largest(size) &&
+                                            glm::length(size) / 2 - clearances[k][kCorners] < 0.51F * largest(size);
         }
     }
 

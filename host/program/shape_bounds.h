@@ -14,7 +14,7 @@ struct ShapeToBound {
     /// The steepest that its field is said to get, or 0.
     float slope = 0;
     /// Whether to find out if it is round.
-    bool isLamp = false;
+    bool isAreaLight = false;
     bool mayBeSteep = true;
 };
 

@@ -25,7 +25,7 @@ struct SceneHeader {
 
 struct ObjectEntry {
     glm::vec3 position{};
-    float perScale = 0;
+    float invScale = 0;
     uint32_t shapeType = 0;
     uint32_t shapeQuad = 0;
     float tolerance = 0;
@@ -64,7 +64,7 @@ struct EmitterEntry {
     uint32_t lightQuad = 0;
     glm::uvec2 padding{};
     glm::vec3 center{};
-    uint32_t isBall = 0;
+    uint32_t isSphere = 0;
     glm::vec4 axisX{};
     glm::vec4 axisY{};
     glm::vec4 axisZ{};

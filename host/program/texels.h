@@ -10,8 +10,8 @@ namespace isograd {
 class Device;
 class Kernel;
 
-/// A scene's images on the device, with their mip levels and the skies' sampling tables. slang/engine/scene/texels.slang
-/// reads them: `Image.index` is a place in the list given here.
+/// A scene's images on the device, with their mip levels and the skies' sampling tables.
+/// slang/engine/scene/texels.slang reads them: `Image.index` is a place in the list given here.
 ///
 /// A texel takes four bytes and keeps its brightest channel to 0.3%; an image's brightest value is exact. NaN and
 /// negative values become 0, and infinity becomes the image's brightest finite value.

@@ -8,10 +8,10 @@
 namespace isograd {
 namespace {
 
-/// Guides get this many times the picture's samples until they have kSmoothSamples, since they cost much less.
+/// Features get this many times the picture's samples until they have kSmoothSamples, since they cost much less.
 constexpr uint32_t kGuideFactor = 4;
 constexpr uint32_t kSmoothSamples = 32;
-/// Further samples of the picture change its guides too little to retrace them.
+/// Further samples of the picture change its features too little to retrace them.
 constexpr uint32_t kMostGuideSamples = 256;
 
 /// Each pass doubles the stride, so the filter is 61 pixels across.
@@ -76,9 +76,9 @@ double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own) {
         std::swap(picture_, scratch_);
         kernel.bind("picture", noisy)
             .bind("ownAlbedoSums", own.albedoSums())
-            .bind("ownGlowSums", own.glowSums())
+            .bind("ownEmissionSums", own.emissionSums())
             .bind("albedoSums", many_.albedoSums())
-            .bind("glowSums", many_.glowSums())
+            .bind("emissionSums", many_.emissionSums())
             .bind("geometrySums", many_.geometrySums())
             .bind("source", scratch_)
             .bind("target", picture_);

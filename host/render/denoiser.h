@@ -25,7 +25,7 @@ public:
     /// and is copied.
     double run(const Renderer& renderer);
 
-    /// The same for a renderer that has only gained samples since the last call. It keeps the guides gathered so far.
+    /// The same for a renderer that has only gained samples since the last call. It keeps the features gathered so far.
     double update(const Renderer& renderer);
 
     /// Laid out like Renderer::picture.

@@ -3,11 +3,11 @@
 namespace isograd {
 
 void DenoiserFeatures::restart(const View& view, uint32_t firstSample) {
-    for (Buffer* sums : {&albedoSums_, &glowSums_, &geometrySums_}) {
+    for (Buffer* sums : {&albedoSums_, &emissionSums_, &geometrySums_}) {
         if (view.size == view_.size)
             sums->fill();
         else
-            *sums = Buffer(program_.context().device(), view.pixels() * sizeof(glm::vec4), "the denoiser's guides");
+            *sums = Buffer(program_.context().device(), view.pixels() * sizeof(glm::vec4), "the denoiser's features");
     }
     view_ = view;
     done_ = {firstSample, 0};
@@ -21,7 +21,7 @@ double DenoiserFeatures::extendTo(uint32_t count) {
             band = Band::startingAt(view_, band.end(), kMaxBandPixels);
             kernel_.set("band", band)
                 .bind("albedoSums", band.of(albedoSums_, sizeof(glm::vec4)))
-                .bind("glowSums", band.of(glowSums_, sizeof(glm::vec4)))
+                .bind("emissionSums", band.of(emissionSums_, sizeof(glm::vec4)))
                 .bind("geometrySums", band.of(geometrySums_, sizeof(glm::vec4)));
             seconds += kernel_.run(view_.size.x, band.rows);
         }

@@ -6,7 +6,7 @@
 namespace isograd {
 
 /// What the path tracer's samples meet first, looking through mirrors and clear glass. A pixel's colour is about
-/// glow + albedo * light, and only the light is noisy. Each buffer has a float4 for each pixel, summed over samples.
+/// emission + albedo * light, and only the light is noisy. Each buffer has a float4 for each pixel: a sum over samples.
 class DenoiserFeatures {
 public:
     /// The kernel is "kernels.denoiser_features" of the program.
@@ -20,8 +20,8 @@ public:
 
     /// The reflectance of the first surface that scatters widely, and in w the weight with which it is seen.
     const Buffer& albedoSums() const { return albedoSums_; }
-    /// The light of lamps and the sky that is seen before any such surface, and in w the number of samples.
-    const Buffer& glowSums() const { return glowSums_; }
+    /// The light of area lights and the sky that is seen before any such surface, and in w the number of samples.
+    const Buffer& emissionSums() const { return emissionSums_; }
     /// That surface's normal and the reciprocal of the distance to it, times its weight.
     const Buffer& geometrySums() const { return geometrySums_; }
 
@@ -31,7 +31,7 @@ private:
     View view_;
     SampleRange done_;
     Buffer albedoSums_;
-    Buffer glowSums_;
+    Buffer emissionSums_;
     Buffer geometrySums_;
 };
 

@@ -60,22 +60,22 @@ OpenImageDenoise::OpenImageDenoise() : library_(std::make_unique<Library>()) {
 OpenImageDenoise::~OpenImageDenoise() = default;
 
 std::vector<glm::vec4> OpenImageDenoise::denoise(const Buffer& picture, const DenoiserFeatures& own,
-                                                 const DenoiserFeatures& guides, glm::uvec2 size) const {
+                                                 const DenoiserFeatures& features, glm::uvec2 size) const {
     auto colors = picture.download<glm::vec4>();
-    auto albedos = guides.albedoSums().download<glm::vec4>();
-    auto normals = guides.geometrySums().download<glm::vec4>();
-    const auto glows = guides.glowSums().download<glm::vec4>();
+    auto albedos = features.albedoSums().download<glm::vec4>();
+    auto normals = features.geometrySums().download<glm::vec4>();
+    const auto emissions = features.emissionSums().download<glm::vec4>();
     const auto ownAlbedos = own.albedoSums().download<glm::vec4>();
-    const auto ownGlows = own.glowSums().download<glm::vec4>();
+    const auto ownEmissions = own.emissionSums().download<glm::vec4>();
     for (size_t i = 0; i < colors.size(); ++i) {
-        // As in the built-in filter, the guides' textures and edges replace the picture's noisier ones.
-        const float samples = std::max(glows[i].w, 1.0F);
-        const glm::vec4 light = (colors[i] * ownGlows[i].w - ownGlows[i]) / glm::max(ownAlbedos[i], 1e-4F);
+        // As in the built-in filter, the features' textures and edges replace the picture's noisier ones.
+        const float samples = std::max(emissions[i].w, 1.0F);
+        const glm::vec4 light = (colors[i] * ownEmissions[i].w - ownEmissions[i]) / glm::max(ownAlbedos[i], 1e-4F);
         if (ownAlbedos[i].w > 0)
-            colors[i] = glm::vec4(glm::vec3(glm::max(glows[i] + albedos[i] * light, 0.0F)) / samples, colors[i].w);
+            colors[i] = glm::vec4(glm::vec3(glm::max(emissions[i] + albedos[i] * light, 0.0F)) / samples, colors[i].w);
 
-        // As albedo, the edges of a lamp or in the sky count as detail and not as noise.
-        albedos[i] = glm::clamp((albedos[i] + glows[i]) / samples, 0.0F, 1.0F);
+        // As albedo, the edges of an area light or in the sky count as detail and not as noise.
+        albedos[i] = glm::clamp((albedos[i] + emissions[i]) / samples, 0.0F, 1.0F);
         normals[i] = glm::clamp(normals[i] / samples, -1.0F, 1.0F);
     }
 

@@ -15,8 +15,9 @@ public:
     OpenImageDenoise();
     ~OpenImageDenoise();
 
-    /// The picture's float4 pixels with their colours denoised. `own` has the picture's samples, and `guides` no fewer.
-    std::vector<glm::vec4> denoise(const Buffer& picture, const DenoiserFeatures& own, const DenoiserFeatures& guides,
+    /// The picture's float4 pixels with their colours denoised. `own` has the picture's samples, and `features` no
+    /// fewer.
+    std::vector<glm::vec4> denoise(const Buffer& picture, const DenoiserFeatures& own, const DenoiserFeatures& features,
                                    glm::uvec2 size) const;
 
 private:

@@ -44,7 +44,7 @@ interface IEnvironment : IDifferentiable
     [Differentiable]
     float3 radiance(float3 direction);
 
-    /// Whether paths aim at the sky with `sample`. A smooth sky is found better by chance.
+    /// Whether light sampling includes the sky, by `sample`. BSDF sampling alone suits a smooth sky better.
     bool isSampled()
     {
         return false;

@@ -147,7 +147,8 @@ struct ClaimsQuery : IShapeQuery<Claims>
         {
             claims.hasHit = 1;
             claims.hit = t;
-            claims.marched = march(shape, ray, Span(0, probe.far), MarchSettings(probe.tolerance, 0, 1, probe.far / 8)).t;
+            claims.marched =
+                march(shape, ray, Span(0, probe.far), MarchSettings(probe.tolerance, 0, 1, probe.far / 8)).t;
         }
         return claims;
     }

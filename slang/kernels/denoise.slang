@@ -2,7 +2,7 @@
 // Wavelet Transform for fast Global Illumination Filtering", 2010; Schied et al., "Spatiotemporal Variance-Guided
 // Filtering", 2017).
 //
-// A pixel is taken as glow + albedo * light. Only the light is filtered, so textures and lamps keep their edges.
+// A pixel is taken as emission + albedo * light. Only the light is filtered, so textures and emitters keep their edges.
 
 import isograd.math;
 
@@ -10,9 +10,9 @@ StructuredBuffer<float4> picture;
 
 // Sums as in host/render/denoiser_features.h: over the picture's own samples, and over more of them.
 StructuredBuffer<float4> ownAlbedoSums;
-StructuredBuffer<float4> ownGlowSums;
+StructuredBuffer<float4> ownEmissionSums;
 StructuredBuffer<float4> albedoSums;
-StructuredBuffer<float4> glowSums;
+StructuredBuffer<float4> emissionSums;
 StructuredBuffer<float4> geometrySums;
 
 /// Each pass reads one and writes the other: the light, and its variance or `kUnlit`.
@@ -46,36 +46,36 @@ struct Grid
 }
 
 /// The mean surface of a pixel.
-struct Guide
+struct PixelFeatures
 {
     float3 albedo;
     float3 normal;
-    /// The reciprocal of the depth, which is all but linear across a plane.
-    float nearness;
+    /// It is all but linear across a plane.
+    float inverseDepth;
 
-    static Guide at(int index)
+    static PixelFeatures at(int index)
     {
         let albedo = albedoSums[index];
         let geometry = geometrySums[index] / max(albedo.w, 1e-9);
         return { albedo.rgb / max(albedo.w, 1e-9), geometry.xyz, geometry.w };
     }
 
-    /// 0 for the same surface. `allowed` is the change in nearness that its slope explains.
-    float unlikeness(Guide other, float allowed)
+    /// 0 for the same surface. `allowed` is the change in inverse depth that its slope explains.
+    float featureDistance(PixelFeatures other, float allowed)
     {
         let turn = (normal - other.normal) / kNormalTolerance;
         let tint = (albedo - other.albedo) / kAlbedoTolerance;
-        let gap = abs(nearness - other.nearness) / (allowed + kDepthTolerance * nearness + 1e-30);
+        let gap = abs(inverseDepth - other.inverseDepth) / (allowed + kDepthTolerance * inverseDepth + 1e-30);
         return dot(turn, turn) + dot(tint, tint) + gap;
     }
 }
 
 /// The gentler of the slopes on a pixel's two sides, as the other may be an outline.
-float nearnessSlope(Grid grid, int2 pixel, int2 step)
+float inverseDepthSlope(Grid grid, int2 pixel, int2 step)
 {
-    let here = Guide.at(grid.index(pixel)).nearness;
-    let before = abs(Guide.at(grid.index(pixel - step)).nearness - here);
-    let after = abs(Guide.at(grid.index(pixel + step)).nearness - here);
+    let here = PixelFeatures.at(grid.index(pixel)).inverseDepth;
+    let before = abs(PixelFeatures.at(grid.index(pixel - step)).inverseDepth - here);
+    let after = abs(PixelFeatures.at(grid.index(pixel + step)).inverseDepth - here);
     return grid.holds(pixel - step) && grid.holds(pixel + step) ? min(before, after) : max(before, after);
 }
 
@@ -86,9 +86,9 @@ void separate(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
     if (!grid.holds(pixel))
         return;
     let index = grid.index(pixel);
-    let samples = max(ownGlowSums[index].w, 1);
+    let samples = max(ownEmissionSums[index].w, 1);
     let albedo = ownAlbedoSums[index] / samples;
-    let light = (picture[index].rgb - ownGlowSums[index].rgb / samples) / max(albedo.rgb, 1e-4);
+    let light = (picture[index].rgb - ownEmissionSums[index].rgb / samples) / max(albedo.rgb, 1e-4);
     target[index] = albedo.w > 0 ? float4(light, 0) : float4(0, 0, 0, kUnlit);
 }
 
@@ -135,8 +135,8 @@ void smooth(int2 pixel: SV_DispatchThreadID, uniform Grid grid, uniform int stri
     if (!grid.holds(pixel))
         return;
     let here = source[grid.index(pixel)];
-    let guide = Guide.at(grid.index(pixel));
-    let slope = float2(nearnessSlope(grid, pixel, int2(1, 0)), nearnessSlope(grid, pixel, int2(0, 1)));
+    let features = PixelFeatures.at(grid.index(pixel));
+    let slope = float2(inverseDepthSlope(grid, pixel, int2(1, 0)), inverseDepthSlope(grid, pixel, int2(0, 1)));
 
     var sum = float4(0);
     var total = 0.0;
@@ -149,9 +149,9 @@ void smooth(int2 pixel: SV_DispatchThreadID, uniform Grid grid, uniform int stri
         // A quiet pixel does not take a neighbour's noise as an excuse, or highlights and fireflies would bleed in.
         let variance = here.w + min(there.w, 4 * here.w);
         let contrast = here.w == kUnlit ? 0 : dot(change, change) / (kNoiseTolerance * variance + 1e-30);
-        let unlikeness = guide.unlikeness(Guide.at(index), dot(slope, float2(abs(stride * tap))));
+        let featureDistance = features.featureDistance(PixelFeatures.at(index), dot(slope, float2(abs(stride * tap))));
         let counts = grid.holds(pixel + stride * tap) && there.w != kUnlit;
-        let weight = counts ? exp(-(0.45 * dot(float2(tap), float2(tap)) + contrast + unlikeness)) : 0;
+        let weight = counts ? exp(-(0.45 * dot(float2(tap), float2(tap)) + contrast + featureDistance)) : 0;
         sum += weight * float4(there.rgb, weight * there.w);
         total += weight;
     }
@@ -166,6 +166,6 @@ void combine(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
     if (!grid.holds(pixel))
         return;
     let index = grid.index(pixel);
-    let color = (glowSums[index].rgb + albedoSums[index].rgb * source[index].rgb) / max(glowSums[index].w, 1);
+    let color = (emissionSums[index].rgb + albedoSums[index].rgb * source[index].rgb) / max(emissionSums[index].w, 1);
     target[index] = float4(isFinite(color) ? max(color, 0) : picture[index].rgb, picture[index].w);
 }

@@ -1,4 +1,4 @@
-// Gathers what guides the denoiser. It retraces one sample of the path tracer, with the same random numbers, through
+// Gathers the denoiser's features. It retraces one sample of the path tracer, with the same random numbers, through
 // mirrors and clear glass as far as the first surface that scatters light widely.
 
 import isograd;
@@ -20,13 +20,13 @@ static const uint kMostSurfaces = 6;
 
 // Each holds sums over samples. host/render/denoiser_features.h says what they are.
 RWStructuredBuffer<float4> albedoSums;
-RWStructuredBuffer<float4> glowSums;
+RWStructuredBuffer<float4> emissionSums;
 RWStructuredBuffer<float4> geometrySums;
 
-struct Features
+struct DenoiserFeatures
 {
     float4 albedo = float4(0);
-    float3 glow = float3(0);
+    float3 emission = float3(0);
     float4 geometry = float4(0);
 
     [mutating]
@@ -39,14 +39,14 @@ struct Features
     }
 }
 
-struct Encounter : IDifferentiable
+struct MaterialSample : IDifferentiable
 {
-    Appearance look;
+    Appearance appearance;
     /// `wi` is in the world here.
-    BsdfSample onward;
+    BsdfSample bsdfSample;
 }
 
-struct Meet : IMaterialQuery<Encounter>
+struct SampleMaterial : IMaterialQuery<MaterialSample>
 {
     TexturePoint at;
     Frame frame;
@@ -54,18 +54,18 @@ struct Meet : IMaterialQuery<Encounter>
     no_diff float3 u;
 
     [Differentiable]
-    Encounter ask<M : IMaterial>(M material)
+    MaterialSample ask<M : IMaterial>(M material)
     {
         let bsdf = material.bsdf(at);
-        var onward = bsdf.sample(frame.toLocal(-incoming), u);
-        onward.wi = frame.toWorld(onward.wi);
-        return { bsdf.appearance(), onward };
+        var bsdfSample = bsdf.sample(frame.toLocal(-incoming), u);
+        bsdfSample.wi = frame.toWorld(bsdfSample.wi);
+        return { bsdf.appearance(), bsdfSample };
     }
 }
 
-Features retrace(Path path, Sampler sampler, uint maxBounces)
+DenoiserFeatures retrace(Path path, Sampler sampler, uint maxBounces)
 {
-    var features = Features();
+    var features = DenoiserFeatures();
     var distance = 0.0;
     [loop]
     for (;;)
@@ -73,7 +73,7 @@ Features retrace(Path path, Sampler sampler, uint maxBounces)
         let hit = trace(path.ray);
         if (!hit.exists())
         {
-            features.glow += path.throughput * escapedLight(path.ray.direction, 0);
+            features.emission += path.throughput * escapedRadiance(path.ray.direction, 0);
             break;
         }
         distance += hit.t;
@@ -81,28 +81,31 @@ Features retrace(Path path, Sampler sampler, uint maxBounces)
         var surface = surfaceAt(hit.object, path.ray, hit.t);
         if (kPathsHaveFootprints)
             surface.at.footprint = footprintAt(hit.object, surface, path.ray, path.differentials);
-        features.glow += path.throughput * emitted(Fixed.at(0), hit.object, surface, incoming);
+        features.emission += path.throughput * emittedRadiance(Fixed.at(0), hit.object, surface, incoming);
         if (path.bounce == maxBounces)
             break;
 
         let isLast = path.bounce + 1 == kMostSurfaces;
         let u = VertexSample.draw(sampler, path.bounce);
-        let met = withMaterial<Encounter>(objects[hit.object].materialType, Fixed.at(objects[hit.object].materialQuad),
-                                          Meet(surface.at, Frame.around(surface.normal), incoming, u.bsdf));
-        let look = met.look;
-        let matte = look.diffuse + (look.roughness > 0 ? look.specular + look.transmission : float3(0));
-        if (isLast || look.roughness > 0 || any(matte > 0))
+        let query = SampleMaterial(surface.at, Frame.around(surface.normal), incoming, u.bsdf);
+        let sampled = withMaterial<MaterialSample>(objects[hit.object].materialType,
+                                                   Fixed.at(objects[hit.object].materialQuad), query);
+        let appearance = sampled.appearance;
+        let matte =
+            appearance.diffuse + (appearance.roughness > 0 ? appearance.specular + appearance.transmission : float3(0));
+        if (isLast || appearance.roughness > 0 || any(matte > 0))
             features.addSurface(path.throughput, isLast ? float3(1) : matte, surface.normal, distance);
 
-        let onward = met.onward;
-        if (isLast || onward.pdf > 0)
+        let bsdfSample = sampled.bsdfSample;
+        if (isLast || bsdfSample.pdf > 0)
             break;
         if (kPathsHaveFootprints)
-            path.differentials = bendDifferentials(hit.object, surface, path.ray, path.differentials, onward.eta);
-        path.ray = surface.spawn(onward.wi);
-        path.throughput *= onward.weight;
-        path.etaSquared *= square(onward.eta);
-        if (!path.survives(u.roulette()))
+            path.differentials =
+                specularDifferentials(hit.object, surface, path.ray, path.differentials, bsdfSample.eta);
+        path.ray = surface.spawn(bsdfSample.wi);
+        path.throughput *= bsdfSample.weight;
+        path.etaScale *= square(bsdfSample.eta);
+        if (!path.survivesRoulette(u.roulette()))
             break;
     }
     return features;
@@ -118,10 +121,10 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sam
     let sampler = Sampler.create(band.view.seed, pixel, sampleIndex);
     let features = retrace(Path.start(band.view, pixel, sampler), sampler, maxBounces);
     reportCutLoops();
-    if (!isFinite(features.albedo.rgb + features.glow + features.geometry.xyz + features.geometry.w))
+    if (!isFinite(features.albedo.rgb + features.emission + features.geometry.xyz + features.geometry.w))
         return;
     let index = band.index(thread.xy);
     albedoSums[index] += features.albedo;
-    glowSums[index] += float4(features.glow, 1);
+    emissionSums[index] += float4(features.emission, 1);
     geometrySums[index] += features.geometry;
 }

@@ -85,7 +85,8 @@ void findGradients(uint3 thread: SV_DispatchThreadID, uniform Query query)
     let nearest = nearestObject(query, p);
     let object = nearest.object;
     let space = ObjectSpace.of(object);
-    let local = withShape<float3>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), Gradient(space.point(p)));
+    let local =
+        withShape<float3>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), Gradient(space.point(p)));
     samples[thread.x] = float4(space.worldGradient(local) * objects[object].leastScale, nearest.distance);
     reportCutLoops();
 }

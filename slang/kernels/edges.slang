@@ -1,5 +1,5 @@
-// Adds edges to the tape. `silhouettes` and `creases` have a thread for each search. Few of those find anything, so the
-// costly rest is left to `lookAcross`, which has a thread for each find.
+// Adds the boundary term's edges to the tape. `silhouettes` and `creases` have a thread for each search.
+// Few of those find anything, so the costly rest is left to `evaluateEdges`, which has a thread for each find.
 
 import isograd;
 import engine.dispatch.loop_limit;
@@ -15,12 +15,12 @@ import scene_features;
 
 void finishSearch(Batch batch, FoundEdge found)
 {
-    if (found.crossing.edge.exists())
+    if (found.boundary.edge.exists())
     {
-        uint place;
-        InterlockedAdd(tapeStatus[0].edgeCount, 1, place);
-        if (place < batch.edgeRoom)
-            foundEdges[place] = found;
+        uint entry;
+        InterlockedAdd(tapeStatus[0].edgeCount, 1, entry);
+        if (entry < batch.edgeCapacity)
+            foundEdges[entry] = found;
     }
     if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;
@@ -34,9 +34,9 @@ void silhouettes(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform
         return;
     let search = searches[thread.x];
     let approach = findApproach(search.ray(), search.t, search.width, search.seed());
-    // Until `lookAcross` has made it an edge, its weight is only the number of approaches that it stands for.
+    // Until `evaluateEdges` has made it an edge, its weight is only the number of approaches that it stands for.
     let edge = Edge(float3(0), 0, approach.object, approach.count, 0);
-    finishSearch(batch, FoundEdge(Crossing(edge, DRay()), float3(0), thread.x, approach.stretch));
+    finishSearch(batch, FoundEdge(BoundarySample(edge, DRay()), float3(0), thread.x, approach.interval));
 }
 
 [shader("compute")]
@@ -45,22 +45,22 @@ void creases(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uin
 {
     if (thread.x >= count)
         return;
-    let place = batch.searchRoom - 1 - thread.x;
-    let search = searches[place];
-    var crossing = Crossing();
+    let entry = batch.searchCapacity - 1 - thread.x;
+    let search = searches[entry];
+    var boundary = BoundarySample();
     if (search.object == kNoObject)
     {
-        crossing = findHorizon(search.ray(), search.width);
+        boundary = findHorizon(search.ray(), search.width);
     }
     else
     {
         let surface = surfaceAt(search.object, search.ray(), search.t);
-        crossing = findCrease(search.ray(), Hit(search.object, search.t, 0), surface, search.width, search.seed());
+        boundary = findCrease(search.ray(), Hit(search.object, search.t, 0), surface, search.width, search.seed());
     }
-    // A lamp's light changes only at a seam with something else, and only the rays on the lamp's side look for that.
-    if ((search.slot & kAimedSlot) != 0)
-        crossing.edge = crossing.edge.object == search.object ? Edge() : crossing.edge.scaled(2);
-    finishSearch(batch, FoundEdge(crossing, float3(0), place, Span(0, 0)));
+    // A shadow ray's radiance jumps only at a seam of its area light, and only rays on the light's side look for it.
+    if ((search.slot & kShadowRaySlot) != 0)
+        boundary.edge = boundary.edge.object == search.object ? Edge() : boundary.edge.scaled(2);
+    finishSearch(batch, FoundEdge(boundary, float3(0), entry, Span(0, 0)));
 }
 
 /// The same random numbers on both sides of an edge keep the noise of their difference low.
@@ -70,26 +70,26 @@ float3 radianceAcross(Batch batch, PathSegment segment, DRay ray)
     var path = Path.along(ray);
     path.pdf = segment.pdf;
     path.bounce = segment.bounce;
-    // Importance sampling shares a lamp by where the ray set out from, not by where the shifted one starts.
-    var sharedAs = segment.ray();
-    while (path.advance(sampler, batch.maxBounces, sharedAs))
-        sharedAs = path.ray;
+    // An area light's MIS weight goes by where the ray set out from, not by where the shifted one starts.
+    var misRay = segment.ray();
+    while (path.advance(sampler, batch.maxBounces, misRay))
+        misRay = path.ray;
     return path.radiance;
 }
 
-/// An aimed ray that arrives loses its light across an edge. One that misses its lamp gains it at the lamp's edge.
-float3 aimedGain(PathSegment segment, Search search, Edge edge)
+/// An unoccluded shadow ray loses its radiance across an edge. One that misses its area light gains it at its outline.
+float3 shadowRayJump(PathSegment segment, EdgeSearch search, Edge edge)
 {
-    let arrives = segment.aimedT >= 0;
-    if (arrives && edge.object == segment.emitter)
+    let isUnoccluded = segment.lightT >= 0;
+    if (isUnoccluded && edge.object == segment.emitter)
         return float3(0);
-    let hit = arrives ? Hit(search.object, search.t, 0) : Hit(edge.object, edge.t, 0);
-    return segment.aimedWeight * aimedLight(search.ray(), segment.emitter, hit) * (arrives ? -1 : 1);
+    let hit = isUnoccluded ? Hit(search.object, search.t, 0) : Hit(edge.object, edge.t, 0);
+    return segment.lightWeight * shadowRayRadiance(search.ray(), segment.emitter, hit) * (isUnoccluded ? -1 : 1);
 }
 
 [shader("compute")]
 [numthreads(256, 1, 1)]
-void lookAcross(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uint count)
+void evaluateEdges(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uint count)
 {
     if (thread.x >= count)
         return;
@@ -98,20 +98,20 @@ void lookAcross(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform 
     var weight = search.weight;
     if ((search.slot & kCreaseSlot) == 0)
     {
-        weight *= found.crossing.edge.fieldWeight;
-        found.crossing = grazingEdge(found.crossing.edge.object, search.ray(), found.stretch, search.width,
-                                     (hash(~search.seed()) >> 8) / 16777216.0);
+        weight *= found.boundary.edge.fieldWeight;
+        found.boundary = refineSilhouette(found.boundary.edge.object, search.ray(), found.interval, search.width,
+                                          (hash(~search.seed()) >> 8) / 16777216.0);
     }
-    found.crossing.edge = found.crossing.edge.scaled(weight);
-    if (found.crossing.edge.exists())
+    found.boundary.edge = found.boundary.edge.scaled(weight);
+    if (found.boundary.edge.exists())
     {
         let segment = segments[search.segment];
         if (batch.isOutline != 0)
-            found.across = isOutlined(found.crossing.edge.object) ? 1 : 0;
-        else if ((search.slot & kAimedSlot) != 0)
-            found.across = aimedGain(segment, search, found.crossing.edge);
+            found.across = isOutlined(found.boundary.edge.object) ? 1 : 0;
+        else if ((search.slot & kShadowRaySlot) != 0)
+            found.across = shadowRayJump(segment, search, found.boundary.edge);
         else
-            found.across = radianceAcross(batch, segment, found.crossing.across);
+            found.across = radianceAcross(batch, segment, found.boundary.across);
         foundEdges[thread.x] = found;
         segments[search.segment].edgeSlots[search.slot] = thread.x;
     }

@@ -10,8 +10,8 @@ import engine.gradients.tracked;
 /// Each pixel's sum over its samples.
 RWStructuredBuffer<float4> derivatives;
 
-/// The change of a segment's outcome, with what its edges add.
-Outcome changeOfSegment(Replay given, DRay rayChange)
+/// The derivative of a segment's result: the interior term, and the boundary term of each of its edges.
+SegmentResult differentiateSegment(Replay given, DRay rayChange)
 {
     let source = Tracked(0, 0, 0);
     let segment = given.segment;
@@ -20,13 +20,13 @@ Outcome changeOfSegment(Replay given, DRay rayChange)
     {
         uint slot;
         let found = foundEdges[takeEdge(edges, slot)];
-        let isAimed = (slot & kAimedSlot) != 0;
+        let isShadowRay = (slot & kShadowRaySlot) != 0;
         var moved = MovingRay(rayChange, change.hitChange);
-        if (isAimed)
-            moved = change.aimed;
-        let crossed = fwd_diff(crossedShare)(source, found.crossing.edge, diffPair(MovingRay(), moved)).d;
-        change.radiance += crossed * (isAimed ? found.across : found.across - segment.radiance);
-        change.weight -= isAimed ? float3(0) : crossed * segment.weight;
+        if (isShadowRay)
+            moved = change.shadowRay;
+        let coverage = fwd_diff(edgeCoverage)(source, found.boundary.edge, diffPair(MovingRay(), moved)).d;
+        change.radiance += coverage * (isShadowRay ? found.across : found.across - segment.radiance);
+        change.weight -= isShadowRay ? float3(0) : coverage * segment.weight;
     }
     return change;
 }
@@ -41,10 +41,10 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Batch batch)
     var rayChange = DRay();
     var throughputChange = float3(0);
     var radianceChange = float3(0);
-    for (uint place = firstSegments[thread.x]; place != kNoEntry;)
+    for (uint entry = firstSegments[thread.x]; entry != kNoEntry;)
     {
-        let segment = segments[place];
-        place = segment.link;
+        let segment = segments[entry];
+        entry = segment.link;
         let given = Replay.of(batch, segment);
         if (segment.bounce == 0)
         {
@@ -52,14 +52,14 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Batch batch)
             throughputChange = float3(0);
             radianceChange = float3(0);
         }
-        let change = changeOfSegment(given, rayChange);
+        let change = differentiateSegment(given, rayChange);
         radianceChange += throughputChange * segment.radiance + segment.throughput * change.radiance;
         throughputChange = throughputChange * segment.weight + segment.throughput * change.weight;
         rayChange = change.next;
 
-        if (segment.boost == 0 && isFinite(radianceChange))
+        if (segment.rouletteWeight == 0 && isFinite(radianceChange))
             sum += radianceChange;
-        else if (segment.boost == 0)
+        else if (segment.rouletteWeight == 0)
             InterlockedAdd(tapeStatus[0].badSamples, 1);
     }
     derivatives[batch.firstResult + thread.x] = float4(sum, 0);

@@ -32,9 +32,9 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
         var surface = surfaceAt(hit.object, ray, hit.t);
         let differentials = cameraDifferentials(band.view, point, float2(0), 1);
         surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
-        let look = glanceAt(hit.object, surface, ray.direction).look;
+        let appearance = previewMaterialAt(hit.object, surface, ray.direction).appearance;
         geometry = float4(surface.normal, hit.t);
-        identity = float4(saturate(look.diffuse + look.specular + look.transmission), hit.object + 1);
+        identity = float4(saturate(appearance.diffuse + appearance.specular + appearance.transmission), hit.object + 1);
     }
     let index = band.index(thread.xy);
     normalAndDepth[index] = geometry;

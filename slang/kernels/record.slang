@@ -8,13 +8,13 @@ import engine.gradients.tape;
 /// Each pixel's sum over its samples.
 RWStructuredBuffer<float4> values;
 
-/// Makes `place` the segment that a thread plays after `before`, or first.
-void link(uint thread, uint before, uint place)
+/// Makes `entry` the segment that a thread plays after `before`, or first.
+void link(uint thread, uint before, uint entry)
 {
     if (before == kNoEntry)
-        firstSegments[thread] = place;
+        firstSegments[thread] = entry;
     else
-        segments[before].link = place;
+        segments[before].link = entry;
 }
 
 [shader("compute")]
@@ -36,27 +36,27 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch)
     var startBefore = kNoEntry;
     for (uint finished = 0; finished < batch.sampleCount;)
     {
-        uint place;
-        InterlockedAdd(tapeStatus[0].segmentCount, 1, place);
-        if (place >= batch.segmentRoom)
+        uint entry;
+        InterlockedAdd(tapeStatus[0].segmentCount, 1, entry);
+        if (entry >= batch.segmentCapacity)
             break;
         if (!isUnderWay)
         {
             recorder = Recorder.start(batch, thread + finished * batch.pixelCount);
             radiance = float3(0);
             startBefore = start;
-            start = place;
+            start = entry;
         }
-        var segment = recorder.record(place);
+        var segment = recorder.record(entry);
         radiance += segment.throughput * segment.radiance;
         segment.link = batch.isReversed != 0 && isUnderWay ? previous : kNoEntry;
-        segments[place] = segment;
-        isUnderWay = segment.boost != 0;
+        segments[entry] = segment;
+        isUnderWay = segment.rouletteWeight != 0;
         if (batch.isReversed == 0 || !isUnderWay)
-            link(thread, batch.isReversed != 0 ? startBefore : previous, place);
-        previous = place;
+            link(thread, batch.isReversed != 0 ? startBefore : previous, entry);
+        previous = entry;
 
-        if (recorder.etaSquared != 1)
+        if (recorder.etaScale != 1)
             tapeStatus[0].hasRefracted = 1;
         if (!isUnderWay)
         {

@@ -17,29 +17,30 @@ struct Rows
     uint count;
 }
 
-/// Takes the derivatives by the light that a segment sends back, and by its next ray, to the parameters. Returns the
-/// derivative by its own ray. `rest` is the radiance that the next ray brings.
-DRay pullBack(Tracked source, Replay given, float3 byLight, float3 rest, DRay byNext)
+/// Takes the adjoints of a segment's outgoing radiance and of its next ray to the parameters, and returns the adjoint
+/// of its own ray. `dX` is the derivative of the loss by X. `incident` is the radiance that the next ray brings.
+DRay backpropagateSegment(Tracked source, Replay given, float3 dRadiance, float3 incident, DRay dNextRay)
 {
     let segment = given.segment;
-    var byOwn = MovingRay();
-    var byAimed = MovingRay();
+    var dOwnRay = MovingRay();
+    var dShadowRay = MovingRay();
     for (var edges = segment.edges(); any(edges != kNoEntry);)
     {
         uint slot;
         let found = foundEdges[takeEdge(edges, slot)];
-        let isAimed = (slot & kAimedSlot) != 0;
-        let gain = isAimed ? found.across : found.across - segment.radiance - segment.weight * rest;
+        let isShadowRay = (slot & kShadowRaySlot) != 0;
+        let jump = isShadowRay ? found.across : found.across - segment.radiance - segment.weight * incident;
         var moving = diffPair(MovingRay());
-        bwd_diff(crossedShare)(source, found.crossing.edge, moving, dot(byLight, gain));
-        if (isAimed)
-            byAimed = MovingRay.dadd(byAimed, moving.d);
+        bwd_diff(edgeCoverage)(source, found.boundary.edge, moving, dot(dRadiance, jump));
+        if (isShadowRay)
+            dShadowRay = MovingRay.dadd(dShadowRay, moving.d);
         else
-            byOwn = MovingRay.dadd(byOwn, moving.d);
+            dOwnRay = MovingRay.dadd(dOwnRay, moving.d);
     }
     var ray = diffPair(segment.ray());
-    bwd_diff(replay)(source, given, ray, Outcome(byLight, byLight * rest, byNext, byOwn.hitChange, byAimed));
-    return DRay.dadd(ray.d, byOwn.ray);
+    bwd_diff(replay)(source, given, ray,
+                     SegmentResult(dRadiance, dRadiance * incident, dNextRay, dOwnRay.hitChange, dShadowRay));
+    return DRay.dadd(ray.d, dOwnRay.ray);
 }
 
 [shader("compute")]
@@ -50,26 +51,26 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows rows,
     if (thread >= batch.pixelCount)
         return;
     let source = Tracked(0, batch.firstResult * rows.channels + id.x, rows.count);
-    var wanted = select(uint3(0, 1, 2) == id.x % 3, float3(1), float3(0));
+    var dPixel = select(uint3(0, 1, 2) == id.x % 3, float3(1), float3(0));
     if (rows.channels == 1)
-        wanted = pixelWeights[batch.firstResult + thread].rgb;
+        dPixel = pixelWeights[batch.firstResult + thread].rgb;
 
-    var rest = float3(0);
-    var byRay = DRay();
-    for (uint place = firstSegments[thread]; place != kNoEntry;)
+    var incident = float3(0);
+    var dRay = DRay();
+    for (uint entry = firstSegments[thread]; entry != kNoEntry;)
     {
-        let segment = segments[place];
-        place = segment.link;
-        if (segment.boost == 0)
+        let segment = segments[entry];
+        entry = segment.link;
+        if (segment.rouletteWeight == 0)
         {
-            rest = float3(0);
-            byRay = DRay();
+            incident = float3(0);
+            dRay = DRay();
         }
         let given = Replay.of(batch, segment);
-        byRay = pullBack(source, given, wanted * segment.throughput, rest, byRay);
-        rest = segment.radiance + segment.weight * rest;
+        dRay = backpropagateSegment(source, given, dPixel * segment.throughput, incident, dRay);
+        incident = segment.radiance + segment.weight * incident;
         if (segment.bounce == 0 && movesCamera != 0)
-            bwd_diff(movingCameraRay)(source, given.sample, byRay);
+            bwd_diff(movingCameraRay)(source, given.sample, dRay);
     }
     if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;

@@ -33,7 +33,7 @@ struct Style
 }
 
 StructuredBuffer<float4> picture;
-// From kernels/guides.slang.
+// From kernels/gbuffer.slang.
 StructuredBuffer<float4> normalAndDepth;
 StructuredBuffer<float4> albedoAndObject;
 StructuredBuffer<uint> marchSteps;

@@ -1,4 +1,4 @@
-// What rays hit, as the guides show it.
+// What rays hit, as the G-buffer shows it.
 
 #include "render/gbuffer.h"
 #include "support/pictures.h"
@@ -21,9 +21,9 @@ struct Hits {
 };
 
 Hits hitsOf(const Program& program) {
-    GBuffer guides(program);
-    guides.render(View::of(program));
-    return {guides.download(Aov::Depth), guides.download(Aov::Normal)};
+    GBuffer gbuffer(program);
+    gbuffer.render(View::of(program));
+    return {gbuffer.download(Aov::Depth), gbuffer.download(Aov::Normal)};
 }
 
 /// The share of pixels whose hits differ. A few always do, as a ray at an edge may go either way.

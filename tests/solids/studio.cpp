@@ -23,7 +23,7 @@ Scene sceneOf(const std::string& objects) {
 } // namespace
 
 Studio::Studio(const std::string& objects)
-    : program_(context(), sceneOf(objects)), mesher_(program_), guides_(program_) {}
+    : program_(context(), sceneOf(objects)), mesher_(program_), gbuffer_(program_) {}
 
 void Studio::replace(const std::string& objects) {
     REQUIRE(program_.adopt(sceneOf(objects)));
@@ -47,8 +47,8 @@ Studio::Rays Studio::look(glm::vec3 from, glm::vec3 at, float side) {
     program_.edit().set("camera.target", {at.x, at.y, at.z});
     program_.edit().set("camera.height", {side});
     program_.refresh();
-    guides_.render(View::of(program_));
-    return {guides_.download(Aov::Depth), guides_.download(Aov::Normal)};
+    gbuffer_.render(View::of(program_));
+    return {gbuffer_.download(Aov::Depth), gbuffer_.download(Aov::Normal)};
 }
 
 } // namespace isograd::test

@@ -35,7 +35,7 @@ public:
 private:
     Program program_;
     Mesher mesher_;
-    GBuffer guides_;
+    GBuffer gbuffer_;
     std::string shown_;
 };
 

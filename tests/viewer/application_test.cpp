@@ -26,7 +26,7 @@ std::string ballScene() {
                       "\"Sphere\", radius = 0.5");
 }
 
-/// Runs a desk's frames as the window does.
+/// Runs an application's frames as the window does.
 struct Bench {
     void open(const std::string& name, const std::string& text) {
         file = folder.write(name, text);

@@ -8,7 +8,7 @@ namespace isograd {
 /// What the picture shows. slang/kernels/view_display.slang has the same.
 enum class ViewChannel : uint32_t { Color, Normals, Depth, Steps, Slice };
 
-/// Whether the picture is made from the guides, and not from the renderer's samples.
+/// Whether the picture is made from the G-buffer, and not from the renderer's samples.
 constexpr bool showsGBuffer(ViewChannel channel) {
     return channel != ViewChannel::Color && channel != ViewChannel::Slice;
 }

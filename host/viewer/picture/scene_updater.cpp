@@ -45,7 +45,7 @@ void SceneUpdater::update(const Editor& editor, uint64_t assetGeneration, const 
             live_->pose(settings);
         }
 
-        // The first picture does not wait for the guides, which serve only the mouse.
+        // The first picture does not wait for the G-buffer, which serves only the mouse.
         if (!isCurrent_ && !showsGBuffer(settings.channel))
             extras &= ~kGBuffer;
         const bool isComplete = isCurrent_ && live_->has(extras);

@@ -43,7 +43,7 @@ public:
     bool draw(ShaderRunner& shader, const ViewSettings& settings, const Frame& frame);
 
     /// The object that is seen at a point of the last frame, counted from its top left corner to (1, 1). The scene must
-    /// be the one that was drawn, and have guides.
+    /// be the one that was drawn, and have a G-buffer.
     std::optional<size_t> objectAt(const LiveScene& live, glm::vec2 point);
 
     const Display& display() const { return display_; }

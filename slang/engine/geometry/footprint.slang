@@ -1,4 +1,5 @@
-// The patch of a surface that a pixel covers, and how it carries on past mirrors and clear glass.
+// The patch of a surface that a pixel covers, and how it carries on past mirrors and clear glass: ray differentials
+// (Igehy, "Tracing Ray Differentials", 1999).
 
 import isograd;
 import engine.geometry.surface;
@@ -52,18 +53,18 @@ Footprint footprintAt(int object, Surface surface, DRay ray, RayDifferentials di
 
 /// The differentials of the ray that a mirror or clear glass makes of `ray`. The surface's curvature comes from
 /// neighbouring normals, since Slang cannot differentiate a derivative.
-RayDifferentials bendDifferentials(int object, Surface surface, DRay ray, RayDifferentials differentials, float eta)
+RayDifferentials specularDifferentials(int object, Surface surface, DRay ray, RayDifferentials differentials, float eta)
 {
     let space = ObjectSpace.of(object);
     let side = dot(ray.direction, surface.normal) < 0 ? 1.0 : -1.0;
-    let retreat = -standoffAt(object, surface.at.position) * normalize(space.direction(ray.direction));
+    let offset = -standoffAt(object, surface.at.position) * normalize(space.direction(ray.direction));
     var result = differentials;
     // A loop, so that the switch over shapes is compiled once. Each turn swaps the two axes.
     [loop]
     for (int axis = 0; axis < 2; ++axis)
     {
         let moved = pointChange(surface, ray, result.dx);
-        let gradient = sampleField(object, surface.at.position + space.direction(moved), retreat).gradient;
+        let gradient = sampleField(object, surface.at.position + space.direction(moved), offset).gradient;
         let normalChange = directionOr(space.worldGradient(gradient), surface.normal) - surface.normal;
         let turned = bendChange(ray.direction, result.dx.direction, side * surface.normal, side * normalChange, eta);
         result = { result.dy, DRay(moved, turned) };

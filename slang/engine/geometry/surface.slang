@@ -14,14 +14,14 @@ struct Surface : IDifferentiable
     float3 normal;
     TexturePoint at;
     /// How far off the surface a new ray must start to be sure of its side.
-    no_diff float clearance;
+    no_diff float rayOffset;
     /// The length of the field's gradient in the world.
-    no_diff float steepness;
+    no_diff float gradientLength;
 
     [Differentiable]
     DRay spawn(float3 direction)
     {
-        return { position + normal * (dot(direction, normal) < 0 ? -clearance : clearance), direction };
+        return { position + normal * (dot(direction, normal) < 0 ? -rayOffset : rayOffset), direction };
     }
 }
 
@@ -35,7 +35,8 @@ struct FieldSample
 struct SampleField : IShapeQuery<FieldSample>
 {
     float3 point;
-    float3 retreat;
+    /// From `point` to where a marched field is differentiated.
+    float3 offset;
     float differenceStep;
     /// If the point is a hit: the slope to give a face that the field makes by a jump. Otherwise 0.
     float jumpSlope;
@@ -43,7 +44,7 @@ struct SampleField : IShapeQuery<FieldSample>
     FieldSample ask<T : ISDF>(T shape)
     {
         let isMarched = kAlwaysMarch || !shape.intersect(DRay(point, float3(0, 1, 0))).hasValue;
-        let back = isMarched ? retreat : float3(0);
+        let back = isMarched ? offset : float3(0);
         let p = point + back;
         // Choosing here, not in `gradientOf`, spares Slang the other two methods for every shape.
         float3 gradient;
@@ -81,12 +82,12 @@ float standoffAt(int object, float3 p)
     return 2 * objects[object].tolerance + 3e-5 * min(largest(abs(p)), objects[object].size);
 }
 
-/// An object's field at a point of its own space. If it is marched, the field is carried there from `p + retreat`.
-FieldSample sampleField(int object, float3 p, float3 retreat = float3(0), bool isHit = false)
+/// An object's field at a point of its own space. If it is marched, the field is carried there from `p + offset`.
+FieldSample sampleField(int object, float3 p, float3 offset = float3(0), bool isHit = false)
 {
     let differenceStep = 1e-3 * objects[object].size + 20 * objects[object].tolerance;
     return withShape<FieldSample>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                  SampleField(p, retreat, differenceStep, isHit ? objects[object].usualSlope : 0));
+                                  SampleField(p, offset, differenceStep, isHit ? objects[object].usualSlope : 0));
 }
 
 /// The field where a ray hits an object, as seen from the ray's side.
@@ -94,9 +95,9 @@ FieldSample sampleHit(int object, DRay ray, float t)
 {
     let space = ObjectSpace.of(object);
     let local = space.point(ray.at(t));
-    let heading = space.direction(ray.direction);
-    let back = min(standoffAt(object, local) * rsqrt(dot(heading, heading)) + 3e-7 * t, t / 2);
-    return sampleField(object, local, -back * heading, true);
+    let localDirection = space.direction(ray.direction);
+    let back = min(standoffAt(object, local) * rsqrt(dot(localDirection, localDirection)) + 3e-7 * t, t / 2);
+    return sampleField(object, local, -back * localDirection, true);
 }
 
 /// The point of an object's surface that a ray hits at `t`. It has no footprint yet.
@@ -113,27 +114,27 @@ Surface surfaceAt(int object, DRay ray, float t)
     let slope = max(dot(field.gradient, localNormal), 0.01 * objects[object].usualSlope);
 
     // One Newton step takes out what the march and rounding left.
-    let excess = field.distance / slope;
+    let residual = field.distance / slope;
     Surface surface;
     surface.normal = worldGradient * worldPerLocal;
-    surface.position = point - surface.normal * (excess * worldPerLocal);
-    surface.steepness = slope / worldPerLocal;
+    surface.position = point - surface.normal * (residual * worldPerLocal);
+    surface.gradientLength = slope / worldPerLocal;
 
     let tolerance = objects[object].tolerance * objects[object].usualSlope * (field.isMarched ? 2 : 0.1);
     let rounding = 3e-7 * (largest(abs(point)) + largest(abs(space.position)));
-    surface.clearance = tolerance / surface.steepness + rounding / min(slope / objects[object].usualSlope, 1);
+    surface.rayOffset = tolerance / surface.gradientLength + rounding / min(slope / objects[object].usualSlope, 1);
 
-    let onSurface = local - localNormal * excess;
+    let onSurface = local - localNormal * residual;
     let coordinates = shapeCoordinates(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), onSurface);
     surface.at = { onSurface, localNormal, coordinates.uv, coordinates.exist, Footprint() };
     return surface;
 }
 
-/// The radiance that leaves a surface of its own accord, against `incoming`. Only the outside glows.
+/// The radiance that a surface emits against `incoming`. Only the outside emits.
 [Differentiable]
-float3 emitted<S : IParameters>(S source, int object, Surface surface, no_diff float3 incoming)
+float3 emittedRadiance<S : IParameters>(S source, int object, Surface surface, no_diff float3 incoming)
 {
-    if (!kHasLamps || objects[object].emissionQuad == 0 || dot(surface.normal, incoming) >= 0)
+    if (!kHasAreaLights || objects[object].emissionQuad == 0 || dot(surface.normal, incoming) >= 0)
         return float3(0);
     return emissionAt(objects[object].emissionType, source.record(objects[object].emissionQuad), surface.at);
 }

@@ -42,14 +42,14 @@ struct LocalRay
 {
     DRay ray;
     /// Lengths in the object for each unit along the ray in the world.
-    float stretch;
+    float scale;
 
     static LocalRay of(int object, DRay ray)
     {
         let space = ObjectSpace.of(object);
         let direction = space.direction(ray.direction);
-        let stretch = length(direction);
-        return { DRay(space.point(ray.origin), direction * (1 / stretch)), stretch };
+        let scale = length(direction);
+        return { DRay(space.point(ray.origin), direction * (1 / scale)), scale };
     }
 }
 
@@ -57,37 +57,37 @@ struct LocalRay
 MarchResult intersectObject(int object, DRay ray, float far, float spread)
 {
     let local = LocalRay.of(object, ray);
-    let span = shapeBounds(object).clip(local.ray, Span(0, min(far * local.stretch, kInfinity)));
+    let span = shapeBounds(object).clip(local.ray, Span(0, min(far * local.scale, kInfinity)));
     let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale, objects[object].size,
                                  objects[object].usualSlope);
     var result = withShape<MarchResult>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
                                         Intersect(local.ray, span, settings));
-    result.t = result.t < kInfinity ? result.t / local.stretch : kInfinity;
+    result.t = result.t < kInfinity ? result.t / local.scale : kInfinity;
     return result;
 }
 
-/// The nearest hit before `far`, except that any hit before `enough` ends the search: a shadow ray passes its whole
-/// length for both. `spread` loosens the march for a ray that stands for a cone.
-Hit trace(DRay ray, float far = kInfinity, float enough = 0, float spread = 0)
+/// The nearest hit before `far`, except that any hit before `anyHitBefore` ends the search: a shadow ray passes its
+/// whole length for both. `spread` loosens the march for a ray that stands for a cone.
+Hit trace(DRay ray, float far = kInfinity, float anyHitBefore = 0, float spread = 0)
 {
-    var line = Line.along(ray, far);
-    var walk = Walk.along(ray.direction);
+    var probe = RayProbe.along(ray, far);
+    var traversal = BvhTraversal.along(ray.direction);
     var hit = Hit(kNoObject, far, 0);
     while (true)
     {
-        let object = walk.next(line);
+        let object = traversal.next(probe);
         if (object == kNoObject)
             break;
-        let found = intersectObject(object, ray, line.far, spread);
+        let found = intersectObject(object, ray, probe.far, spread);
         hit.marchSteps += found.steps;
-        if (found.t < line.far)
+        if (found.t < probe.far)
         {
             hit.object = object;
-            line.far = found.t;
-            if (found.t < enough)
+            probe.far = found.t;
+            if (found.t < anyHitBefore)
                 break;
         }
     }
-    hit.t = line.far;
+    hit.t = probe.far;
     return hit;
 }

@@ -16,12 +16,12 @@ bool3 isBackwards(float3 direction)
 }
 
 /// Hands out the objects whose boxes a probe touches, roughly nearest first.
-struct Walk
+struct BvhTraversal
 {
     uint node;
     uint end;
 
-    static Walk along(float3 direction)
+    static BvhTraversal along(float3 direction)
     {
         let bits = select(isBackwards(direction), uint3(1, 2, 4), uint3(0));
         let octant = bits.x | bits.y | bits.z;
@@ -47,63 +47,63 @@ struct Walk
 }
 
 /// A ray without thickness, up to `far`.
-struct Line : IProbe
+struct RayProbe : IProbe
 {
-    float3 perDirection;
+    float3 invDirection;
     /// The t at which it crosses the planes through the world's origin.
     float3 atZero;
     float far;
 
-    static Line along(DRay ray, float far)
+    static RayProbe along(DRay ray, float far)
     {
-        let perDirection = reciprocal(ray.direction);
-        return { perDirection, -ray.origin * perDirection, far };
+        let invDirection = reciprocal(ray.direction);
+        return { invDirection, -ray.origin * invDirection, far };
     }
 
     bool touches(Node node)
     {
-        let entry = max(largest(node.front * perDirection + atZero), 0);
-        let exit = min(smallest(node.back * perDirection + atZero), far);
+        let entry = max(largest(node.front * invDirection + atZero), 0);
+        let exit = min(smallest(node.back * invDirection + atZero), far);
         // Rounding must not lose a thin box that is seen from afar.
         return entry <= exit * 1.000001;
     }
 }
 
 /// The t at which something that moves along a line crosses planes across each axis.
-struct Crossings
+struct SlabDistances
 {
-    float3 perUnit;
+    float3 invDirection;
     float3 atZero;
 
     /// Along the axes that are not `isUsed`, it is always `otherwise`.
-    static Crossings of(float3 origin, float3 perDirection, bool3 isUsed, float otherwise)
+    static SlabDistances of(float3 origin, float3 invDirection, bool3 isUsed, float otherwise)
     {
-        return { select(isUsed, perDirection, float3(0)), select(isUsed, -origin * perDirection, float3(otherwise)) };
+        return { select(isUsed, invDirection, float3(0)), select(isUsed, -origin * invDirection, float3(otherwise)) };
     }
 
     float3 at(float3 planes)
     {
-        return planes * perUnit + atZero;
+        return planes * invDirection + atZero;
     }
 }
 
 /// A ray with a margin that grows by `spread` for each unit of length. Along each axis, the cone's leading side reaches
 /// a box's front. Its trailing side leaves the back behind or, if it moves backwards, reaches a box that lies behind.
-struct Beam : IProbe
+struct ConeProbe : IProbe
 {
-    Crossings leading;
-    Crossings trailing;
-    Crossings backwards;
+    SlabDistances leading;
+    SlabDistances trailing;
+    SlabDistances backwards;
     Span reach;
 
-    static Beam around(DRay ray, float spread, Span reach)
+    static ConeProbe around(DRay ray, float spread, Span reach)
     {
         let lead = select(isBackwards(ray.direction), float3(-spread), float3(spread));
-        let perTrailing = reciprocal(ray.direction - lead);
-        let follows = perTrailing * lead > 0;
-        return { Crossings.of(ray.origin, 1 / (ray.direction + lead), bool3(true), 0),
-                 Crossings.of(ray.origin, perTrailing, follows, kInfinity),
-                 Crossings.of(ray.origin, perTrailing, !follows, 0), reach };
+        let invTrailing = reciprocal(ray.direction - lead);
+        let follows = invTrailing * lead > 0;
+        return { SlabDistances.of(ray.origin, 1 / (ray.direction + lead), bool3(true), 0),
+                 SlabDistances.of(ray.origin, invTrailing, follows, kInfinity),
+                 SlabDistances.of(ray.origin, invTrailing, !follows, 0), reach };
     }
 
     Span clip(Node node)

@@ -1,3 +1,5 @@
+// The start of a recorded path, which every kernel of the tape draws again from its index.
+
 import isograd;
 import engine.geometry.footprint;
 import engine.geometry.surface;
@@ -32,7 +34,7 @@ struct CameraSample
         let index = batch.firstSample + path / batch.pixelCount;
         let sampler = Sampler.create(batch.view.seed, pixel, index);
         return { batch.view, index, sampler, float2(pixel) + sampler.draw(0).xy, sampleDisc(sampler.draw(1).xy),
-                 kGradientFootprint * batch.sharpness };
+                 kGradientFootprint * batch.cameraBandScale };
     }
 
     RayDifferentials differentials()
@@ -45,7 +47,7 @@ struct CameraSample
     {
         let ray = segment.ray();
         var surface = surfaceAt(segment.object, ray, segment.t);
-        var spread = coneAround(ray, segment.blur, 0);
+        var spread = coneAround(ray, segment.footprintWidth, 0);
         if (segment.bounce == 0)
             spread = differentials();
         surface.at.footprint = footprintAt(segment.object, surface, ray, spread);

@@ -1,6 +1,6 @@
-// Finding the edges that pass near a ray. Where what a ray sees jumps, differentiating its shading misses the motion of
-// the jump. So a ray within a narrow band of an edge counts as lying on it, with the weight 1 / the band's width
-// (Wang, Deng, Zhang, Jakob and Marschner, "A Simple Approach to Differentiable Rendering of SDFs", 2024).
+// The boundary term's edges. Where the radiance along a ray is discontinuous, differentiating its shading misses the
+// motion of the jump. So a ray within a narrow band of an edge counts as lying on it, with the weight 1 / the band's
+// width (Wang, Deng, Zhang, Jakob and Marschner, "A Simple Approach to Differentiable Rendering of SDFs", 2024).
 // The band biases the result by about its width over the size of the feature. No derivative flows through this file.
 
 import isograd;
@@ -16,7 +16,7 @@ import scene_types;
 static const int kFineApproachSteps = 128;
 static const int kBisections = 7;
 
-/// An edge near a ray. As things move, the share of the ray that sees the other side changes by
+/// An edge near a ray. As things move, the coverage of its far side changes by
 ///     fieldWeight * (the change of `object`'s field at `point`, which moves with the ray at `t`)
 ///     + hitWeight * (the change of the ray's own hit distance).
 struct Edge
@@ -39,7 +39,7 @@ struct Edge
 }
 
 /// An edge, and a ray just across it.
-struct Crossing
+struct BoundarySample
 {
     Edge edge = Edge();
     DRay across = DRay();
@@ -51,16 +51,16 @@ DRay shiftedRay(DRay ray, float t, float3 shift, float width)
     return { ray.at(t - min(0.5 * t, 32 * width)) + shift, ray.direction };
 }
 
-/// A stretch of a ray that may graze an object, and how many such stretches it stands for.
+/// An interval of a ray around a closest approach to an object, and how many such intervals it was chosen from.
 struct Approach
 {
     int object;
-    Span stretch;
+    Span interval;
     uint count;
 }
 
-/// Counts the stretches of a ray that hold a minimum of an object's field within `width` of zero. Each may take the
-/// place of `chosen`, by chance.
+/// Counts the intervals of a ray that hold a minimum of an object's field within `width` of zero, and keeps one of them
+/// or `chosen`, by reservoir sampling.
 struct FindApproach : IShapeQuery<Approach>
 {
     int object;
@@ -84,7 +84,7 @@ struct FindApproach : IShapeQuery<Approach>
             let distance = shape.dist(local.ray.at(t)) * objects[object].stepScale;
             if (last.y > 0 && last.y < 1.5 * width && last.y < before.y && last.y <= distance &&
                 hash(seed + found.count) % ++found.count == 0)
-                found = { object, Span(before.x / local.stretch, t / local.stretch), found.count };
+                found = { object, Span(before.x / local.scale, t / local.scale), found.count };
             if (!(t < end) || distance < -width)
                 break;
             before = last;
@@ -105,8 +105,8 @@ FieldSample fieldAlong(int object, DRay ray, float t)
     return field;
 }
 
-/// Narrows a stretch down to the point where the ray grazes the object.
-Crossing grazingEdge(int object, DRay ray, Span span, float width, float u)
+/// Bisects an interval down to the closest approach, which is a silhouette point if it lies within the band.
+BoundarySample refineSilhouette(int object, DRay ray, Span span, float width, float u)
 {
     // The field falls at `span.near` and rises at `span.far`.
     var falling = FieldSample(kInfinity, -ray.direction, false);
@@ -127,36 +127,36 @@ Crossing grazingEdge(int object, DRay ray, Span span, float width, float u)
             rising = field;
         }
     }
-    // At a sharp edge neither side is tangent to the ray, but this mixture is. One side stands for it by chance.
+    // At a sharp edge neither side is tangent to the ray, but this mixture is. One side stands for it at random.
     let descent = -dot(falling.gradient, ray.direction);
     let ascent = dot(rising.gradient, ray.direction);
-    var fallingShare = ascent / max(ascent + descent, 1e-30);
+    var fallingWeight = ascent / max(ascent + descent, 1e-30);
     if (max(falling.distance, rising.distance) == kInfinity)
-        fallingShare = falling.distance < rising.distance ? 1 : 0;
-    let gradient = lerp(rising.gradient, falling.gradient, fallingShare);
-    let steepness = max(length(gradient), 1e-18);
-    let gap = min(falling.distance, rising.distance) / steepness;
+        fallingWeight = falling.distance < rising.distance ? 1 : 0;
+    let gradient = lerp(rising.gradient, falling.gradient, fallingWeight);
+    let gradientLength = max(length(gradient), 1e-18);
+    let gap = min(falling.distance, rising.distance) / gradientLength;
     if (!(gap > 0 && gap < width))
-        return Crossing();
-    let t = u < fallingShare ? span.near : span.far;
-    return { Edge(ray.at(t), t, object, -1 / (steepness * width), 0),
-             shiftedRay(ray, t, gradient * (-(gap + 0.03 * width) / steepness), width) };
+        return BoundarySample();
+    let t = u < fallingWeight ? span.near : span.far;
+    return { Edge(ray.at(t), t, object, -1 / (gradientLength * width), 0),
+             shiftedRay(ray, t, gradient * (-(gap + 0.03 * width) / gradientLength), width) };
 }
 
-/// One of the approaches of a ray before `far`, by chance. Boxes must have a margin of `width`.
+/// One of the approaches of a ray before `far`, chosen uniformly. Boxes must have a margin of `width`.
 Approach findApproach(DRay ray, float far, float width, uint seed)
 {
-    let line = Line.along(ray, far);
-    var walk = Walk.along(ray.direction);
+    let probe = RayProbe.along(ray, far);
+    var traversal = BvhTraversal.along(ray.direction);
     var chosen = Approach(kNoObject, Span(1, 0), 0);
     while (true)
     {
-        let object = walk.next(line);
+        let object = traversal.next(probe);
         if (object == kNoObject)
             break;
         let local = LocalRay.of(object, ray);
         let localWidth = width / objects[object].leastScale;
-        let reach = Span(0, min(far * local.stretch, kInfinity));
+        let reach = Span(0, min(far * local.scale, kInfinity));
         let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, reach);
         if (span.isEmpty())
             continue;
@@ -168,14 +168,14 @@ Approach findApproach(DRay ray, float far, float width, uint seed)
 
 /// A crease of one object, or a seam where two cut through each other, next to a ray's hit. A neighbour ray, `width`
 /// away in a random direction, looks for a second face whose plane crosses the first between the two rays.
-Crossing findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
+BoundarySample findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
 {
     let angle = 2 * kPi * (hash(seed) >> 8) / 16777216.0;
     let shift = Frame.around(ray.direction).toWorld(float3(width * cos(angle), width * sin(angle), 0));
     let neighbour = shiftedRay(ray, hit.t, shift, width);
     let other = trace(neighbour, 64 * width);
     if (!other.exists())
-        return Crossing();
+        return BoundarySample();
     let point = neighbour.at(other.t);
     var field = sampleHit(other.object, neighbour, other.t);
     field.gradient = ObjectSpace.of(other.object).worldGradient(field.gradient);
@@ -183,36 +183,36 @@ Crossing findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
     let facing = float2(dot(surface.normal, ray.direction), dot(normal, ray.direction));
     let turn = length(normal - surface.normal);
     if (turn < 0.05 || facing.x * facing.y <= 0 || min(abs(facing.x), abs(facing.y)) < 0.01)
-        return Crossing();
+        return BoundarySample();
 
     // How much deeper the first plane lies than the second, on this ray, and how that changes across rays.
-    let lead = dot(surface.position - point, normal) / facing.y;
-    let leadGradient = normal / facing.y - surface.normal / facing.x;
-    let crossesAt = -lead / dot(leadGradient, shift);
+    let depthGap = dot(surface.position - point, normal) / facing.y;
+    let depthGapGradient = normal / facing.y - surface.normal / facing.x;
+    let crossesAt = -depthGap / dot(depthGapGradient, shift);
     if (!(crossesAt > 0 && crossesAt < 1))
-        return Crossing();
+        return BoundarySample();
 
     // The planes of a round surface cross too, but off the surface, by an eighth of the chord times the turn.
     let apex = hitOnPlane(DRay(surface.position + crossesAt * shift, ray.direction), surface.position, surface.normal);
     let apexField = shapeDistance(objects[other.object].shapeType, Fixed.at(objects[other.object].shapeQuad),
                                   ObjectSpace.of(other.object).point(apex));
-    let steepness = length(field.gradient);
-    if (other.object == hit.object && abs(apexField) > 0.04 * turn * distance(point, surface.position) * steepness)
-        return Crossing();
+    let gradientLength = length(field.gradient);
+    if (other.object == hit.object && abs(apexField) > 0.04 * turn * distance(point, surface.position) * gradientLength)
+        return BoundarySample();
 
     // The neighbour is across an edge for rays within width / pi of it, on average, and both sides find the edge.
-    let weight = -sign(lead) * kPi / (2 * width * length(leadGradient));
+    let weight = -sign(depthGap) * kPi / (2 * width * length(depthGapGradient));
     let standoff = standoffAt(other.object, ObjectSpace.of(other.object).point(point));
     let lifted = point - sign(facing.y) * standoff * objects[other.object].leastScale * normal;
-    return { Edge(lifted, hit.t, other.object, weight / (steepness * facing.y), weight), neighbour };
+    return { Edge(lifted, hit.t, other.object, weight / (gradientLength * facing.y), weight), neighbour };
 }
 
 /// The horizon of an endless object, for a ray that leaves the scene just over it. Its band is an angle.
-Crossing findHorizon(DRay ray, float width)
+BoundarySample findHorizon(DRay ray, float width)
 {
     let angle = width / (4 * sceneHeader[0].typicalSize);
     let far = 1e4 * sceneHeader[0].typicalSize;
-    var crossing = Crossing();
+    var boundary = BoundarySample();
     // Endless objects come first in the hierarchy.
     for (uint node = 0; node < sceneHeader[0].nodeCount; ++node)
     {
@@ -221,16 +221,16 @@ Crossing findHorizon(DRay ray, float width)
             break;
         let object = nodes[node].object;
         let field = fieldAlong(object, ray, far);
-        let steepness = max(length(field.gradient), 1e-18);
-        let rise = dot(field.gradient, ray.direction) / steepness;
+        let gradientLength = max(length(field.gradient), 1e-18);
+        let rise = dot(field.gradient, ray.direction) / gradientLength;
         // A ray that starts on the object has no horizon. Nor has a field that does not go on as it began.
-        let height = field.distance / steepness - rise * far;
+        let height = field.distance / gradientLength - rise * far;
         if (rise > 0 && rise < angle && height > width && height < 0.01 * far)
         {
-            let lower = ray.direction - field.gradient * ((rise + 0.1 * angle) / steepness);
-            crossing = { Edge(ray.at(far), far, object, -1 / (steepness * far * angle), 0),
+            let lower = ray.direction - field.gradient * ((rise + 0.1 * angle) / gradientLength);
+            boundary = { Edge(ray.at(far), far, object, -1 / (gradientLength * far * angle), 0),
                          DRay(ray.origin, normalize(lower)) };
         }
     }
-    return crossing;
+    return boundary;
 }

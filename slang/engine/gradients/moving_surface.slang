@@ -1,4 +1,5 @@
-// Hits as differentiable functions of the ray and the parameters. Their values are those that tracing found.
+// Hits as differentiable functions of the ray and the parameters. Their values are those that tracing found, and
+// their derivatives follow from the implicit function theorem, so the march is never differentiated.
 
 import isograd;
 import engine.geometry.surface;
@@ -9,19 +10,19 @@ import engine.scene.tables;
 import scene_types;
 
 /// A hit's motion is 1 / the cosine of its ray, whose variance has no bound. This floor costs about 1% at silhouettes.
-static const float kLeastCosine = 0.01;
+static const float kMinCosine = 0.01;
 
 /// An object as its parameters place it.
 struct MovingObject : IDifferentiable
 {
     float3 position;
     Frame frame;
-    float3 perScale;
+    float3 invScale;
 
     [Differentiable]
     float3 toObject(float3 p)
     {
-        return frame.toLocal(p - position) * perScale;
+        return frame.toLocal(p - position) * invScale;
     }
 }
 
@@ -42,33 +43,33 @@ struct LocalHit : IDifferentiable
     float2 uv;
 }
 
-struct FollowHit : IMovingShapeQuery<LocalHit>
+struct ImplicitHit : IMovingShapeQuery<LocalHit>
 {
     /// The point of the ray at the recorded distance.
     float3 point;
     /// What that point and the field gain for each unit along the ray.
-    no_diff float3 heading;
-    no_diff float rise;
+    no_diff float3 localDirection;
+    no_diff float slopeAlongRay;
     no_diff float3 normal;
     /// The length of the field's gradient.
     no_diff float slope;
     /// To the first of the three points that `normalChange` compares.
     no_diff float3 tangent;
-    no_diff float reach;
-    no_diff bool turnsNormal;
+    no_diff float stencilRadius;
+    no_diff bool movesNormal;
     /// The standoff along the normal, towards the ray's side.
-    no_diff float lift;
+    no_diff float standoff;
 
     [Differentiable]
     LocalHit ask<T : ISDF>(T shape)
     {
         // The implicit rule dt = -df / (grad f . direction).
-        let change = -changeOf(shape.dist(point + lift * normal)) / rise;
-        let position = point + change * heading;
-        var turned = normal;
-        if (turnsNormal)
-            turned += normalChange(shape, position + lift * normal);
-        return { change, position, turned, shape.coordinates(position).uv };
+        let change = -changeOf(shape.dist(point + standoff * normal)) / slopeAlongRay;
+        let position = point + change * localDirection;
+        var movedNormal = normal;
+        if (movesNormal)
+            movedNormal += normalChange(shape, position + standoff * normal);
+        return { change, position, movedNormal, shape.coordinates(position).uv };
     }
 
     /// Slang cannot differentiate a derivative, so this differentiates the slope of the field between three points of
@@ -79,10 +80,11 @@ struct FollowHit : IMovingShapeQuery<LocalHit>
         let a = tangent;
         let b = -0.5 * a + 0.8660254 * cross(normal, a);
         let c = -a - b;
-        let heights = float3(shape.dist(p + reach * a), shape.dist(p + reach * b), shape.dist(p + reach * c));
+        let heights = float3(shape.dist(p + stencilRadius * a), shape.dist(p + stencilRadius * b),
+                             shape.dist(p + stencilRadius * c));
         // A crease among the points is no curvature; edges.slang accounts for it.
-        let isSmooth = largest(abs(detach(heights) - lift * slope)) < 0.02 * reach * slope;
-        let change = changeOf(heights) * (isSmooth ? 2 / (3 * reach * slope) : 0);
+        let isSmooth = largest(abs(detach(heights) - standoff * slope)) < 0.02 * stencilRadius * slope;
+        let change = changeOf(heights) * (isSmooth ? 2 / (3 * stencilRadius * slope) : 0);
         return a * change.x + b * change.y + c * change.z;
     }
 }
@@ -94,29 +96,29 @@ struct MovingHit : IDifferentiable
     float change;
 }
 
-/// The hit `found` of a ray at `t`. Its normal moves only if `turnsNormal`; `turn` is any random angle.
+/// The hit `found` of a ray at `t`. Its normal moves only if `movesNormal`; `stencilAngle` is any random angle.
 [Differentiable]
 MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float t, no_diff Surface found,
-                    bool turnsNormal, no_diff float turn)
+                    bool movesNormal, no_diff float stencilAngle)
 {
     let placed = movingObject(source, object);
     let direction = detach(ray.direction);
     let cosine = dot(found.normal, direction);
-    let query = FollowHit(found.at.position + changeOf(placed.toObject(ray.at(t))),
-                          detach(placed.frame.toLocal(direction) * placed.perScale),
-                          found.steepness * (cosine < 0 ? min(cosine, -kLeastCosine) : max(cosine, kLeastCosine)),
-                          found.at.normal, found.steepness / norm(found.at.normal * detach(placed.perScale)),
-                          Frame.around(found.at.normal).toWorld(float3(cos(turn), sin(turn), 0)),
-                          2e-4 * objects[object].size + 30 * objects[object].tolerance, turnsNormal,
-                          no_diff standoffAt(object, found.at.position) * (cosine < 0 ? 1 : -1));
+    let query = ImplicitHit(found.at.position + changeOf(placed.toObject(ray.at(t))),
+                            detach(placed.frame.toLocal(direction) * placed.invScale),
+                            found.gradientLength * (cosine < 0 ? min(cosine, -kMinCosine) : max(cosine, kMinCosine)),
+                            found.at.normal, found.gradientLength / norm(found.at.normal * detach(placed.invScale)),
+                            Frame.around(found.at.normal).toWorld(float3(cos(stencilAngle), sin(stencilAngle), 0)),
+                            2e-4 * objects[object].size + 30 * objects[object].tolerance, movesNormal,
+                            no_diff standoffAt(object, found.at.position) * (cosine < 0 ? 1 : -1));
     let local = withMovingShape<LocalHit>(objects[object].shapeType, source.record(objects[object].shapeQuad), query);
 
     var normal = found.normal;
-    if (turnsNormal)
-        normal += changeOf(unit(placed.frame.toWorld(local.normal * placed.perScale)));
+    if (movesNormal)
+        normal += changeOf(unit(placed.frame.toWorld(local.normal * placed.invScale)));
     let at = TexturePoint(local.position, local.normal, local.uv, found.at.hasCoordinates, found.at.footprint);
     let position = found.position + changeOf(ray.at(t + local.change));
-    return { Surface(position, normal, at, found.clearance, found.steepness), local.change };
+    return { Surface(position, normal, at, found.rayOffset, found.gradientLength), local.change };
 }
 
 /// A ray, and the change of the distance to its hit.
@@ -126,9 +128,9 @@ struct MovingRay : IDifferentiable
     float hitChange;
 }
 
-/// The change of the share of a ray that sees across an edge.
+/// Zero, with the derivative of the coverage of an edge's far side. Times the jump, it is the boundary term.
 [Differentiable]
-float crossedShare(no_diff Tracked source, no_diff Edge edge, MovingRay moving)
+float edgeCoverage(no_diff Tracked source, no_diff Edge edge, MovingRay moving)
 {
     let local = movingObject(source, edge.object).toObject(edge.point + changeOf(moving.ray.at(edge.t)));
     let field = shapeDistance(objects[edge.object].shapeType, source.record(objects[edge.object].shapeQuad), local);

@@ -1,5 +1,6 @@
 // A recorded segment as a differentiable function. Both modes differentiate this, one segment at a time, so no loop is
-// differentiated (after Vicini, Speierer and Jakob, "Path Replay Backpropagation", 2021).
+// differentiated (after Vicini, Speierer and Jakob, "Path Replay Backpropagation", 2021). This is the interior term
+// of docs/theory.md.
 
 import isograd;
 import engine.geometry.surface;
@@ -19,15 +20,15 @@ DRay movingCameraRay(no_diff Tracked source, no_diff CameraSample sample)
     return cameraRay(source, sample.view, sample.point, sample.lens);
 }
 
-/// The outcome of a segment, for a throughput of 1, less what its edges add.
-struct Outcome : IDifferentiable
+/// What a segment yields for a throughput of 1, without its boundary terms.
+struct SegmentResult : IDifferentiable
 {
     float3 radiance;
     float3 weight;
     DRay next;
     /// The change of the distance to its own hit.
     float hitChange;
-    MovingRay aimed;
+    MovingRay shadowRay;
 }
 
 /// All that a replay needs and that has no derivative.
@@ -57,17 +58,17 @@ struct Replay
 }
 
 [Differentiable]
-float3 movingEscapedLight(no_diff Tracked source, no_diff PathSegment segment, float3 direction)
+float3 movingEscapedRadiance(no_diff Tracked source, no_diff PathSegment segment, float3 direction)
 {
-    var radiance = skyLight(source, direction, segment.pdf);
+    var radiance = skyRadiance(source, direction, segment.pdf);
     if (kHasLights && segment.emitter >= 0)
-        radiance += distantLight(source, segment.emitter, direction, segment.pdf);
+        radiance += distantLightRadiance(source, segment.emitter, direction, segment.pdf);
     return radiance;
 }
 
-/// `ray` has the value that was recorded. Only the derivatives of the outcome mean anything.
+/// `ray` has the value that was recorded. Only the derivatives of the result mean anything.
 [Differentiable]
-Outcome replay(no_diff Tracked source, no_diff Replay given, DRay ray)
+SegmentResult replay(no_diff Tracked source, no_diff Replay given, DRay ray)
 {
     let segment = given.segment;
     let object = segment.object;
@@ -75,39 +76,40 @@ Outcome replay(no_diff Tracked source, no_diff Replay given, DRay ray)
     var weight = float3(0);
     var next = ray;
     var hitChange = 0.0;
-    var aimedRay = ray;
-    var aimedChange = 0.0;
+    var shadowRay = ray;
+    var lightHitChange = 0.0;
     if (object == kNoObject)
     {
-        radiance = movingEscapedLight(source, segment, ray.direction);
+        radiance = movingEscapedRadiance(source, segment, ray.direction);
     }
     else
     {
         let hit = movingHit(source, object, ray, segment.t, given.found, true, 6283 * no_diff given.u.roulette());
         let surface = hit.surface;
         hitChange = hit.change;
-        radiance = emitted(source, object, surface, segment.direction) *
-                   no_diff lampShare(object, no_diff segment.ray(), segment.pdf);
+        radiance = emittedRadiance(source, object, surface, segment.direction) *
+                   no_diff areaLightMisWeight(object, no_diff segment.ray(), segment.pdf);
         if (given.scatters)
         {
             let vertex = shadeVertex(source, object, surface.position, surface.normal, surface.at, ray.direction,
                                      given.u, true);
-            weight = vertex.onward.weight * segment.boost;
-            next = surface.spawn(vertex.onward.wi);
-            aimedRay = surface.spawn(vertex.aimed.light.direction);
+            weight = vertex.bsdfSample.weight * segment.rouletteWeight;
+            next = surface.spawn(vertex.bsdfSample.wi);
+            shadowRay = surface.spawn(vertex.emitterSample.light.direction);
 
-            var arriving = float3(segment.aimedT < 0 ? 0 : 1);
-            let lamp = segment.emitter;
-            if (kHasLamps && segment.aimedT >= 0 && lamp != kNoObject)
+            var incident = float3(segment.lightT < 0 ? 0 : 1);
+            let lightObject = segment.emitter;
+            if (kHasAreaLights && segment.lightT >= 0 && lightObject != kNoObject)
             {
-                let found = no_diff surfaceAt(lamp, detach(aimedRay), segment.aimedT);
-                let onLamp = movingHit(source, lamp, aimedRay, segment.aimedT, found, false, 0);
-                arriving = emitted(source, lamp, onLamp.surface, -found.normal);
-                aimedChange = onLamp.change;
+                let found = no_diff surfaceAt(lightObject, detach(shadowRay), segment.lightT);
+                let onLight = movingHit(source, lightObject, shadowRay, segment.lightT, found, false, 0);
+                incident = emittedRadiance(source, lightObject, onLight.surface, -found.normal);
+                lightHitChange = onLight.change;
             }
             if (hasEmitters())
-                radiance += vertex.aimed.light.weight * arriving;
+                radiance += vertex.emitterSample.light.weight * incident;
         }
     }
-    return { given.interior * radiance, given.interior * weight, next, hitChange, MovingRay(aimedRay, aimedChange) };
+    return { given.interior * radiance, given.interior * weight, next, hitChange,
+             MovingRay(shadowRay, lightHitChange) };
 }

@@ -21,8 +21,8 @@ struct Batch
     uint maxBounces;
     /// The width of the band around edges, in the world.
     float edgeWidth;
-    /// The share of that, and of half a pixel for textures, that the camera's own rays get.
-    float sharpness;
+    /// Scales that, and the half pixel over which textures are filtered, for camera rays and their specular bounces.
+    float cameraBandScale;
     uint terms;
     /// The picture is 1 where a bounded object is seen and 0 elsewhere, in place of the light.
     uint isOutline;
@@ -34,10 +34,10 @@ struct Batch
     uint firstResult;
     /// Each path is played from its end to its start.
     uint isReversed;
-    /// Room in `segments`, `searches` and `foundEdges`.
-    uint segmentRoom;
-    uint searchRoom;
-    uint edgeRoom;
+    /// The capacities of `segments`, `searches` and `foundEdges`.
+    uint segmentCapacity;
+    uint searchCapacity;
+    uint edgeCapacity;
 
     uint2 pixel(uint thread)
     {
@@ -45,11 +45,11 @@ struct Batch
     }
 }
 
-/// A ray of a path, its hit, and the ray that the hit aims at an emitter.
+/// A ray of a path, its hit, and the hit's shadow ray.
 struct PathSegment
 {
     float3 origin;
-    /// The density with which the ray was picked; 0 after the camera, a mirror or clear glass.
+    /// The BSDF's density for the ray, for MIS; 0 after the camera or a specular bounce.
     float pdf;
     float3 direction;
     float t;
@@ -57,23 +57,24 @@ struct PathSegment
     int object;
     /// What the segment adds to the path, for a throughput of 1.
     float3 radiance;
-    /// 1 / the chance of surviving the roulette; 0 if the path ends here.
-    float boost;
-    /// What it multiplies the rest of the path by.
+    /// 1 / the probability of surviving Russian roulette; 0 if the path ends here.
+    float rouletteWeight;
+    /// What it multiplies the throughput by: the BSDF sample's weight times `rouletteWeight`.
     float3 weight;
-    /// Where the aimed ray reaches its emitter; negative if it does not.
-    float aimedT;
-    float3 aimedWeight;
-    /// The lamp that the hit aims at. For a ray that leaves the scene, a light that it sees. Or -1.
+    /// Where the shadow ray reaches its emitter; negative if it does not.
+    float lightT;
+    /// That of `Vertex.emitterSample`.
+    float3 lightWeight;
+    /// The object of the area light that the hit sampled. For a ray that leaves the scene, a light that it sees. Or -1.
     int emitter;
     /// The segment that its thread plays next.
     uint link;
     /// Its thread, plus the batch's `pixelCount` for each of that thread's paths before it.
     uint path;
     /// The width of the tube around the ray over which textures are filtered, after the first hit.
-    float blur;
+    float footprintWidth;
     uint bounce;
-    /// By `Search.slot`.
+    /// By `EdgeSearch.slot`.
     uint edgeSlots[4];
 
     uint4 edges()
@@ -90,10 +91,10 @@ struct PathSegment
 /// A search's slot is 0 for a silhouette beside a segment's own ray, or else has these bits. For a ray
 /// that leaves the scene, a horizon takes a crease's place.
 static const uint kCreaseSlot = 1;
-static const uint kAimedSlot = 2;
+static const uint kShadowRaySlot = 2;
 
 /// A ray that is to be searched for an edge, and its hit.
-struct Search
+struct EdgeSearch
 {
     float3 origin;
     float t;
@@ -119,15 +120,15 @@ struct Search
 
 struct FoundEdge
 {
-    Crossing crossing;
-    /// For a segment's own ray, the radiance across the edge. For an aimed ray, what the segment gains there.
+    BoundarySample boundary;
+    /// For a segment's own ray, the radiance across the edge. For a shadow ray, the jump in the segment's radiance.
     float3 across;
     uint search;
     /// Where a silhouette is, until that is known exactly.
-    Span stretch;
+    Span interval;
 }
 
-/// What a batch tells the host. A count may pass its room; the host then starts again with smaller batches.
+/// What a batch tells the host. A count may pass its capacity; the host then starts again with smaller batches.
 struct TapeStatus
 {
     uint segmentCount;
@@ -147,7 +148,7 @@ RWStructuredBuffer<PathSegment> segments;
 /// Each thread's first segment. Its samples are played in their order, so sums do not depend on the size of a batch.
 RWStructuredBuffer<uint> firstSegments;
 /// Those for silhouettes fill it from the front, and those for creases from the back.
-RWStructuredBuffer<Search> searches;
+RWStructuredBuffer<EdgeSearch> searches;
 RWStructuredBuffer<FoundEdge> foundEdges;
 
 /// Takes one edge off a segment's list. `kNoEntry` when there are no more.

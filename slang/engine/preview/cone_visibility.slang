@@ -1,4 +1,4 @@
-// Soft shadows and occlusion, both as how much of a cone is free. A field tells how near a ray comes to a shape, so one
+// Soft shadows and occlusion, both as the visibility of a cone. A field tells how near a ray comes to a shape, so one
 // ray can stand for the whole cone (after Quilez, "Soft shadows in raymarched SDFs").
 
 import isograd;
@@ -9,12 +9,12 @@ import engine.scene.tables;
 import scene_features;
 import scene_types;
 
-static const int kMaxOpennessSteps = 48;
+static const int kMaxConeSteps = 48;
 
-/// Below this a cone counts as shut.
-static const float kShut = 0.02;
+/// Below this a cone counts as fully occluded.
+static const float kMinVisibility = 0.02;
 
-struct OpennessQuery
+struct ConeQuery
 {
     DRay ray;
     /// The radius that the cone gains for each unit of length.
@@ -22,9 +22,9 @@ struct OpennessQuery
     Span reach;
     /// 1 / the distance of a point light. The cone narrows again towards it, or things beside it would cast shadows.
     float taper;
-    /// The object that the ray starts on, and the steepness of its field there.
+    /// The object that the ray starts on, and the length of its field's gradient there.
     int object;
-    float steepness;
+    float gradientLength;
 
     float radiusAt(float t)
     {
@@ -33,9 +33,9 @@ struct OpennessQuery
 }
 
 /// What a cone must allow for in an object's field.
-struct Flaws
+struct FieldCorrection
 {
-    /// 0 unless the object has skins; then the least height at which one can be told from a solid.
+    /// 0 unless the object has skins (see `Object`); then the least height at which one can be told from a solid.
     float skinTolerance;
     /// 0 if its slope is about 1; else the least that it is divided by.
     float leastSlope;
@@ -50,7 +50,7 @@ struct FieldProbe
 /// The field at `p`, divided by its own slope if that is not about 1. If it is below `near`, also whether the nearest
 /// surface is only a skin: the field is then the same at the mirror image of `p` behind it. One loop takes all five
 /// samples, so that `dist` is compiled once.
-FieldProbe probeField<T : ISDF>(T shape, float3 p, float near, Flaws flaws)
+FieldProbe probeField<T : ISDF>(T shape, float3 p, float near, FieldCorrection correction)
 {
     var probe = FieldProbe(0, false);
     var here = 0.0;
@@ -64,17 +64,17 @@ FieldProbe probeField<T : ISDF>(T shape, float3 p, float near, Flaws flaws)
         probe.field = here;
         if (shape.exactness() != Exactness.Unknown)
             break;
-        let step = max(flaws.leastSlope > 0 ? near : 0.05 * here, flaws.skinTolerance);
+        let step = max(correction.leastSlope > 0 ? near : 0.05 * here, correction.skinTolerance);
         gradient = select(int3(1, 2, 3) == i, float3((field - here) / step), gradient);
-        if (flaws.leastSlope > 0)
-            probe.field /= max(length(gradient), flaws.leastSlope);
-        let maySkin = flaws.skinTolerance > 0 && probe.field < near && probe.field > -flaws.skinTolerance;
-        if (maySkin && (i == 4 || probe.field < 4 * flaws.skinTolerance))
+        if (correction.leastSlope > 0)
+            probe.field /= max(length(gradient), correction.leastSlope);
+        let maySkin = correction.skinTolerance > 0 && probe.field < near && probe.field > -correction.skinTolerance;
+        if (maySkin && (i == 4 || probe.field < 4 * correction.skinTolerance))
         {
-            probe.isSkin = abs(field - here) < 0.02 * here + flaws.skinTolerance;
+            probe.isSkin = abs(field - here) < 0.02 * here + correction.skinTolerance;
             break;
         }
-        if (i == 4 || (!maySkin && (flaws.leastSlope == 0 || i == 3)))
+        if (i == 4 || (!maySkin && (correction.leastSlope == 0 || i == 3)))
             break;
         q = i < 3 ? p + select(int3(0, 1, 2) == i, float3(step), float3(0))
                   : p - gradient * (2 * here / max(dot(gradient, gradient), 1e-12));
@@ -82,9 +82,9 @@ FieldProbe probeField<T : ISDF>(T shape, float3 p, float near, Flaws flaws)
     return probe;
 }
 
-struct NarrowCone : IShapeQuery<float>
+struct MarchCone : IShapeQuery<float>
 {
-    OpennessQuery cone;
+    ConeQuery cone;
     /// The ray in the object's space, with t still measured in the world.
     float3 origin;
     float3 direction;
@@ -92,25 +92,25 @@ struct NarrowCone : IShapeQuery<float>
     Bounds box;
     float worldPerField;
     float leastScale;
-    float openness;
-    Flaws flaws;
+    float visibility;
+    FieldCorrection correction;
 
     float ask<T : ISDF>(T shape)
     {
-        var least = openness;
+        var least = visibility;
         var t = span.near;
-        for (int i = 0; i < kMaxOpennessSteps; ++i)
+        for (int i = 0; i < kMaxConeSteps; ++i)
         {
             let p = origin + t * direction;
             let radius = cone.radiusAt(t);
-            let probe = probeField(shape, p, least * radius / worldPerField, flaws);
+            let probe = probeField(shape, p, least * radius / worldPerField, correction);
             // The box helps a field that understates distances.
             let field = probe.field * worldPerField;
             let distance = field > 0 ? max(field, box.distanceTo(p) * leastScale) : field;
             least = probe.isSkin ? least : min(least, distance / radius);
             // Short steps inside the cone find the nearest approach without bands. It is often at the end of the reach.
             let next = t + max(distance - 0.5 * min(distance, radius * least), (0.05 + 0.01 * i) * radius);
-            if (least < kShut || t >= cone.reach.far || (next > span.far && span.far < cone.reach.far))
+            if (least < kMinVisibility || t >= cone.reach.far || (next > span.far && span.far < cone.reach.far))
                 break;
             t = min(next, span.far);
         }
@@ -118,30 +118,30 @@ struct NarrowCone : IShapeQuery<float>
     }
 }
 
-/// 1 for a free cone, falling to 0 as something reaches its axis.
-float opennessOf(OpennessQuery cone)
+/// 1 for an unoccluded cone, falling to 0 as something reaches its axis.
+float coneVisibility(ConeQuery cone)
 {
-    let beam = Beam.around(cone.ray, cone.spread, cone.reach);
-    var walk = Walk.along(cone.ray.direction);
-    var openness = 1.0;
-    while (openness >= kShut)
+    let probe = ConeProbe.around(cone.ray, cone.spread, cone.reach);
+    var traversal = BvhTraversal.along(cone.ray.direction);
+    var visibility = 1.0;
+    while (visibility >= kMinVisibility)
     {
-        let object = walk.next(beam);
+        let object = traversal.next(probe);
         if (object == kNoObject)
             break;
-        // A leaf is the node before the walk's next one.
-        let span = beam.clip(nodes[walk.node - 1]);
+        // A leaf is the node before the traversal's next one.
+        let span = probe.clip(nodes[traversal.node - 1]);
         let space = ObjectSpace.of(object);
         let leastScale = objects[object].leastScale;
         let isMeasured = kHasSteepShapes && objects[object].stepScale != 1;
-        let flaws = Flaws(objects[object].hasSkins != 0 ? 10 * objects[object].tolerance : 0,
-                          isMeasured ? 0.5 * objects[object].usualSlope : 0);
+        let correction = FieldCorrection(objects[object].hasSkins != 0 ? 10 * objects[object].tolerance : 0,
+                                         isMeasured ? 0.5 * objects[object].usualSlope : 0);
         var worldPerField = leastScale;
         if (!isMeasured)
-            worldPerField = object == cone.object ? 1 / cone.steepness : leastScale * objects[object].stepScale;
-        let query = NarrowCone(cone, space.point(cone.ray.origin), space.direction(cone.ray.direction), span,
-                               shapeBounds(object), worldPerField, leastScale, openness, flaws);
-        openness = withShape<float>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);
+            worldPerField = object == cone.object ? 1 / cone.gradientLength : leastScale * objects[object].stepScale;
+        let query = MarchCone(cone, space.point(cone.ray.origin), space.direction(cone.ray.direction), span,
+                              shapeBounds(object), worldPerField, leastScale, visibility, correction);
+        visibility = withShape<float>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);
     }
-    return openness < kShut ? 0 : openness;
+    return visibility < kMinVisibility ? 0 : visibility;
 }

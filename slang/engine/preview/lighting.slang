@@ -12,7 +12,7 @@ import scene_types;
 static const float kPenumbra = 0.1;
 
 /// The light that reaches the bottom of a crease, for the bounces that the preview leaves out.
-static const float kCreaseLight = 0.3;
+static const float kMinAmbient = 0.3;
 
 /// The sky, blurred over a cone of this half angle.
 float3 previewSky(float3 direction, float angle)
@@ -41,20 +41,21 @@ float3 schlickReflectance(float3 headOn, float cosine)
 }
 
 /// A GGX lobe with Kelemen's visibility term. It is never so sharp that a point light would be lost in a mirror.
-float3 previewHighlight(Appearance look, float3 normal, float3 toViewer, float3 toLight)
+float3 previewHighlight(Appearance appearance, float3 normal, float3 toViewer, float3 toLight)
 {
     let halfway = normalize(toViewer + toLight);
-    let alphaSquared = square(square(max(look.roughness, 0.18)));
+    let alphaSquared = square(square(max(appearance.roughness, 0.18)));
     let lobe = alphaSquared / (kPi * square(square(dot(normal, halfway)) * (alphaSquared - 1) + 1));
     let cosine = max(dot(halfway, toLight), 0.2);
-    return schlickReflectance(look.specular, cosine) * lobe / (4 * square(cosine));
+    return schlickReflectance(appearance.specular, cosine) * lobe / (4 * square(cosine));
 }
 
 /// `normal` faces the viewer. `mirrorsSky` is false if the caller follows the reflection itself.
-float3 previewLighting(int object, Surface surface, Appearance look, float3 normal, float3 toViewer, bool mirrorsSky)
+float3 previewLighting(int object, Surface surface, Appearance appearance, float3 normal, float3 toViewer,
+                       bool mirrorsSky)
 {
     let size = sceneHeader[0].typicalSize;
-    let isGlossy = any(look.specular > 0);
+    let isGlossy = any(appearance.specular > 0);
     let lightCount = previewLightCount();
     var color = float3(0);
 
@@ -63,22 +64,22 @@ float3 previewLighting(int object, Surface surface, Appearance look, float3 norm
     [loop]
     for (uint term = 0; term < 2 + lightCount; ++term)
     {
-        var cone = OpennessQuery(DRay(surface.position, normal), kPenumbra, Span(0.02 * size, kInfinity), 0, object,
-                                 surface.steepness);
+        var cone = ConeQuery(DRay(surface.position, normal), kPenumbra, Span(0.02 * size, kInfinity), 0, object,
+                             surface.gradientLength);
         float3 light;
         if (term == 0)
         {
             cone.spread = 0.99;
             cone.reach = { 0.06 * size, 0.35 * size };
-            light = look.diffuse * previewSky(normal, 1.2);
+            light = appearance.diffuse * previewSky(normal, 1.2);
         }
         else if (term == 1)
         {
             cone.ray.direction = reflect(-toViewer, normal);
             cone.reach.far = 8 * size;
-            let reflectance = lerp(schlickReflectance(look.specular, dot(normal, toViewer)), look.specular,
-                                   look.roughness);
-            light = previewSky(cone.ray.direction, square(look.roughness)) * reflectance * occlusion;
+            let reflectance = lerp(schlickReflectance(appearance.specular, dot(normal, toViewer)), appearance.specular,
+                                   appearance.roughness);
+            light = previewSky(cone.ray.direction, square(appearance.roughness)) * reflectance * occlusion;
             light *= isGlossy && mirrorsSky ? 1 : 0;
         }
         else
@@ -87,21 +88,21 @@ float3 previewLighting(int object, Surface surface, Appearance look, float3 norm
             cone.ray.direction = source.direction;
             cone.reach.far = source.distance;
             cone.taper = 1 / source.distance;
-            light = look.diffuse / kPi;
+            light = appearance.diffuse / kPi;
             if (isGlossy)
-                light += previewHighlight(look, normal, toViewer, source.direction);
+                light += previewHighlight(appearance, normal, toViewer, source.direction);
             light *= source.weight * max(dot(normal, source.direction), 0);
         }
-        cone.reach.near += 16 * surface.clearance;
+        cone.reach.near += 16 * surface.rayOffset;
 
         // From inside a solid, everything is near.
-        var openness = 1.0;
+        var visibility = 1.0;
         if (any(light > 0) && dot(normal, surface.normal) > 0)
-            openness = opennessOf(cone);
+            visibility = coneVisibility(cone);
         if (term == 0)
-            occlusion = lerp(kCreaseLight, 1, openness * (2 - openness));
-        let shadow = smoothstep(0, 1, openness);
-        color += light * (term == 0 ? occlusion : term == 1 ? lerp(kCreaseLight, 1, shadow) : shadow);
+            occlusion = lerp(kMinAmbient, 1, visibility * (2 - visibility));
+        let shadow = smoothstep(0, 1, visibility);
+        color += light * (term == 0 ? occlusion : term == 1 ? lerp(kMinAmbient, 1, shadow) : shadow);
     }
     return color;
 }

@@ -17,33 +17,34 @@ static const int kMaxPreviewSurfaces = 6;
 static const float kPreviewSlack = 0.05;
 
 /// What the preview needs of a material.
-struct Glance
+struct PreviewMaterial
 {
-    Appearance look;
+    Appearance appearance;
     /// The way on through glass.
-    BsdfSample through;
+    BsdfSample refraction;
 }
 
-struct TakeGlance : IFixedMaterialQuery<Glance>
+struct EvaluateMaterial : IFixedMaterialQuery<PreviewMaterial>
 {
     TexturePoint at;
     float3 wo;
 
-    Glance ask<M : IMaterial>(M material)
+    PreviewMaterial ask<M : IMaterial>(M material)
     {
         let bsdf = material.bsdf(at);
-        var glance = Glance(bsdf.appearance(), BsdfSample(float3(0, 0, 1), float3(0), 0, 1));
+        var shading = PreviewMaterial(bsdf.appearance(), BsdfSample(float3(0, 0, 1), float3(0), 0, 1));
         // The middle of the last lobe, which is the refracted one unless all is reflected.
-        if (kHasMirrors && any(glance.look.transmission > 0))
-            glance.through = bsdf.sample(wo, float3(0, 0, 0.9999));
-        return glance;
+        if (kHasMirrors && any(shading.appearance.transmission > 0))
+            shading.refraction = bsdf.sample(wo, float3(0, 0, 0.9999));
+        return shading;
     }
 }
 
-Glance glanceAt(int object, Surface surface, float3 incoming)
+PreviewMaterial previewMaterialAt(int object, Surface surface, float3 incoming)
 {
-    let query = TakeGlance(surface.at, Frame.around(surface.normal).toLocal(-incoming));
-    return withFixedMaterial<Glance>(objects[object].materialType, Fixed.at(objects[object].materialQuad), query);
+    let query = EvaluateMaterial(surface.at, Frame.around(surface.normal).toLocal(-incoming));
+    return withFixedMaterial<PreviewMaterial>(objects[object].materialType, Fixed.at(objects[object].materialQuad),
+                                              query);
 }
 
 float3 previewRadiance(DRay ray, RayDifferentials differentials)
@@ -59,33 +60,33 @@ float3 previewRadiance(DRay ray, RayDifferentials differentials)
             return color + throughput * previewSky(ray.direction, 0);
 
         // Fog has the colour of the horizon, so that an endless floor fades into the sky.
-        let clear = exp(-square(min(sceneHeader[0].fog * hit.t, 10)));
+        let transmittance = exp(-square(min(sceneHeader[0].fog * hit.t, 10)));
         let level = directionOr(float3(ray.direction.x, 0, ray.direction.z), float3(0, 0, -1));
-        color += throughput * (1 - clear) * previewSky(level, 0.3);
-        throughput *= clear;
+        color += throughput * (1 - transmittance) * previewSky(level, 0.3);
+        throughput *= transmittance;
 
         var surface = surfaceAt(hit.object, ray, hit.t);
         surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
-        let glance = glanceAt(hit.object, surface, ray.direction);
-        let look = glance.look;
+        let shading = previewMaterialAt(hit.object, surface, ray.direction);
+        let appearance = shading.appearance;
         let normal = dot(surface.normal, ray.direction) > 0 ? -surface.normal : surface.normal;
 
         let isLast = !kHasMirrors || depth == kMaxPreviewSurfaces;
-        let isGlass = any(look.transmission > 0) && !isLast;
-        let isMirror = !isGlass && !isLast && look.roughness < 0.15 && largest(look.specular) > 0.25;
-        let refracts = isGlass && glance.through.eta != 1;
+        let isGlass = any(appearance.transmission > 0) && !isLast;
+        let isMirror = !isGlass && !isLast && appearance.roughness < 0.15 && largest(appearance.specular) > 0.25;
+        let refracts = isGlass && shading.refraction.eta != 1;
         let isOutside = dot(normal, surface.normal) > 0;
-        color += throughput * emitted(Fixed.at(0), hit.object, surface, ray.direction);
+        color += throughput * emittedRadiance(Fixed.at(0), hit.object, surface, ray.direction);
         if (isOutside || !isGlass)
-            color += throughput * previewLighting(hit.object, surface, look, normal, -ray.direction, !isMirror);
+            color += throughput * previewLighting(hit.object, surface, appearance, normal, -ray.direction, !isMirror);
         if (!kHasMirrors || (!isGlass && !isMirror))
             break;
 
-        let reflectance = schlickReflectance(look.specular, -dot(normal, ray.direction));
-        throughput *= isMirror ? reflectance : refracts ? look.transmission * (1 - reflectance) : float3(1);
-        let eta = refracts ? glance.through.eta : 1;
+        let reflectance = schlickReflectance(appearance.specular, -dot(normal, ray.direction));
+        throughput *= isMirror ? reflectance : refracts ? appearance.transmission * (1 - reflectance) : float3(1);
+        let eta = refracts ? shading.refraction.eta : 1;
         if (kFiltering != Filtering.None)
-            differentials = bendDifferentials(hit.object, surface, ray, differentials, eta);
+            differentials = specularDifferentials(hit.object, surface, ray, differentials, eta);
         ray = surface.spawn(normalize(bend(ray.direction, normal, eta)));
     }
     return color;

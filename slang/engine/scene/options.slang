@@ -6,7 +6,7 @@
 //     bool kAlwaysMarch              render.intersection = "march"
 //     bool kHasSteepShapes           some shape holds a user's type, or one marked [MayBeSteep]
 //     bool kHasLights                the scene has [lights]
-//     bool kHasLamps                 some object has an emission
+//     bool kHasAreaLights            some object has an emission
 //     bool kHasMirrors               some material is not marked [NoMirror]
 //     bool kHasTextures              some material or emission has a texture that is not a constant
 //     bool kHasImageTextures         some material or emission reads an image

@@ -10,7 +10,7 @@ struct SceneHeader
 {
     uint nodeCount;
     uint environmentQuad;
-    /// The emitters are the lights, then the sky, then the lamps.
+    /// The emitters are the lights, then the sky, then the area lights.
     uint lightCount;
     uint emitterCount;
     /// The size of a typical object, which sets the reach of the preview's occlusion.
@@ -26,7 +26,8 @@ struct Object
 {
     float3 position;
     /// 1 / scale for an object that is neither rotated nor stretched; otherwise 0, and the rows below apply.
-    float perScale;
+    float invScale;
+    /// A case of the generated switches, and where its record starts in the parameter buffer, in float4s ("quads").
     uint shapeType;
     uint shapeQuad;
     /// The march's, in object space.
@@ -44,12 +45,12 @@ struct Object
     /// Half of the shape's longest side, or the typical size if it has no end.
     float size;
     float3 rowZ;
-    /// Its field touches zero where there is no solid, as on a flush cut.
+    /// Its field has "skins": sheets on which it touches zero without changing sign, as on a flush cut.
     uint hasSkins;
     uint materialType;
     uint materialQuad;
     uint emissionType;
-    /// 0 if it does not glow.
+    /// 0 if it emits no light.
     uint emissionQuad;
     /// The slope of the field on most of the surface. Its rounding goes with that, and not with the steepest.
     float usualSlope;
@@ -74,20 +75,20 @@ struct Node
     }
 }
 
-/// A light, the sky or a lamp (an object that glows), with its column of an alias table for choosing among them.
+/// A light, the sky or an area light (an object with an emission), with its column of the alias table that picks one.
 struct Emitter
 {
     float probability;
     float aliasThreshold;
     uint alias;
-    /// `kNoObject` unless it is a lamp.
+    /// `kNoObject` unless it is an area light.
     int object;
     uint lightType;
     uint lightQuad;
     uint2 padding;
-    /// A lamp's box in the world, or the ball inside that box if the lamp is round.
+    /// An area light's box in the world, or the sphere inside that box if the light is round.
     float3 center;
-    uint isBall;
+    uint isSphere;
     /// Unit vectors, with the box's half size along each in w.
     float4 axisX;
     float4 axisY;
@@ -107,7 +108,7 @@ struct ObjectSpace
 
     static ObjectSpace of(int object)
     {
-        let k = objects[object].perScale;
+        let k = objects[object].invScale;
         var space = ObjectSpace(objects[object].position, float3x3(k, 0, 0, 0, k, 0, 0, 0, k));
         if (k == 0)
             space.objectFromWorld = float3x3(objects[object].rowX, objects[object].rowY, objects[object].rowZ);

@@ -49,7 +49,7 @@ struct CellSample
     float across;
 }
 
-/// Inverts a distribution, which keeps stratified numbers stratified. The guides leave a step or two to search.
+/// Inverts a distribution, which keeps stratified numbers stratified. The guide table leaves a step or two to search.
 CellSample sampleDistribution(uint start, uint cells, float u)
 {
     let slot = start + min(uint(u * cells), cells - 1);

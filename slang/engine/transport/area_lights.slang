@@ -1,11 +1,12 @@
-// Aiming at objects that glow. A field offers no way to pick points of its surface, so a path aims at the lamp's box
-// (or ball) and sees what it hits. Directions that this never picks are found by the BSDF alone, so any shape is right.
+// Sampling area lights, which are objects with an emission. A distance field offers no way to pick points of its
+// surface, so this samples a direction to the object's box (or sphere), and the shadow ray finds the point. Directions
+// that it never picks have a pdf of 0, and BSDF sampling covers them with an MIS weight of 1. So no shape is biased.
 
 import isograd;
 import engine.scene.tables;
 
-/// A direction towards a lamp's box, the distance at which it enters, and its density per solid angle.
-struct Aim
+/// A direction towards a light's box, the distance at which it enters, and its density per solid angle.
+struct DirectionSample
 {
     float3 direction;
     float distance;
@@ -13,23 +14,23 @@ struct Aim
     float pdf;
 }
 
-/// A lamp's box as one point sees it, in the box's own frame.
-struct BoxView
+/// Samples the faces of a light's box that one point sees, each uniformly by area. It works in the box's frame.
+struct BoxSampler
 {
     Frame frame;
     float3 halfSize;
     float3 eye;
-    /// The chance of picking the near face across each axis: roughly its solid angle.
-    float3 faceChance;
+    /// The probability of picking the near face across each axis: roughly its solid angle.
+    float3 faceProbability;
 
-    static BoxView of(Emitter lamp, float3 receiver)
+    static BoxSampler of(Emitter emitter, float3 receiver)
     {
-        let frame = Frame(lamp.axisX.xyz, lamp.axisY.xyz, lamp.axisZ.xyz);
-        let halfSize = float3(lamp.axisX.w, lamp.axisY.w, lamp.axisZ.w);
-        let eye = frame.toLocal(receiver - lamp.center);
+        let frame = Frame(emitter.axisX.xyz, emitter.axisY.xyz, emitter.axisZ.xyz);
+        let halfSize = float3(emitter.axisX.w, emitter.axisY.w, emitter.axisZ.w);
+        let eye = frame.toLocal(receiver - emitter.center);
         let height = max(abs(eye) - halfSize, 0);
-        let perDistance = rsqrt(square3(height) + square3(eye.yzx) + square3(eye.zxy) + kTinySquare);
-        let angle = (halfSize.yzx * perDistance) * (halfSize.zxy * perDistance) * (height * perDistance);
+        let invDistance = rsqrt(square3(height) + square3(eye.yzx) + square3(eye.zxy) + kTinySquare);
+        let angle = (halfSize.yzx * invDistance) * (halfSize.zxy * invDistance) * (height * invDistance);
         return { frame, halfSize, eye, angle / max(angle.x + angle.y + angle.z, 1e-30) };
     }
 
@@ -42,14 +43,14 @@ struct BoxView
     float density(float3 face, float3 direction, float distance)
     {
         let area = 4 * dot(face, halfSize.yzx * halfSize.zxy);
-        return dot(face, faceChance) * square(distance) / max(area * abs(dot(face, direction)), 1e-30);
+        return dot(face, faceProbability) * square(distance) / max(area * abs(dot(face, direction)), 1e-30);
     }
 
-    Aim sample(float2 u)
+    DirectionSample sample(float2 u)
     {
-        let before = float3(0, faceChance.x, faceChance.x + faceChance.y);
+        let before = float3(0, faceProbability.x, faceProbability.x + faceProbability.y);
         let face = u.x < before.y ? float3(1, 0, 0) : u.x < before.z ? float3(0, 1, 0) : float3(0, 0, 1);
-        let across = saturate((u.x - dot(face, before)) / max(dot(face, faceChance), 1e-30));
+        let across = saturate((u.x - dot(face, before)) / max(dot(face, faceProbability), 1e-30));
         let point = halfSize * (face * float3(sign(eye)) + face.zxy * (2 * across - 1) + face.yzx * (2 * u.y - 1));
         let distance = length(point - eye);
         let direction = (point - eye) / max(distance, 1e-18);
@@ -59,26 +60,27 @@ struct BoxView
     float pdf(float3 worldDirection)
     {
         let direction = frame.toLocal(worldDirection);
-        let perDirection = reciprocal(direction);
-        let entries = -eye * perDirection - halfSize * abs(perDirection);
+        let invDirection = reciprocal(direction);
+        let entries = -eye * invDirection - halfSize * abs(invDirection);
         let entry = largest(entries);
         let face = entries.x == entry ? float3(1, 0, 0) : entries.y == entry ? float3(0, 1, 0) : float3(0, 0, 1);
-        let exit = smallest(-eye * perDirection + halfSize * abs(perDirection));
+        let exit = smallest(-eye * invDirection + halfSize * abs(invDirection));
         return entry > 0 && entry <= exit * 1.000001 ? density(face, direction, entry) : 0;
     }
 }
 
-/// A lamp's ball as one point sees it: a cone of directions.
-struct BallView
+/// Samples the cone that a light's sphere subtends at one point, uniformly by solid angle.
+struct SphereSampler
 {
     float3 axis;
     float gap;
     float sineSquared;
 
-    static BallView of(Emitter lamp, float3 receiver)
+    static SphereSampler of(Emitter emitter, float3 receiver)
     {
-        let distance = max(length(lamp.center - receiver), 1e-18);
-        return { (lamp.center - receiver) / distance, distance - lamp.axisX.w, square(lamp.axisX.w / distance) };
+        let distance = max(length(emitter.center - receiver), 1e-18);
+        let radius = emitter.axisX.w;
+        return { (emitter.center - receiver) / distance, distance - radius, square(radius / distance) };
     }
 
     float oneMinusCosine()
@@ -91,7 +93,7 @@ struct BallView
         return gap > 0 ? 1 / (2 * kPi * oneMinusCosine()) : 0;
     }
 
-    Aim sample(float2 u)
+    DirectionSample sample(float2 u)
     {
         return { Frame.around(axis).toWorld(sampleCone(u, min(oneMinusCosine(), 1))), gap, density() };
     }
@@ -103,16 +105,16 @@ struct BallView
     }
 }
 
-Aim aimAtLamp(Emitter lamp, float3 receiver, float2 u)
+DirectionSample sampleAreaLight(Emitter emitter, float3 receiver, float2 u)
 {
-    if (lamp.isBall != 0)
-        return BallView.of(lamp, receiver).sample(u);
-    return BoxView.of(lamp, receiver).sample(u);
+    if (emitter.isSphere != 0)
+        return SphereSampler.of(emitter, receiver).sample(u);
+    return BoxSampler.of(emitter, receiver).sample(u);
 }
 
-float lampPdf(Emitter lamp, DRay ray)
+float areaLightPdf(Emitter emitter, DRay ray)
 {
-    if (lamp.isBall != 0)
-        return BallView.of(lamp, ray.origin).pdf(ray.direction);
-    return BoxView.of(lamp, ray.origin).pdf(ray.direction);
+    if (emitter.isSphere != 0)
+        return SphereSampler.of(emitter, ray.origin).pdf(ray.direction);
+    return BoxSampler.of(emitter, ray.origin).pdf(ray.direction);
 }

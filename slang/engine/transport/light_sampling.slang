@@ -1,5 +1,5 @@
-// Choosing a source of light for a path to aim at, and weighing the light that it finds by chance against that
-// (multiple importance sampling; Veach and Guibas, 1995).
+// Light sampling for next-event estimation, and the MIS weights of light that a BSDF sample finds instead (multiple
+// importance sampling; Veach and Guibas, 1995). An emitter is a light, the sky or an area light. See docs/theory.md.
 
 import isograd;
 import engine.scene.loading;
@@ -9,12 +9,13 @@ import engine.transport.area_lights;
 import scene_features;
 import scene_types;
 
-/// A sample of one emitter; its weight and density include the chance of choosing that one.
+/// A sample of one emitter; its weight and density include the probability of choosing that one.
 struct EmitterSample : IDifferentiable
 {
-    /// For a lamp, the distance is that of its box, and the weight lacks the radiance of the point that the ray hits.
+    /// For an area light, the distance is to its box, and the weight lacks the radiance, which the shadow ray finds.
     LightSample light;
-    no_diff int lamp;
+    /// `kNoObject` unless it is an area light.
+    no_diff int lightObject;
 }
 
 /// Slang finds the derivatives of a user's type, whose module is not imported here, only by way of the interface.
@@ -29,12 +30,13 @@ bool isSkySampled()
     return loadEnvironment(Fixed.at(sceneHeader[0].environmentQuad)).isSampled();
 }
 
-/// Whether there is anything to aim at. The compiler knows the answer.
+/// Whether there is any emitter to sample. The compiler knows the answer.
 bool hasEmitters()
 {
-    return kHasLights || kHasLamps || isSkySampled();
+    return kHasLights || kHasAreaLights || isSkySampled();
 }
 
+/// One look-up in the alias table.
 uint chooseEmitter(float u)
 {
     let count = sceneHeader[0].emitterCount;
@@ -48,10 +50,10 @@ EmitterSample sampleEmitter<S : IParameters>(S source, float3 receiver, no_diff 
     let index = chooseEmitter(u.z);
     let emitter = emitters[index];
     var light = LightSample(float3(0, 1, 0), kInfinity, float3(0), 0);
-    if (kHasLamps && emitter.object != kNoObject)
+    if (kHasAreaLights && emitter.object != kNoObject)
     {
-        let aim = aimAtLamp(emitter, detach(receiver), u.xy);
-        light = { aim.direction, aim.distance, float3(aim.pdf > 0 ? 1 / aim.pdf : 0), aim.pdf };
+        let sampled = sampleAreaLight(emitter, detach(receiver), u.xy);
+        light = { sampled.direction, sampled.distance, float3(sampled.pdf > 0 ? 1 / sampled.pdf : 0), sampled.pdf };
     }
     else if (kHasLights && index < sceneHeader[0].lightCount)
     {
@@ -65,51 +67,52 @@ EmitterSample sampleEmitter<S : IParameters>(S source, float3 receiver, no_diff 
         let radiance = radianceOf(loadEnvironment(source.record(sceneHeader[0].environmentQuad)), direction);
         light = { direction, kInfinity, radiance * (pdf > 0 ? 1 / pdf : 0), pdf };
     }
-    let chance = max(emitter.probability, 1e-30);
-    return { LightSample(light.direction, light.distance, light.weight / chance, light.pdf * chance), emitter.object };
+    let probability = max(emitter.probability, 1e-30);
+    return { LightSample(light.direction, light.distance, light.weight / probability, light.pdf * probability),
+             emitter.object };
 }
 
-/// The share that a ray keeps of what it finds, given the densities of the BSDF that picked it (0 for a camera, a
-/// mirror or clear glass, whose rays keep all) and of aiming.
-float chanceShare(float bsdfPdf, float aimPdf)
+/// The MIS weight of a BSDF sample that reaches an emitter. `bsdfPdf` is 0 for a camera ray or a specular bounce, which
+/// light sampling cannot produce, and whose weight is therefore 1.
+float bsdfMisWeight(float bsdfPdf, float lightPdf)
 {
-    return bsdfPdf > 0 && aimPdf > 0 ? powerHeuristic(bsdfPdf, aimPdf) : 1;
+    return bsdfPdf > 0 && lightPdf > 0 ? powerHeuristic(bsdfPdf, lightPdf) : 1;
 }
 
-/// That share for a ray that hits an object.
-float lampShare(int object, DRay ray, float bsdfPdf)
+/// That weight for a ray that hits an object.
+float areaLightMisWeight(int object, DRay ray, float bsdfPdf)
 {
     let index = objects[object].emitter;
-    if (!kHasLamps || index < 0)
+    if (!kHasAreaLights || index < 0)
         return 1;
-    return chanceShare(bsdfPdf, emitters[index].probability * lampPdf(emitters[index], ray));
+    return bsdfMisWeight(bsdfPdf, emitters[index].probability * areaLightPdf(emitters[index], ray));
 }
 
-/// What a ray keeps of the sky.
+/// The sky's radiance along a ray that leaves the scene, times its MIS weight.
 [Differentiable]
-float3 skyLight<S : IParameters>(S source, float3 direction, no_diff float bsdfPdf)
+float3 skyRadiance<S : IParameters>(S source, float3 direction, no_diff float bsdfPdf)
 {
     let fixedSky = no_diff loadEnvironment(Fixed.at(sceneHeader[0].environmentQuad));
-    var share = 1.0;
+    var misWeight = 1.0;
     if (isSkySampled())
-        share = no_diff chanceShare(bsdfPdf, emitters[sceneHeader[0].lightCount].probability *
-                                                 no_diff fixedSky.pdf(detach(direction)));
-    return share * radianceOf(loadEnvironment(source.record(sceneHeader[0].environmentQuad)), direction);
+        misWeight = no_diff bsdfMisWeight(bsdfPdf, emitters[sceneHeader[0].lightCount].probability *
+                                                   no_diff fixedSky.pdf(detach(direction)));
+    return misWeight * radianceOf(loadEnvironment(source.record(sceneHeader[0].environmentQuad)), direction);
 }
 
-/// What a ray that leaves the scene keeps of one light, such as a sun with a size.
+/// The same for one light, such as a sun with a size.
 [Differentiable]
-float3 distantLight<S : IParameters>(S source, uint index, float3 direction, no_diff float bsdfPdf)
+float3 distantLightRadiance<S : IParameters>(S source, uint index, float3 direction, no_diff float bsdfPdf)
 {
     let seen = lightAlong(emitters[index].lightType, source.record(emitters[index].lightQuad), direction);
-    return seen.radiance * no_diff chanceShare(bsdfPdf, emitters[index].probability * seen.pdf);
+    return seen.radiance * no_diff bsdfMisWeight(bsdfPdf, emitters[index].probability * seen.pdf);
 }
 
-/// All that a ray keeps when it leaves the scene.
-float3 escapedLight(float3 direction, float bsdfPdf)
+/// The sum of those over the sky and all lights.
+float3 escapedRadiance(float3 direction, float bsdfPdf)
 {
-    var radiance = skyLight(Fixed.at(0), direction, bsdfPdf);
+    var radiance = skyRadiance(Fixed.at(0), direction, bsdfPdf);
     for (uint index = 0; kHasLights && index < sceneHeader[0].lightCount; ++index)
-        radiance += distantLight(Fixed.at(0), index, direction, bsdfPdf);
+        radiance += distantLightRadiance(Fixed.at(0), index, direction, bsdfPdf);
     return radiance;
 }

@@ -1,4 +1,5 @@
-// The path tracer: one segment at a time, so that a kernel can stop and go on anywhere.
+// The path tracer: one segment at a time, so that a kernel can stop and go on anywhere. Each vertex takes one light
+// sample (next-event estimation) and one BSDF sample, combined by MIS. docs/theory.md has the equations.
 
 import isograd;
 import engine.geometry.footprint;
@@ -18,35 +19,36 @@ static const float kPathFootprint = 0.125;
 static const bool kPathsHaveFootprints = kHasImageTextures && kFiltering != Filtering.None;
 
 /// Russian roulette spares this many bounces, which carry most of the light.
-static const uint kCertainBounces = 3;
+static const uint kBouncesBeforeRoulette = 3;
 
-/// The ray that tests whether a vertex sees the emitter that it aimed at.
-Hit traceAimed(DRay ray, EmitterSample aimed)
+/// Tests whether a vertex sees the emitter that it sampled. For an area light, this also finds the point on it.
+Hit traceShadowRay(DRay ray, EmitterSample emitterSample)
 {
-    return trace(ray, aimed.lamp == kNoObject ? aimed.light.distance : kInfinity, aimed.light.distance);
+    let distance = emitterSample.light.distance;
+    return trace(ray, emitterSample.lightObject == kNoObject ? distance : kInfinity, distance);
 }
 
-/// The light that arrives along that ray, for each unit of the sample's weight. `lamp` is the sample's.
-float3 aimedLight(DRay ray, int lamp, Hit hit)
+/// What that test multiplies the sample's weight by: 0 if it is occluded, an area light's radiance, or else 1.
+float3 shadowRayRadiance(DRay ray, int lightObject, Hit hit)
 {
-    if (hit.object != lamp)
+    if (hit.object != lightObject)
         return float3(0);
-    if (!kHasLamps || lamp == kNoObject)
+    if (!kHasAreaLights || lightObject == kNoObject)
         return float3(1);
     var surface = surfaceAt(hit.object, ray, hit.t);
-    // The ray came from outside the lamp's box. Saying so spares a plain lamp its normal.
+    // The ray came from outside the light's box. Saying so spares an untextured light its normal.
     surface.normal = -ray.direction;
-    return emitted(Fixed.at(0), hit.object, surface, ray.direction);
+    return emittedRadiance(Fixed.at(0), hit.object, surface, ray.direction);
 }
 
 struct Path
 {
     DRay ray;
-    /// The density with which the ray was picked; 0 after the camera, a mirror or clear glass.
+    /// The BSDF's density for the ray, for MIS; 0 after the camera or a specular bounce.
     float pdf;
     float3 throughput;
-    /// Undoes the change of radiance inside glass, which should not sway the roulette.
-    float etaSquared;
+    /// Undoes the change of radiance inside glass, which should not sway Russian roulette.
+    float etaScale;
     float3 radiance;
     /// Scattering events so far.
     uint bounce;
@@ -67,25 +69,25 @@ struct Path
         return path;
     }
 
-    /// Traces the ray and scatters it. Returns false when the path has ended. A lamp that it hits is weighed as though
-    /// `sharedAs` had hit it, which is the ray itself unless this path stands in for another.
+    /// Traces the ray and scatters it. Returns false when the path has ended. An area light that it hits gets the MIS
+    /// weight of `misRay`, which is the ray itself unless this path stands in for another across an edge.
     [mutating]
-    bool advance(Sampler sampler, uint maxBounces, DRay sharedAs)
+    bool advance(Sampler sampler, uint maxBounces, DRay misRay)
     {
-        // Without lamps, the last ray asks only whether it reaches the sky.
-        let hit = trace(ray, kInfinity, !kHasLamps && bounce == maxBounces ? kInfinity : 0);
+        // Without area lights, the last ray asks only whether it reaches the sky.
+        let hit = trace(ray, kInfinity, !kHasAreaLights && bounce == maxBounces ? kInfinity : 0);
         if (!hit.exists())
         {
-            radiance += throughput * escapedLight(ray.direction, pdf);
+            radiance += throughput * escapedRadiance(ray.direction, pdf);
             return false;
         }
         var surface = surfaceAt(hit.object, ray, hit.t);
         if (kPathsHaveFootprints)
             surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
-        if (kHasLamps && objects[hit.object].emissionQuad != 0)
+        if (kHasAreaLights && objects[hit.object].emissionQuad != 0)
         {
-            radiance += throughput * emitted(Fixed.at(0), hit.object, surface, ray.direction) *
-                        lampShare(hit.object, sharedAs, pdf);
+            radiance += throughput * emittedRadiance(Fixed.at(0), hit.object, surface, ray.direction) *
+                        areaLightMisWeight(hit.object, misRay, pdf);
         }
         if (bounce == maxBounces)
             return false;
@@ -97,30 +99,33 @@ struct Path
     {
         let vertex = shadeVertex(Fixed.at(0), object, surface.position, surface.normal, surface.at, ray.direction, u,
                                  false);
-        let aimedRay = surface.spawn(vertex.aimed.light.direction);
-        let aimedWeight = throughput * vertex.aimed.light.weight;
+        let shadowRay = surface.spawn(vertex.emitterSample.light.direction);
+        let lightWeight = throughput * vertex.emitterSample.light.weight;
 
         if (kPathsHaveFootprints)
         {
-            if (vertex.onward.pdf == 0)
-                differentials = bendDifferentials(object, surface, ray, differentials, vertex.onward.eta);
+            if (vertex.bsdfSample.pdf == 0)
+                differentials = specularDifferentials(object, surface, ray, differentials, vertex.bsdfSample.eta);
             else
                 differentials = RayDifferentials();
         }
-        ray = surface.spawn(vertex.onward.wi);
-        pdf = vertex.onward.pdf;
-        throughput *= vertex.onward.weight;
-        etaSquared *= square(vertex.onward.eta);
-        let goesOn = survives(u.roulette());
+        ray = surface.spawn(vertex.bsdfSample.wi);
+        pdf = vertex.bsdfSample.pdf;
+        throughput *= vertex.bsdfSample.weight;
+        etaScale *= square(vertex.bsdfSample.eta);
+        let continues = survivesRoulette(u.roulette());
 
-        if (hasEmitters() && any(aimedWeight != 0))
-            radiance += aimedWeight * aimedLight(aimedRay, vertex.aimed.lamp, traceAimed(aimedRay, vertex.aimed));
-        return goesOn;
+        if (hasEmitters() && any(lightWeight != 0))
+        {
+            let hit = traceShadowRay(shadowRay, vertex.emitterSample);
+            radiance += lightWeight * shadowRayRadiance(shadowRay, vertex.emitterSample.lightObject, hit);
+        }
+        return continues;
     }
 
     /// Counts a bounce, and plays Russian roulette.
     [mutating]
-    bool survives(float u)
+    bool survivesRoulette(float u)
     {
         // A weight that is no number spoils the sample, where it will be noticed.
         if (!isFinite(throughput) || (any(throughput != 0) && !isFinite(ray.direction)))
@@ -128,9 +133,9 @@ struct Path
             radiance = float3(asfloat(0x7fc00000));
             return false;
         }
-        let strength = largest(abs(throughput)) * etaSquared;
-        let chance = ++bounce > kCertainBounces ? min(strength, 1) : 1;
-        throughput *= 1 / max(chance, 1e-30);
-        return strength > 0 && u < chance;
+        let maxThroughput = largest(abs(throughput)) * etaScale;
+        let survival = ++bounce > kBouncesBeforeRoulette ? min(maxThroughput, 1) : 1;
+        throughput *= 1 / max(survival, 1e-30);
+        return maxThroughput > 0 && u < survival;
     }
 }

@@ -9,10 +9,10 @@ import scene_types;
 /// The two rays that leave a vertex, and what each multiplies the light it finds by.
 struct Vertex : IDifferentiable
 {
-    /// Towards an emitter. The weight includes the BSDF and the share that importance sampling gives this ray.
-    EmitterSample aimed;
-    /// On along the path; `wi` is in the world here.
-    BsdfSample onward;
+    /// For next-event estimation. The weight includes the BSDF, the cosine and the MIS weight.
+    EmitterSample emitterSample;
+    /// Continues the path; `wi` is in the world here.
+    BsdfSample bsdfSample;
 }
 
 /// The random numbers of one vertex.
@@ -27,7 +27,7 @@ struct VertexSample
         return { sampler.draw(2 + 2 * bounce), sampler.draw(3 + 2 * bounce) };
     }
 
-    /// One more number, which needs no stratification.
+    /// One more number, for Russian roulette, which needs no stratification.
     float roulette()
     {
         return (hash(asuint(bsdf.x) ^ hash(asuint(bsdf.y))) >> 8) / 16777216.0;
@@ -39,45 +39,47 @@ struct Scatter : IMaterialQuery<Vertex>
     TexturePoint at;
     Frame frame;
     float3 wo;
-    EmitterSample aimed;
+    EmitterSample emitterSample;
     no_diff float3 u;
-    no_diff bool pinsDirections;
+    no_diff bool detachesSampling;
 
     [Differentiable]
     Vertex ask<M : IMaterial>(M material)
     {
         let bsdf = material.bsdf(at);
 
-        var light = aimed.light;
+        var light = emitterSample.light;
         if (hasEmitters())
         {
             let wi = frame.toLocal(light.direction);
-            let share = light.pdf > 0 ? no_diff powerHeuristic(light.pdf, no_diff bsdf.pdf(wo, wi)) : 1;
-            light.weight = light.weight * bsdf.eval(wo, wi) * share;
+            let misWeight = light.pdf > 0 ? no_diff powerHeuristic(light.pdf, no_diff bsdf.pdf(wo, wi)) : 1;
+            light.weight = light.weight * bsdf.eval(wo, wi) * misWeight;
         }
 
         let sampled = bsdf.sample(wo, u);
         var direction = frame.toWorld(sampled.wi);
         var weight = sampled.weight;
-        if (pinsDirections && sampled.pdf > 0)
+        if (detachesSampling && sampled.pdf > 0)
         {
             direction = detach(direction);
             weight = bsdf.eval(wo, frame.toLocal(direction)) / sampled.pdf;
         }
-        return { EmitterSample(light, aimed.lamp), BsdfSample(direction, weight, sampled.pdf, sampled.eta) };
+        return { EmitterSample(light, emitterSample.lightObject),
+                 BsdfSample(direction, weight, sampled.pdf, sampled.eta) };
     }
 }
 
-/// With `pinsDirections`, a random direction stays fixed in the world as parameters change, and its weight changes in
-/// its place. The values are the same, but only then do the two rays' shares add up in a derivative too.
+/// With `detachesSampling`, a sampled direction and its pdf stay fixed in the world as parameters change, and only the
+/// BSDF's value has a derivative. The values are the same, but only then do the MIS weights add up to 1 in a derivative
+/// too. A specular direction always moves.
 [Differentiable]
 Vertex shadeVertex<S : IParameters>(S source, int object, float3 position, float3 normal, TexturePoint at,
-                                    float3 incoming, VertexSample u, bool pinsDirections)
+                                    float3 incoming, VertexSample u, bool detachesSampling)
 {
-    var aimed = EmitterSample(LightSample(normal, kInfinity, float3(0), 0), kNoObject);
+    var emitterSample = EmitterSample(LightSample(normal, kInfinity, float3(0), 0), kNoObject);
     if (hasEmitters())
-        aimed = sampleEmitter(source, position, u.emitter);
+        emitterSample = sampleEmitter(source, position, u.emitter);
     let frame = Frame.around(normal);
-    let query = Scatter(at, frame, frame.toLocal(-incoming), aimed, u.bsdf, pinsDirections);
+    let query = Scatter(at, frame, frame.toLocal(-incoming), emitterSample, u.bsdf, detachesSampling);
     return withMaterial<Vertex>(objects[object].materialType, source.record(objects[object].materialQuad), query);
 }

@@ -8,7 +8,7 @@ import isograd.sampling.warps;
 static const float kNearPole = 1e-7;
 
 /// A sky from a latitude-longitude picture. Its top row is +y, its centre column looks along -z, and +x is at three
-/// quarters of its width. Paths aim at its bright parts.
+/// quarters of its width. It is importance sampled.
 struct ImageSky : IEnvironment
 {
     /// An EXR, HDR, PFM, PNG, JPEG, TIFF or WebP file.

@@ -53,7 +53,7 @@ struct PartSurvey
     int first;
     int last;
     /// The logarithm of the derivative by the first. The product itself can underflow along a chain of parts.
-    float logShare;
+    float logWeight;
 
     static PartSurvey of<P : IParts>(P parts, float3 p, float radius, Joint joint, Combination combination)
     {
@@ -65,7 +65,7 @@ struct PartSurvey
             survey.distance = joined.distance;
             survey.first = joined.byFirst == 0 ? i : survey.first;
             survey.last = joined.byFirst < 1 ? i : survey.last;
-            survey.logShare = joined.byFirst == 0 ? 0 : survey.logShare + log2(joined.byFirst);
+            survey.logWeight = joined.byFirst == 0 ? 0 : survey.logWeight + log2(joined.byFirst);
         }
         return survey;
     }
@@ -76,7 +76,7 @@ struct PartWeights
 {
     PartSurvey survey;
     float distance = 1e18;
-    float logShare = 0;
+    float logWeight = 0;
     /// The derivative by the radius, of the joints passed so far.
     float byRadius = 0;
 
@@ -89,11 +89,11 @@ struct PartWeights
             return outerSign * sign;
         let joined = Joined.of(distance, sign * parts.dist(index, p), radius, joint);
         distance = joined.distance;
-        logShare += joined.byFirst == 0 ? 0 : log2(joined.byFirst);
+        logWeight += joined.byFirst == 0 ? 0 : log2(joined.byFirst);
         // What the later joints leave of this one.
-        let share = outerSign * exp2(survey.logShare - logShare);
-        byRadius += share * joined.byRadius;
-        return share * sign * (1 - joined.byFirst);
+        let weight = outerSign * exp2(survey.logWeight - logWeight);
+        byRadius += weight * joined.byRadius;
+        return weight * sign * (1 - joined.byFirst);
     }
 }
 

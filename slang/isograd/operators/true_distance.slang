@@ -180,7 +180,7 @@ struct NearestSearch
 
         let taps = gathered;
         let wasPlane = tapCount == 4;
-        aim(wasPlane ? center : taps.xyz, planeRadius(p, depth), 4);
+        placeTaps(wasPlane ? center : taps.xyz, planeRadius(p, depth), 4);
         if (wasPlane)
             return takePlane(taps.xyz, taps.w);
         corner = {};
@@ -190,7 +190,7 @@ struct NearestSearch
     }
 
     [mutating]
-    void aim(float3 at, float tapRadius, int count)
+    void placeTaps(float3 at, float tapRadius, int count)
     {
         center = at;
         radius = tapRadius;
@@ -250,7 +250,7 @@ struct NearestSearch
         if (hasLookedAround || best.distance < 1.005 * rough.distance)
             return false;
         hasLookedAround = true;
-        aim(p, 1.25 * min(best.distance, 1.2 * depth), 14);
+        placeTaps(p, 1.25 * min(best.distance, 1.2 * depth), 14);
         return true;
     }
 

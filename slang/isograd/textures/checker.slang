@@ -18,8 +18,8 @@ struct Checker<E : ITexture, O : ITexture> : ITexture
     [Differentiable]
     float3 evaluate(TexturePoint at)
     {
-        let evenShare = projectPattern(EvenSquares(size), at).x;
-        return scale * (even.evaluate(at) * evenShare + odd.evaluate(at) * (1 - evenShare));
+        let evenWeight = projectPattern(EvenSquares(size), at).x;
+        return scale * (even.evaluate(at) * evenWeight + odd.evaluate(at) * (1 - evenWeight));
     }
 }
 

@@ -23,8 +23,8 @@ struct Noise<L : ITexture, H : ITexture> : ITexture
     float3 evaluate(TexturePoint at)
     {
         let width = max(norm(at.footprint.dpdx / size), norm(at.footprint.dpdy / size));
-        let highShare = saturate(0.5 + 0.7 * contrast * fractalNoise(at.position / size, octaves, width));
-        return scale * (low.evaluate(at) * (1 - highShare) + high.evaluate(at) * highShare);
+        let highWeight = saturate(0.5 + 0.7 * contrast * fractalNoise(at.position / size, octaves, width));
+        return scale * (low.evaluate(at) * (1 - highWeight) + high.evaluate(at) * highWeight);
     }
 }
 
