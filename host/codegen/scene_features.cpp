@@ -44,13 +44,13 @@ std::string generateSceneFeatures(const Scene& scene) {
     constexpr std::array kFilterings{"Autodiff", "Neighbours", "None"};
     const RenderSettings& render = scene.render;
     return fmt::format("import isograd;\n"
-                       "__exported import engine.options;\n"
+                       "__exported import engine.scene.options;\n"
                        "static const NormalMethod kNormalMethod = NormalMethod.{};\n"
                        "static const Filtering kFiltering = Filtering.{};\n"
                        "static const bool kAlwaysMarch = {};\n"
                        "static const bool kHasSteepShapes = {};\n"
                        "static const bool kHasLights = {};\n"
-                       "static const bool kHasLamps = {};\n"
+                       "static const bool kHasAreaLights = {};\n"
                        "static const bool kHasMirrors = {};\n"
                        "static const bool kHasTextures = {};\n"
                        "static const bool kHasImageTextures = {};\n",

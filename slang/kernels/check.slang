@@ -1,8 +1,8 @@
 // The measurements behind `isograd check`. host/check chooses the points and judges the results.
 
 import isograd;
-import engine.loading;
-import engine.loop_limit;
+import engine.dispatch.loop_limit;
+import engine.scene.loading;
 import scene_types;
 
 /// A point, and one number to vary there.
@@ -147,7 +147,8 @@ struct ClaimsQuery : IShapeQuery<Claims>
         {
             claims.hasHit = 1;
             claims.hit = t;
-            claims.marched = march(shape, ray, Span(0, probe.far), MarchSettings(probe.tolerance, 0, 1, probe.far / 8)).t;
+            claims.marched =
+                march(shape, ray, Span(0, probe.far), MarchSettings(probe.tolerance, 0, 1, probe.far / 8)).t;
         }
         return claims;
     }

@@ -2,11 +2,11 @@
 // An object's field is its shape's, times the least of its scales.
 
 import isograd;
+import engine.dispatch.loop_limit;
 import engine.gradients.tracked;
-import engine.loading;
-import engine.loop_limit;
-import engine.parameters;
-import engine.tables;
+import engine.scene.loading;
+import engine.scene.parameters;
+import engine.scene.tables;
 import scene_types;
 
 StructuredBuffer<int> chosenObjects;
@@ -85,7 +85,8 @@ void findGradients(uint3 thread: SV_DispatchThreadID, uniform Query query)
     let nearest = nearestObject(query, p);
     let object = nearest.object;
     let space = ObjectSpace.of(object);
-    let local = withShape<float3>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), Gradient(space.point(p)));
+    let local =
+        withShape<float3>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), Gradient(space.point(p)));
     samples[thread.x] = float4(space.worldGradient(local) * objects[object].leastScale, nearest.distance);
     reportCutLoops();
 }

@@ -1,14 +1,14 @@
 // What the ray through each pixel's centre hits: for `--aov` and the viewer.
 
 import isograd;
-import engine.film;
-import engine.footprint;
-import engine.loop_limit;
-import engine.parameters;
-import engine.preview;
-import engine.surface;
-import engine.trace;
-import engine.view;
+import engine.dispatch.film;
+import engine.dispatch.loop_limit;
+import engine.geometry.footprint;
+import engine.geometry.surface;
+import engine.geometry.trace;
+import engine.preview.preview;
+import engine.scene.parameters;
+import engine.scene.view;
 
 /// The world's unit normal and the distance along the ray; zeros for a miss.
 RWStructuredBuffer<float4> normalAndDepth;
@@ -32,9 +32,9 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
         var surface = surfaceAt(hit.object, ray, hit.t);
         let differentials = cameraDifferentials(band.view, point, float2(0), 1);
         surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
-        let look = glanceAt(hit.object, surface, ray.direction).look;
+        let appearance = previewMaterialAt(hit.object, surface, ray.direction).appearance;
         geometry = float4(surface.normal, hit.t);
-        identity = float4(saturate(look.diffuse + look.specular + look.transmission), hit.object + 1);
+        identity = float4(saturate(appearance.diffuse + appearance.specular + appearance.transmission), hit.object + 1);
     }
     let index = band.index(thread.xy);
     normalAndDepth[index] = geometry;
