@@ -187,9 +187,9 @@ TEST_CASE("tracks write numbers") {
 TEST_CASE("every built-in type can be staged, and its defaults are within its limits") {
     const Scene empty = sceneFrom("");
     for (const TypeDescription& type : describeCatalog(*empty.catalog)) {
-        INFO(type.type->name);
+        INFO(type.structName);
         CHECK(type.obstacle.empty());
-        const SceneSource source{.file = type.type->name};
+        const SceneSource source{.file = type.structName};
         if (std::ranges::count(type.fields, "file", &FieldDescription::type) > 0) {
             CHECK_THROWS_WITH(sceneFrom(source), Contains("the name of an image file"));
             continue;
@@ -197,7 +197,7 @@ TEST_CASE("every built-in type can be staged, and its defaults are within its li
         Scene scene = sceneFrom(source);
         CHECK(scene.isStaged);
         CHECK(std::ranges::any_of(scene.layouts,
-                                  [&](const auto& layout) { return layout->structName == type.type->slangName; }));
+                                  [&](const auto& layout) { return layout->structName == type.structName; }));
         for (const auto& [path, numbers] : allNumbers(scene))
             CHECK_NOTHROW(scene.set(path, numbers));
     }
