@@ -5,7 +5,7 @@ target_include_directories(isograd_public_headers INTERFACE ${PROJECT_SOURCE_DIR
 isograd_layer(base     PUBLIC isograd_public_headers fmt::fmt isograd_glm nlohmann_json::nlohmann_json Threads::Threads
                        PRIVATE PkgConfig::xxhash)
 isograd_layer(platform ABOVE base PRIVATE ${CMAKE_DL_LIBS})
-isograd_layer(gpu      ABOVE platform PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+isograd_layer(gpu      ABOVE platform PRIVATE Vulkan::Headers SPIRV-Headers::SPIRV-Headers ${CMAKE_DL_LIBS})
 isograd_layer(compiler ABOVE platform)
 isograd_layer(image    ABOVE platform PRIVATE PkgConfig::stb OpenEXR::OpenEXR PkgConfig::codecs)
 isograd_layer(scene    ABOVE compiler image PRIVATE PkgConfig::toml)
@@ -15,9 +15,9 @@ isograd_layer(program  ABOVE gpu codegen)
 isograd_layer(render   ABOVE program io)
 isograd_layer(check    ABOVE program io)
 isograd_layer(export   ABOVE program)
-isograd_layer(mesh     ABOVE program)
+isograd_layer(mesh     ABOVE program PRIVATE Eigen3::Eigen)
 isograd_layer(diff     ABOVE render)
-isograd_layer(optimize ABOVE diff)
+isograd_layer(optimize ABOVE diff PRIVATE Eigen3::Eigen)
 isograd_layer(farm     ABOVE render)
 isograd_layer(api      ABOVE check export farm mesh optimize)
 
@@ -55,10 +55,11 @@ foreach(folder slang examples)
     file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/isograd ${PROJECT_SOURCE_DIR}/${folder})
     file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/isograd/${folder} SYMBOLIC)
 endforeach()
+configure_file(${ISOGRAD_FONT} ${PROJECT_BINARY_DIR}/share/isograd/fonts/DejaVuSans.ttf COPYONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS compiler/worker/*.cpp)
 add_executable(isograd_worker ${sources})
-target_link_libraries(isograd_worker PRIVATE isograd_compiler isograd_slang)
+target_link_libraries(isograd_worker PRIVATE isograd_compiler isograd_slang SPIRV-Headers::SPIRV-Headers)
 set_target_properties(isograd_worker PROPERTIES OUTPUT_NAME isograd-slang BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd)
 
@@ -70,7 +71,7 @@ add_custom_target(isograd_modules DEPENDS modules.stamp)
 add_dependencies(isograd_program isograd_modules)
 
 if(ISOGRAD_BUILD_PROGRAM)
-    isograd_layer(linking ABOVE program PRIVATE SPIRV-Tools-link SPIRV-Tools-opt)
+    isograd_layer(linking ABOVE program PRIVATE SPIRV-Headers::SPIRV-Headers SPIRV-Tools-link SPIRV-Tools-opt)
     isograd_layer(viewer ABOVE optimize linking FOLDERS model picture window panels
                          PRIVATE isograd_imgui glfw Vulkan::Vulkan)
 
