@@ -1,6 +1,6 @@
 #include "compiler/worker/spirv.h"
 
-#include "compiler/spirv_instructions.h"
+#include "base/spirv_instructions.h"
 
 #include <map>
 
@@ -11,9 +11,9 @@ using namespace spirv;
 std::set<SetAndBinding> bindingsIn(const std::vector<uint32_t>& spirv) {
     std::map<uint32_t, SetAndBinding> variables;
     for (const Instruction words : instructionsOf(spirv)) {
-        if (opcode(words) == kOpDecorate && words[2] == kDescriptorSet)
+        if (opcode(words) == spv::OpDecorate && words[2] == spv::DecorationDescriptorSet)
             variables[words[1]].first = words[3];
-        if (opcode(words) == kOpDecorate && words[2] == kBinding)
+        if (opcode(words) == spv::OpDecorate && words[2] == spv::DecorationBinding)
             variables[words[1]].second = words[3];
     }
     std::set<SetAndBinding> places;
@@ -23,14 +23,17 @@ std::set<SetAndBinding> bindingsIn(const std::vector<uint32_t>& spirv) {
 }
 
 std::vector<uint32_t> withKnownImageFormats(const std::vector<uint32_t>& spirv) {
+    // The "Sampled" operand of an image type has no names.
+    constexpr uint32_t kUsedForStorage = 2;
     std::vector<uint32_t> result(spirv.begin(), spirv.begin() + kHeaderWords);
     for (const Instruction words : instructionsOf(spirv)) {
-        if (opcode(words) == kOpCapability && (words[1] == kReadWithoutFormat || words[1] == kWriteWithoutFormat))
+        if (opcode(words) == spv::OpCapability && (words[1] == spv::CapabilityStorageImageReadWithoutFormat ||
+                                                   words[1] == spv::CapabilityStorageImageWriteWithoutFormat))
             continue;
         const size_t start = result.size();
         result.insert(result.end(), words.begin(), words.end());
-        if (opcode(words) == kOpTypeImage && words[7] == kUsedForStorage && words[8] == kUnknownFormat)
-            result[start + 8] = kRgba32f;
+        if (opcode(words) == spv::OpTypeImage && words[7] == kUsedForStorage && words[8] == spv::ImageFormatUnknown)
+            result[start + 8] = spv::ImageFormatRgba32f;
     }
     return result;
 }
