@@ -1,7 +1,8 @@
 #include "optimize/least_squares.h"
 
+#include <Eigen/Cholesky>
+
 #include <algorithm>
-#include <cmath>
 
 namespace isograd {
 namespace {
@@ -13,30 +14,17 @@ constexpr int kLimitPasses = 6;
 
 } // namespace
 
-std::optional<Vector> solveSymmetric(Matrix matrix, Vector rightSide) {
-    const size_t n = rightSide.size();
-    // Cholesky's factor replaces the lower triangle.
-    for (size_t i = 0; i < n; ++i) {
-        for (size_t j = 0; j <= i; ++j) {
-            double rest = matrix[i][j];
-            for (size_t k = 0; k < j; ++k)
-                rest -= matrix[i][k] * matrix[j][k];
-            if (i == j && !(rest > 0))
-                return std::nullopt;
-            matrix[i][j] = i == j ? std::sqrt(rest) : rest / matrix[j][j];
-        }
-    }
-    for (size_t i = 0; i < n; ++i) {
-        for (size_t k = 0; k < i; ++k)
-            rightSide[i] -= matrix[i][k] * rightSide[k];
-        rightSide[i] /= matrix[i][i];
-    }
-    for (size_t i = n; i-- > 0;) {
-        for (size_t k = i + 1; k < n; ++k)
-            rightSide[i] -= matrix[k][i] * rightSide[k];
-        rightSide[i] /= matrix[i][i];
-    }
-    return rightSide;
+std::optional<Vector> solveSymmetric(const Matrix& matrix, const Vector& rightSide) {
+    const auto n = static_cast<Eigen::Index>(rightSide.size());
+    Eigen::MatrixXd dense(n, n);
+    for (Eigen::Index i = 0; i < n; ++i)
+        dense.row(i) = Eigen::RowVectorXd::Map(matrix[i].data(), n);
+    const Eigen::LLT<Eigen::MatrixXd> cholesky(dense);
+    // Eigen takes a NaN for positive.
+    if (cholesky.info() != Eigen::Success || cholesky.matrixLLT().diagonal().hasNaN())
+        return std::nullopt;
+    const Eigen::VectorXd solution = cholesky.solve(Eigen::VectorXd::Map(rightSide.data(), n));
+    return Vector(solution.begin(), solution.end());
 }
 
 QuadraticModel::QuadraticModel(size_t size) : gradient(size), curvature(size, Vector(size)), noise(curvature) {}

@@ -12,7 +12,7 @@ using Vector = std::vector<double>;
 using Matrix = std::vector<Vector>;
 
 /// Solves `matrix` x = `rightSide` for a symmetric matrix. Gives nothing unless that is positive definite.
-std::optional<Vector> solveSymmetric(Matrix matrix, Vector rightSide);
+std::optional<Vector> solveSymmetric(const Matrix& matrix, const Vector& rightSide);
 
 /// A loss near a point: it changes by about 2 gradient . step + step . curvature step (Gauss-Newton).
 struct QuadraticModel {
