@@ -1,7 +1,6 @@
 #include "image/label.h"
 
 #include "image/color.h"
-#include "image/stroke_font.h"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -16,28 +15,8 @@ namespace {
 constexpr float kSmallestSize = 11;
 
 // As fractions of the text's size.
-constexpr float kPenRadius = 0.045F;
 constexpr float kPlatePadding = 0.4F;
 constexpr float kPlateHeight = 1.3F;
-
-/// The pixels of an image that a rectangle touches.
-struct PixelRange {
-    PixelRange(const Image& image, glm::vec2 low, glm::vec2 high) {
-        const glm::vec2 size(image.width(), image.height());
-        begin = glm::clamp(glm::floor(low), glm::vec2(0), size);
-        end = glm::clamp(glm::ceil(high), glm::vec2(0), size);
-    }
-
-    template <typename Visit>
-    void forEach(Visit visit) const {
-        for (int y = begin.y; y < end.y; ++y)
-            for (int x = begin.x; x < end.x; ++x)
-                visit(x, y, glm::vec2(x, y) + 0.5F);
-    }
-
-    glm::ivec2 begin{};
-    glm::ivec2 end{};
-};
 
 /// Blends sRGB codes, as type is blended: in linear light, thin strokes look bold when light and faint when dark.
 void paint(glm::vec4& pixel, glm::vec3 color, float coverage) {
@@ -50,24 +29,20 @@ void paint(glm::vec4& pixel, glm::vec3 color, float coverage) {
     pixel.a = std::lerp(pixel.a, 1.0F, coverage);
 }
 
-float coverageAt(float signedDistance) {
-    return std::clamp(0.5F - signedDistance, 0.0F, 1.0F);
-}
-
-float distanceToSegment(glm::vec2 point, glm::vec2 from, glm::vec2 to) {
-    const glm::vec2 along = to - from;
-    const float t = from == to ? 0 : std::clamp(glm::dot(point - from, along) / glm::dot(along, along), 0.0F, 1.0F);
-    return glm::distance(point, from + t * along);
-}
-
 void drawPlate(Image& image, glm::vec2 low, glm::vec2 high, float cornerRadius) {
     constexpr float kOpacity = 0.72F;
     const glm::vec2 centre = (low + high) / 2.0F;
     const glm::vec2 core = high - centre - cornerRadius;
-    PixelRange(image, low, high).forEach([&](int x, int y, glm::vec2 point) {
-        const float distance = glm::length(glm::max(glm::abs(point - centre) - core, 0.0F)) - cornerRadius;
-        paint(image.at(x, y), glm::vec3(0), kOpacity * coverageAt(distance));
-    });
+    const glm::vec2 size(image.width(), image.height());
+    const glm::ivec2 begin = glm::clamp(glm::floor(low), glm::vec2(0), size);
+    const glm::ivec2 end = glm::clamp(glm::ceil(high), glm::vec2(0), size);
+    for (int y = begin.y; y < end.y; ++y) {
+        for (int x = begin.x; x < end.x; ++x) {
+            const glm::vec2 outside = glm::max(glm::abs(glm::vec2(x, y) + 0.5F - centre) - core, 0.0F);
+            const float coverage = std::clamp(0.5F + cornerRadius - glm::length(outside), 0.0F, 1.0F);
+            paint(image.at(x, y), glm::vec3(0), kOpacity * coverage);
+        }
+    }
 }
 
 /// The text with as much of its middle replaced by dots as it takes to fit. Names tend to differ at their ends.
@@ -90,34 +65,11 @@ std::string shortened(std::string_view text, float size, float maxWidth) {
 
 } // namespace
 
-float textWidth(std::string_view text, float size) {
-    return letter(text).width * size;
-}
-
 void drawText(Image& image, std::string_view text, glm::vec2 corner, float size, glm::vec3 color) {
-    const Lettering lettering = letter(text);
-    const float radius = std::max(kPenRadius * size, 0.55F);
-    const PixelRange line(image, corner - 1.0F, corner + glm::vec2(lettering.width, 1) * size + 1.0F);
-
-    // Strokes overlap, so their coverage is united before any of it is painted.
-    const glm::ivec2 extent = line.end - line.begin;
-    std::vector<float> coverage(static_cast<std::size_t>(extent.x) * static_cast<std::size_t>(extent.y));
-    const auto coverageOf = [&](int x, int y) -> float& {
-        const int index = (y - line.begin.y) * extent.x + (x - line.begin.x);
-        return coverage[static_cast<std::size_t>(index)];
-    };
-    for (const Lettering::Segment& segment : lettering.segments) {
-        const glm::vec2 from = corner + segment.from * size;
-        const glm::vec2 to = corner + segment.to * size;
-        const float reach = from == to ? 1.4F * radius : radius; // A dot as thin as a stroke gets lost.
-        PixelRange near(image, glm::min(from, to) - reach - 0.5F, glm::max(from, to) + reach + 0.5F);
-        near.begin = glm::max(near.begin, line.begin);
-        near.end = glm::min(near.end, line.end);
-        near.forEach([&](int x, int y, glm::vec2 point) {
-            coverageOf(x, y) = std::max(coverageOf(x, y), coverageAt(distanceToSegment(point, from, to) - reach));
-        });
-    }
-    line.forEach([&](int x, int y, glm::vec2) { paint(image.at(x, y), color, coverageOf(x, y)); });
+    rasterizeText(text, corner, size, [&](glm::ivec2 pixel, float coverage) {
+        if (pixel.x >= 0 && pixel.y >= 0 && pixel.x < image.width() && pixel.y < image.height())
+            paint(image.at(pixel.x, pixel.y), color, coverage);
+    });
 }
 
 void drawLabel(Image& image, std::string_view text, glm::vec2 top, float size, float maxWidth) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/font.h"
 #include "image/image.h"
 
 #include <glm/vec2.hpp>
@@ -9,11 +10,9 @@
 
 namespace isograd {
 
-// Text is one line of UTF-8 in the built-in font. Its `size` is the height of the line in pixels; it is legible from
+// Text is one line of UTF-8, as in font.h. Its `size` is the height of the line in pixels; it is legible from
 // about 11. Positions are in pixels from the image's top left corner, and what falls outside the image is left out.
 // Colours are meant for a screen, so draw after tone mapping.
-
-float textWidth(std::string_view text, float size);
 
 /// Draws antialiased text whose line has its top left corner at `corner`.
 void drawText(Image& image, std::string_view text, glm::vec2 corner, float size, glm::vec3 color);

@@ -55,6 +55,10 @@ fs::path slangFolder() {
     return dataFolder() / "slang";
 }
 
+fs::path fontFile() {
+    return prefix() / "share/isograd/fonts/DejaVuSans.ttf";
+}
+
 fs::path compilerWorkerProgram() {
     return prefix() / kWorker;
 }

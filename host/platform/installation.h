@@ -14,6 +14,9 @@ const std::filesystem::path& dataFolder();
 /// The folder that holds isograd.slang.
 std::filesystem::path slangFolder();
 
+/// The font of the labels in pictures.
+std::filesystem::path fontFile();
+
 /// The program in which the Slang compiler runs.
 std::filesystem::path compilerWorkerProgram();
 

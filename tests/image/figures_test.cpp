@@ -68,8 +68,24 @@ TEST_CASE("Every ASCII character has a glyph of its own, within its line") {
         CHECK(std::ranges::any_of(ink, [](float value) { return value > 0 && value < 0.9F; }));
         CHECK(seen.insert(ink).second);
     }
+}
+
+TEST_CASE("Text is UTF-8") {
+    const auto drawn = [](std::string_view text) {
+        Image image(60, 30);
+        drawText(image, text, {2, 2}, 24, glm::vec3(1));
+        return image;
+    };
     CHECK(textWidth("K\xC3\xA4se", 12) == textWidth("Kase", 12));
     CHECK(textWidth("\xE7\x90\x83", 12) == textWidth("\xF0\x9F\x8E\xB2", 12));
+    // An a with an umlaut, a Greek letter, a Cyrillic one and an arrow, against a character that the font lacks.
+    for (const char* known : {"\xC3\xA4", "\xCE\xB8", "\xD0\x96", "\xE2\x86\x92"})
+        CHECK_FALSE(drawn(known) == drawn("\xE7\x90\x83"));
+    CHECK_FALSE(drawn("\xC3\xA4") == drawn("a"));
+    for (const std::string broken : {"\x80", "\xC3", "\xE2\x86", "\xFF"}) {
+        CHECK(drawn(broken) == drawn("\xEF\xBF\xBD"));
+        CHECK(drawn(broken + "x") == drawn("\xEF\xBF\xBDx"));
+    }
 }
 
 TEST_CASE("A label keeps within its width") {
