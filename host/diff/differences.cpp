@@ -2,27 +2,16 @@
 
 #include "isograd/error.h"
 #include "render/renderer.h"
+#include "scene/value_scale.h"
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 
 namespace isograd {
 
 float differenceStepFor(const Program& program, const Value& value) {
-    constexpr float kShare = 0.005F;
-    const Layout& placement = *program.scene().placementType;
-    if (value.field == placement.field("rotation"))
-        return 100 * kShare;
-    float size = 0;
-    for (const float number : program.scene().get(value))
-        size = std::max(size, std::abs(number));
-    // The size of a coordinate says only where the origin is.
-    const bool isPlace =
-        value.field->name == "position" || value.field->name == "target" || value.field->name == "offset";
-    if (isPlace || size == 0)
-        return kShare * (value.isColor ? 1 : program.typicalSize());
-    return 2 * kShare * size;
+    return smallChange(program.scene(), value, program.typicalSize());
 }
 
 Image differenceImage(Program& program, const Value& value, float step, const View& view, SampleRange samples,

@@ -1,5 +1,7 @@
 #include "optimize/numbers.h"
 
+#include "scene/value_scale.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,28 +12,6 @@ namespace {
 
 /// A step goes at most this share of the way to a limit, where a radius or a roughness would lose its derivative.
 constexpr double kApproach = 0.8;
-
-constexpr double kLargeTurnDegrees = 25;
-
-double naturalSize(const Program& program, const Value& value) {
-    const Scene& scene = program.scene();
-    const Layout& placement = *scene.placementType;
-    if (value.field == placement.field("rotation"))
-        return kLargeTurnDegrees;
-    if (value.field == placement.field("position"))
-        return program.typicalSize();
-    // Another component of a vector often tells the size where this one is zero.
-    double size = 0;
-    for (const Value& whole : scene.fit->parameters) {
-        if (value.word >= whole.word && value.word < whole.word + whole.count) {
-            for (const float number : scene.get(whole))
-                size = std::max<double>(size, std::abs(number));
-        }
-    }
-    // Nothing says whether a field is a length, so it gets the most generous reading.
-    const double byRange = value.range ? (value.range->high - value.range->low) / 8 : 0;
-    return std::max({size, byRange, value.isColor ? 0.25 : 0.5 * program.typicalSize()});
-}
 
 } // namespace
 
@@ -54,9 +34,11 @@ std::vector<FitNumber> fitNumbersOf(const Scene& scene) {
 }
 
 Vector naturalSizes(const Program& program, const std::vector<FitNumber>& numbers) {
+    const Aabb bounds = program.bounds();
+    const SceneExtent extent{bounds.isBounded() ? bounds.center() : glm::vec3(0), program.typicalSize()};
     Vector sizes;
     for (const FitNumber& number : numbers)
-        sizes.push_back(naturalSize(program, number.value));
+        sizes.push_back(largeChange(program.scene(), number.value, extent));
     return sizes;
 }
 
@@ -105,7 +87,7 @@ StepLimits stepLimits(const Program& program, const std::vector<FitNumber>& numb
         limits.down.push_back(-std::clamp(kApproach * (now - valid.low), 0.0, reach));
         limits.up.push_back(std::clamp(kApproach * (valid.high - now), 0.0, reach));
         // An object in the wrong place should sooner move than shrink.
-        const bool isPlace = value.field == program.scene().placementType->field("position");
+        const bool isPlace = isObjectPosition(program.scene(), value);
         limits.stiffness.push_back(isPlace ? 0 : std::max(loss, 0.0) / (sizes[i] * sizes[i]));
     }
     return limits;

@@ -36,6 +36,20 @@ struct ColorAttribute
 {
 }
 
+/// Marks the coordinates of a point, whose size says only where the origin is. Fits and differences then take their
+/// steps from the scene's size.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct PositionAttribute
+{
+}
+
+/// Marks angles of rotation in degrees, for which 0 is a value like any other. Fits and differences then take steps of
+/// a fixed number of degrees.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct RotationAttribute
+{
+}
+
 /// Lets a scene give fewer elements than an array holds. Their number goes to the integer field of this name.
 [__AttributeUsage(_AttributeTargets.Var)]
 struct LengthInAttribute

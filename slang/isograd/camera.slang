@@ -27,8 +27,8 @@ Frame lookAt(float3 position, float3 target, float3 up)
 /// A pinhole, or a thin lens if it has an aperture.
 struct PerspectiveCamera : ICamera
 {
-    [Range(-10, 10)] float3 position = float3(0, 1.5, 4);
-    [Range(-10, 10)] float3 target = float3(0);
+    [Position] [Range(-10, 10)] float3 position = float3(0, 1.5, 4);
+    [Position] [Range(-10, 10)] float3 target = float3(0);
     [Range(-1, 1)] float3 up = float3(0, 1, 0);
     /// The vertical field of view, in degrees.
     [Range(10, 120)] [Limits(0.001, 179)] float fov = 45;
@@ -51,8 +51,8 @@ struct PerspectiveCamera : ICamera
 /// Parallel rays, which start in the plane through `position`.
 struct OrthographicCamera : ICamera
 {
-    [Range(-10, 10)] float3 position = float3(0, 1.5, 4);
-    [Range(-10, 10)] float3 target = float3(0);
+    [Position] [Range(-10, 10)] float3 position = float3(0, 1.5, 4);
+    [Position] [Range(-10, 10)] float3 target = float3(0);
     [Range(-1, 1)] float3 up = float3(0, 1, 0);
     /// The height of what the picture shows.
     [Range(0.1, 10)] [Limits(1e-9, 1e30)] float height = 2;

@@ -4,9 +4,9 @@ import isograd.frame;
 /// Where an object stands. A point is scaled, then rotated, then moved.
 struct Placement : IDifferentiable
 {
-    [Range(-5, 5)] float3 position = float3(0);
+    [Position] [Range(-5, 5)] float3 position = float3(0);
     /// Degrees about the world's x, then y, then z.
-    [Range(-180, 180)] float3 rotation = float3(0);
+    [Rotation] [Range(-180, 180)] float3 rotation = float3(0);
     [Range(0.1, 4)] float3 scale = float3(1);
     /// The steepest that the shape's field gets, which the march divides its steps by. At 0 it is measured.
     [Range(0, 4)] [Limits(0, 1e6)] no_diff float slope = 0;

@@ -16,7 +16,7 @@ struct ImageSky : IEnvironment
     /// Multiplies the colour.
     [Color] [Range(0, 4)] [Limits(0, 1e30)] float3 scale = float3(1);
     /// Degrees about +y, in the same sense as an object's rotation.
-    [Range(-180, 180)] float rotation = 0;
+    [Rotation] [Range(-180, 180)] float rotation = 0;
 
     [Differentiable]
     float3 radiance(float3 direction)

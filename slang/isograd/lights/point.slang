@@ -5,7 +5,7 @@ import isograd.math;
 /// A light of no size that shines equally in all directions.
 struct PointLight : ILight
 {
-    [Range(-10, 10)] float3 position = float3(0, 3, 0);
+    [Position] [Range(-10, 10)] float3 position = float3(0, 3, 0);
     /// The irradiance on a facing surface at a distance of 1.
     [Color] [Range(0, 100)] [Limits(0, 1e30)] float3 intensity = float3(10);
 

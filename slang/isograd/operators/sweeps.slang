@@ -31,7 +31,7 @@ struct Revolve<P : IProfile> : ISDF
     /// The cross-section.
     P profile;
     /// How far the figure is moved from the axis first.
-    [Range(0, 2)] float offset = 0;
+    [Position] [Range(0, 2)] float offset = 0;
 
     [Differentiable]
     float dist(float3 p)

@@ -13,7 +13,7 @@ struct Translate<T : ISDF> : ISDF
     /// The shape to move.
     T shape;
     /// Where the shape's origin goes.
-    [Range(-2, 2)] float3 offset = float3(0, 0, 0);
+    [Position] [Range(-2, 2)] float3 offset = float3(0, 0, 0);
 
     [Differentiable]
     float dist(float3 p)
@@ -51,7 +51,7 @@ struct Rotate<T : ISDF> : ISDF
     /// The shape to turn.
     T shape;
     /// Degrees about x, then y, then z.
-    [Range(-180, 180)] float3 angles = float3(0, 0, 0);
+    [Rotation] [Range(-180, 180)] float3 angles = float3(0, 0, 0);
 
     [Differentiable]
     float dist(float3 p)

@@ -82,9 +82,9 @@ struct Sector : IProfile
 struct Segment : IProfile
 {
     /// The centre of one end.
-    [Range(-1, 1)] float2 start = float2(-0.4, -0.2);
+    [Position] [Range(-1, 1)] float2 start = float2(-0.4, -0.2);
     /// The centre of the other end.
-    [Range(-1, 1)] float2 end = float2(0.4, 0.2);
+    [Position] [Range(-1, 1)] float2 end = float2(0.4, 0.2);
     /// The width of the stroke.
     [Range(0.05, 1)] [Limits(0, 1e30)] float thickness = 0.3;
 

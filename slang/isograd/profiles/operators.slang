@@ -28,9 +28,9 @@ struct Place2D<P : IProfile> : IProfile
     /// The figure to place.
     P profile;
     /// Where the figure's origin goes.
-    [Range(-1, 1)] float2 offset = float2(0, 0);
+    [Position] [Range(-1, 1)] float2 offset = float2(0, 0);
     /// Degrees anticlockwise.
-    [Range(-180, 180)] float angle = 0;
+    [Rotation] [Range(-180, 180)] float angle = 0;
 
     [Differentiable]
     float dist(float2 p)

@@ -105,7 +105,7 @@ struct Star : IProfile
 struct Polygon : IProfile
 {
     /// The corners, in either order around the figure. The outline must not cross itself.
-    [LengthIn("count")]
+    [Position] [LengthIn("count")]
     float2 points[32] = { float2(-0.6, -0.5), float2(0.6, -0.5), float2(0.6, 0.5), float2(0, 0), float2(-0.6, 0.5) };
     /// The number of corners. A scene sets it by the length of `points`.
     [Limits(3, 32)] int count = 5;

@@ -151,9 +151,9 @@ struct RoundedCylinder : ISDF
 struct Capsule : ISDF
 {
     /// The centre of one end.
-    [Range(-1, 1)] float3 start = float3(0, -0.35, 0);
+    [Position] [Range(-1, 1)] float3 start = float3(0, -0.35, 0);
     /// The centre of the other end.
-    [Range(-1, 1)] float3 end = float3(0, 0.35, 0);
+    [Position] [Range(-1, 1)] float3 end = float3(0, 0.35, 0);
     /// The distance from the segment to the surface.
     [Range(0.05, 1)] [Limits(0, 1e30)] float radius = 0.3;
 
@@ -176,9 +176,9 @@ struct Capsule : ISDF
 struct RoundCone : ISDF
 {
     /// The centre of the first ball.
-    [Range(-1, 1)] float3 start = float3(0, -0.25, 0);
+    [Position] [Range(-1, 1)] float3 start = float3(0, -0.25, 0);
     /// The centre of the second ball.
-    [Range(-1, 1)] float3 end = float3(0, 0.45, 0);
+    [Position] [Range(-1, 1)] float3 end = float3(0, 0.45, 0);
     /// The radius of the first ball.
     [Range(0.05, 1)] [Limits(0, 1e30)] float startRadius = 0.4;
     /// The radius of the second ball.

@@ -12,7 +12,7 @@ struct ImageTexture : ITexture
     /// The picture's width and height on the surface. Those of a box's face make it fill that face.
     [Range(0.1, 4)] [Limits(1e-9, 1e9)] float2 size = float2(1);
     /// Moves the picture right and down. At zero its centre is at the origin.
-    [Range(-2, 2)] float2 offset = float2(0);
+    [Position] [Range(-2, 2)] float2 offset = float2(0);
     /// Multiplies the colour.
     [Color] [Range(0, 1)] [Limits(0, 1e30)] float3 scale = float3(1);
 
