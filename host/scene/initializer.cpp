@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "compiler/catalog.h"
+#include "compiler/declarations.h"
 #include "platform/files.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <cstdlib>
 #include <map>
@@ -26,10 +26,6 @@ struct Numbers {
     /// Slang divides integers as integers.
     bool areIntegers = true;
 };
-
-bool isWordCharacter(char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
 
 /// `float3(...)`, `int(...)` and the like; nothing if `name` is no such type.
 std::optional<Numbers> construct(std::string_view name, Numbers arguments) {
@@ -90,24 +86,29 @@ Numbers combine(const Numbers& left, char operation, const Numbers& right) {
     return result;
 }
 
-/// The type and the initializer of `static const TYPE name = ...;` at the start of a line of a source text.
+/// The type and the initializer of `static const TYPE name = ...;` at the top level of a source text.
 std::optional<std::pair<std::string, std::string>> findConstant(std::string_view source, std::string_view name) {
-    constexpr std::string_view kStart = "\nstatic const ";
-    for (size_t at = source.find(kStart); at != std::string_view::npos; at = source.find(kStart, at + 1)) {
-        const std::string_view rest = source.substr(at + kStart.size());
-        const std::string_view statement = rest.substr(0, rest.find(';'));
-        const size_t space = statement.find(' ');
-        const size_t equals = statement.find('=');
-        if (space < equals && equals != std::string_view::npos && trim(statement.substr(space, equals - space)) == name)
-            return std::pair(std::string(statement.substr(0, space)), std::string(statement.substr(equals + 1)));
+    if (source.find(name) == std::string_view::npos)
+        return std::nullopt;
+    const std::vector<Token> tokens = tokenize(source);
+    for (const Tokens declaration : declarationsIn(tokens)) {
+        const Tokens head = declaration.first(findOutside(declaration, {"=", "(", "{"}));
+        if (!mentions(head, {"static"}) || !mentions(head, {"const"}))
+            continue;
+        for (const Tokens declarator : declaratorsIn(declaration)) {
+            const size_t equals = findOutside(declarator, {"="});
+            if (equals > 0 && equals < declarator.size() && declarator[equals - 1].text == name)
+                return std::pair(std::string(head[head.size() - 2].text), spell(declarator.subspan(equals + 1)));
+        }
     }
     return std::nullopt;
 }
 
 class Evaluator {
 public:
-    Evaluator(const Catalog& catalog, const TypeInfo& type, std::string text, int indirection)
-        : catalog_(catalog), type_(type), text_(std::move(text)), indirection_(indirection) {}
+    /// It refers to `text`.
+    Evaluator(const Catalog& catalog, const TypeInfo& type, const std::string& text, int indirection)
+        : catalog_(catalog), type_(type), tokens_(tokenize(text)), indirection_(indirection) {}
 
     Numbers evaluate() {
         if (indirection_ > kMaxIndirection)
@@ -119,18 +120,8 @@ public:
     }
 
 private:
-    /// The next character outside spaces and comments.
-    char peek() {
-        for (;;) {
-            at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
-            if (text_.compare(at_, 2, "//") == 0)
-                at_ = text_.find('\n', at_);
-            else if (text_.compare(at_, 2, "/*") == 0)
-                at_ = std::min(text_.find("*/", at_ + 2), text_.size()) + 2;
-            else
-                return text_[at_];
-        }
-    }
+    /// The first character of the next token.
+    char peek() const { return at_ < tokens_.size() ? tokens_[at_].text.front() : '\0'; }
 
     bool take(char c) {
         const bool isNext = peek() == c;
@@ -141,7 +132,7 @@ private:
     Numbers sum() {
         Numbers result = product();
         while (peek() == '+' || peek() == '-') {
-            const char operation = text_[at_++];
+            const char operation = tokens_[at_++].text.front();
             result = combine(result, operation, product());
         }
         return result;
@@ -150,7 +141,7 @@ private:
     Numbers product() {
         Numbers result = operand();
         while (peek() == '*' || peek() == '/') {
-            const char operation = text_[at_++];
+            const char operation = tokens_[at_++].text.front();
             result = combine(result, operation, operand());
         }
         return result;
@@ -190,25 +181,26 @@ private:
     }
 
     Numbers literal() {
+        const char* begin = tokens_[at_].text.data();
         char* end = nullptr;
-        const double value = std::strtod(&text_[at_], &end);
-        const std::string digits = lowercase({&text_[at_], end});
-        at_ += digits.size();
+        const double value = std::strtod(begin, &end);
+        const std::string digits = lowercase({begin, static_cast<size_t>(end - begin)});
+        // "1.5e-3f" is several tokens, and the suffix may be one more.
+        const char* last = begin;
+        for (; at_ < tokens_.size() && tokens_[at_].text.data() < end + (isWord(tokens_[at_].text) ? 1 : 0); ++at_)
+            last = tokens_[at_].text.data() + tokens_[at_].text.size();
+        const std::string suffix = lowercase({end, static_cast<size_t>(last - end)});
         const bool isInteger = digits.starts_with("0x") || digits.find_first_of(".e") == std::string::npos;
         const bool isOctal = isInteger && digits.size() > 1 && digits[0] == '0' && digits[1] != 'x';
-        const std::string suffix = isWordCharacter(text_[at_]) ? lowercase(word()) : "";
         if (digits.empty() || isOctal || suffix.find_first_not_of("fhlu") != std::string::npos)
             throw TooHard();
         return {{value}, isInteger && suffix != "f"};
     }
 
     std::string word() {
-        const size_t begin = at_;
-        while (isWordCharacter(text_[at_]))
-            ++at_;
-        if (at_ == begin)
+        if (at_ == tokens_.size() || !isWord(tokens_[at_].text))
             throw TooHard();
-        return text_.substr(begin, at_ - begin);
+        return std::string(tokens_[at_++].text);
     }
 
     Numbers constant(const std::string& name) {
@@ -223,7 +215,7 @@ private:
         std::vector<std::filesystem::path> files = {type_.file};
         files.insert(files.end(), catalog_.files.begin(), catalog_.files.end());
         for (const std::filesystem::path& file : files)
-            if (const auto found = findConstant('\n' + readTextFile(file), name))
+            if (const auto found = findConstant(readTextFile(file), name))
                 return declared(found->first, found->second);
         throw TooHard();
     }
@@ -235,7 +227,7 @@ private:
 
     const Catalog& catalog_;
     const TypeInfo& type_;
-    std::string text_;
+    std::vector<Token> tokens_;
     int indirection_;
     size_t at_ = 0;
 };

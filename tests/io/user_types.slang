@@ -2,7 +2,10 @@
 
 import isograd;
 
-static const float kBase = 3 / 2;
+/*
+static const float kBase = 100;
+*/
+static const float kWhole = 1.f + 20e-1f, kBase = int(kWhole) / 2;
 
 struct Knob : IDifferentiable
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/worker/declarations.h"
+#include "compiler/declarations.h"
 
 #include <set>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/tokens.h"
 #include "compiler/worker/sources.h"
-#include "compiler/worker/tokens.h"
 
 namespace isograd {
 

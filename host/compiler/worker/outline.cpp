@@ -1,6 +1,6 @@
 #include "compiler/worker/outline.h"
 
-#include "compiler/worker/declarations.h"
+#include "compiler/declarations.h"
 
 namespace isograd {
 namespace {

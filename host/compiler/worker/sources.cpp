@@ -3,11 +3,11 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "compiler/renaming.h"
+#include "compiler/tokens.h"
 #include "compiler/worker/anchors.h"
 #include "compiler/worker/library_anchors.h"
 #include "compiler/worker/loop_results.h"
 #include "compiler/worker/records.h"
-#include "compiler/worker/tokens.h"
 #include "isograd/error.h"
 #include "platform/files.h"
 

@@ -2,7 +2,7 @@
 
 // Finds the way through Slang's tokens by their brackets alone. All of it accepts any text.
 
-#include "compiler/worker/tokens.h"
+#include "compiler/tokens.h"
 
 #include <map>
 #include <span>

@@ -1,4 +1,4 @@
-#include "compiler/worker/declarations.h"
+#include "compiler/declarations.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "compiler/worker/tokens.h"
+#include "compiler/tokens.h"
 
 #include "base/text.h"
 
