@@ -72,11 +72,12 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
         let isFirst = ++result.steps == 1;
         let at = t + step;
         let noise = noiseAtStart + noiseGain * at;
-        let aim = isExact ? 0 : 2 * noise;
+        // How far below zero the field must fall.
+        let depth = isExact ? 0 : 2 * noise;
         let field = shape.dist(start + at * ray.direction);
-        if (isFirst && span.near == 0 && field * scale < -aim / 2)
+        if (isFirst && span.near == 0 && field * scale < -depth / 2)
             scale = -scale;
-        let distance = field * scale + aim;
+        let distance = field * scale + depth;
 
         // A bold step stands only if the clear balls at its two ends overlap.
         let safe = max(clearance, leastStep);
@@ -95,9 +96,9 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
                 break;
             }
         }
-        else if (distance > 1.125 * aim)
+        else if (distance > 1.125 * depth)
         {
-            entered = at + distance - aim;
+            entered = at + distance - depth;
         }
         else
         {
@@ -110,14 +111,15 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
             }
             if (distance < noise || at - entered > kSolidRun * slack)
             {
-                let isBracketed = distance < noise && clearance > 1.125 * aim;
-                result.t = span.near + (isBracketed ? t + step * (clearance - aim) / (clearance - distance) : min(entered, at));
+                let isBracketed = distance < noise && clearance > 1.125 * depth;
+                let crossing = t + step * (clearance - depth) / (clearance - distance);
+                result.t = span.near + (isBracketed ? crossing : min(entered, at));
                 break;
             }
         }
 
         t = at;
-        if (!(t + distance - aim < length))
+        if (!(t + distance - depth < length))
             break;
         // Step as far as would be safe if the surface were flat (Balint and Valasek, "Accelerating Sphere Tracing",
         // 2018), less a tenth of the gain. On a convex shape that never fails.
