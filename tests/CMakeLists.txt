@@ -73,7 +73,7 @@ if(ISOGRAD_BUILD_PYTHON)
     add_test(NAME python_stub COMMAND ${python} ${folder}/stub.py --check)
     add_custom_target(python_stub COMMAND ${python} ${folder}/stub.py DEPENDS _core)
     add_test(NAME wheel CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/wheel ${PROJECT_SOURCE_DIR}
-        ${Python_EXECUTABLE} ${ISOGRAD_DOWNLOAD_DIR})
+        ${Python_EXECUTABLE} ${ISOGRAD_DOWNLOAD_DIR} ${CMAKE_CXX_COMPILER})
     set_tests_properties(python torch wheel PROPERTIES TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
     # They use its kernels.
     set_tests_properties(python torch PROPERTIES DEPENDS api)
