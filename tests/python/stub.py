@@ -9,7 +9,7 @@ from isograd import _core
 
 generator = StubGen(_core)
 generator.put(_core)
-text = "# Made by tests/python/stub.py.\n\n" + generator.get()
+text = "# Made by tests/python/stub.py.\n\n" + generator.get().replace("os.PathLike", "os.PathLike[str]")
 file = Path(__file__).resolve().parents[2] / "host" / "python" / "isograd" / "_core.pyi"
 if "--check" not in sys.argv:
     file.write_text(text)

@@ -36,6 +36,17 @@ def test_values_are_read_and_written_by_path(scene):
         scene[POSITION][0] = 5
 
 
+def test_an_array_keeps_its_shape_and_may_change_its_length():
+    corners = np.array([[0, 0], [1, 0], [1, 1]])
+    scene = isograd.load({"objects": {"a": {"shape": {"type": "Extrude", "profile": {"type": "Polygon"}}}}})
+    for points in (corners, corners * 2):
+        scene["objects.a.shape.profile.points"] = points
+        assert np.array_equal(scene["objects.a.shape.profile.points"], points)
+    assert scene["objects.a.shape.profile.points.1"].tolist() == [2, 0]
+    with pytest.raises(isograd.InputError):
+        scene["objects.a.shape.profile.points"] = corners.T
+
+
 def test_objects_are_added_and_removed(scene):
     scene["objects.twin"] = {"shape": {"type": "Sphere", "radius": np.float32(0.1)}, "position": (2, 0, 0)}
     assert scene.distance([2, 0, 0]) == pytest.approx(-0.1)
@@ -51,6 +62,7 @@ def test_errors_carry_the_programs_messages_and_change_nothing(scene):
         ("objects.ball.shape.raduis", 1, "did you mean 'radius'"),
         (RADIUS, -1, "at least 0"),
         (RADIUS, float("nan"), "finite"),
+        (RADIUS, True, "expected a number"),
         (RADIUS, None, "not None"),
         (POSITION, [1, 2], "3"),
         ("render.samples", 0.5, "whole"),
@@ -117,5 +129,5 @@ def test_a_snapshot_undoes_numbers_and_structure(scene):
 
 
 def test_types_are_described():
-    (sphere,) = [type for type in isograd.types() if type.name == "Sphere"]
+    (sphere,) = (type for type in isograd.types() if type.name == "Sphere")
     assert (sphere.kind, [field.name for field in sphere.fields]) == ("shape", ["radius"])

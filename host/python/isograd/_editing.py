@@ -16,13 +16,16 @@ from ._errors import InputError, PathError
 from ._progress import Observer, ProgressOption
 
 
-def _numbers_in(value: Any) -> list[float] | None:
-    """Nothing for a string, a table or a ragged list."""
+def _numbers_for(type: _core.NumberType, value: Any) -> list[float] | None:
+    """Nothing unless the value is numbers of a kind and a shape that suit."""
     try:
-        array = np.asarray(value.tolist() if hasattr(value, "tolist") else value)
+        array = np.asarray(value.tolist() if hasattr(value, "tolist") else value).squeeze()
     except ValueError:
         return None
-    return list(array.ravel().astype(float)) if array.dtype.kind in "biuf" else None
+    is_of_kind = array.dtype.kind in ("b" if type.kind == _core.NumberTypeKind.bool else "iuf")
+    if is_of_kind and array.shape in ((), tuple(type.shape), (math.prod(type.shape),)):
+        return list(array.ravel().astype(float))
+    return None
 
 
 def _as_python(numbers: list[float], type: _core.NumberType) -> Any:
@@ -78,8 +81,7 @@ class EditableScene:
     def __setitem__(self, path: str, value: Any) -> None:
         """Numbers change at once, and one fills a whole vector. Anything else loads the scene again."""
         with self._using() as native:
-            type, numbers = native.number_type(path), _numbers_in(value)
-            if type and numbers and len(numbers) in (1, math.prod(type.shape)):
+            if (type := native.number_type(path)) and (numbers := _numbers_for(type, value)):
                 native.set(path, numbers)
                 return
             with self._working() as observer:

@@ -71,5 +71,5 @@ def read_picture(file: StrPath) -> Picture:
 
 
 def write_picture(file: StrPath, pixels: ArrayLike, *, exposure: float = 0, tone: str = "none") -> None:
-    """Writes linear floats to EXR or PFM as they are, or to PNG or JPEG with an exposure, in stops, and a tone curve."""
+    """Writes linear floats to EXR or PFM as they are, or to PNG or JPEG with an exposure and a tone curve."""
     shown_as(pixels, Display(exposure, tone)).save(file)

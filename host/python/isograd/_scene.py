@@ -232,6 +232,10 @@ def load(
         if isinstance(source, Mapping) or not _options.is_slang_text(source):
             wanted = _options.scene_source(source, overrides, type)
             return Scene(_core.LoadedScene.load(native_engine(engine), wanted, observer))
+        if "struct" not in os.fspath(source):
+            raise InputError(
+                "this text is no file's name, and no Slang with a struct; for TOML, give tomllib.loads(text)"
+            )
         scene = Scene(_core.LoadedScene.from_slang(native_engine(engine), os.fspath(source), type or "", observer))
     scene.update(overrides or {})
     return scene
