@@ -19,7 +19,9 @@ isograd_layer(mesh     ABOVE program PRIVATE Eigen3::Eigen)
 isograd_layer(diff     ABOVE render)
 isograd_layer(optimize ABOVE diff PRIVATE Eigen3::Eigen)
 isograd_layer(farm     ABOVE render)
-isograd_layer(api      ABOVE check export farm mesh optimize)
+isograd_layer(linking  ABOVE program PRIVATE SPIRV-Headers::SPIRV-Headers SPIRV-Tools-link SPIRV-Tools-opt)
+isograd_layer(live     ABOVE render linking)
+isograd_layer(api      ABOVE check export farm live mesh optimize PRIVATE Vulkan::Headers)
 
 # isograd::isograd is all of the above behind the headers in include/isograd. As a shared library it asks its users for
 # none of its own dependencies, and finds its data from its own place.
@@ -71,14 +73,15 @@ add_custom_target(isograd_modules DEPENDS modules.stamp)
 add_dependencies(isograd_program isograd_modules)
 
 if(ISOGRAD_BUILD_PROGRAM)
-    isograd_layer(linking ABOVE program PRIVATE SPIRV-Headers::SPIRV-Headers SPIRV-Tools-link SPIRV-Tools-opt)
-    isograd_layer(viewer ABOVE optimize linking FOLDERS model picture window panels
-                         PRIVATE isograd_imgui glfw Vulkan::Vulkan)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS viewer/*.cpp)
+    add_library(isograd_viewer STATIC ${sources})
+    isograd_client(isograd_viewer viewer)
+    target_link_libraries(isograd_viewer PUBLIC isograd_glm PRIVATE fmt::fmt isograd_imgui glfw Vulkan::Vulkan)
 
     file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
     add_executable(isograd_cli ${sources})
-    isograd_client(isograd_cli cli viewer)
-    target_link_libraries(isograd_cli PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
+    isograd_client(isograd_cli cli)
+    target_link_libraries(isograd_cli PRIVATE isograd_viewer fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
     set_target_properties(isograd_cli PROPERTIES OUTPUT_NAME isograd RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 

@@ -48,6 +48,7 @@ endforeach()
 
 target_link_libraries(test_export PRIVATE isograd_mesh)
 target_link_libraries(test_linking PRIVATE isograd_render)
+target_link_libraries(test_viewer PRIVATE isograd_api)
 
 add_executable(reverse_cost benchmark/reverse_cost.cpp)
 target_link_libraries(reverse_cost PRIVATE isograd_diff)

@@ -11,12 +11,17 @@ std::string compilerVersion() {
     return std::string(slangVersion());
 }
 
+std::filesystem::path examplesFolder() {
+    return guarded([] { return dataFolder() / "examples"; });
+}
+
 Engine::Engine(const EngineOptions& options)
     : state_(guarded([&] {
-          return std::make_shared<State>(DeviceOptions{.selector = options.device, .cache = options.cache},
-                                         CompilerOptions{.cache = options.cache},
-                                         options.opensDeviceLazily ? Context::Opening::AtFirstUse
-                                                                   : Context::Opening::Now);
+          return std::make_shared<State>(
+              DeviceOptions{
+                  .selector = options.device, .windowExtensions = options.windowExtensions, .cache = options.cache},
+              CompilerOptions{.cache = options.cache},
+              options.opensDeviceLazily ? Context::Opening::AtFirstUse : Context::Opening::Now);
       })) {}
 
 std::vector<DeviceInfo> Engine::devices() {

@@ -49,20 +49,18 @@ FitResult runFit(Program& program, const std::filesystem::path& report, const Mo
 
     const Stopwatch stopwatch;
     const double compileSecondsBefore = program.context().compileSeconds();
-    FitResult result{.isComplete = optimize(fitter, monitor)};
+    FitResult result;
+    result.isComplete = optimize(fitter, monitor);
     result.seconds = stopwatch.seconds() - (program.context().compileSeconds() - compileSecondsBefore);
 
     // A fit that was stopped is judged too.
     const CancellationScope uninterrupted({});
     const FitVerdict verdict = fitter.judge();
-    result.matches = verdict.matches;
-    result.typicalError = verdict.typicalError;
-    result.worstError = verdict.worstError;
-    result.warnings = verdict.warnings;
+    static_cast<FitVerdict&>(result) = verdict;
     recordCourse(fitter, program.scene(), result);
     keep(result);
     if (!report.empty()) {
-        const std::string title = program.scene().source.file.filename().string();
+        const std::string title = program.scene().file.filename().string();
         writeFile(report, fitReport(title, fitter, starts, verdict, program.scene()));
     }
     return result;

@@ -1,6 +1,7 @@
 #include "api/scene_state.h"
 
 #include "io/load.h"
+#include "io/origin.h"
 #include "io/render_keys.h"
 #include "scene/path.h"
 
@@ -30,7 +31,7 @@ Document LoadedScene::State::document() const {
 }
 
 void LoadedScene::State::reload(Document edited, std::vector<Override> overrides) {
-    std::filesystem::path file = scene().source.file;
+    std::filesystem::path file = scene().file;
     if (file == cachedModule) {
         // From now on, names of files are relative to the working folder and not to the cache.
         edited.set("modules", "[" + quoteString(cachedModule.string()) + "]");
@@ -39,7 +40,7 @@ void LoadedScene::State::reload(Document edited, std::vector<Override> overrides
     load({.file = file,
           .text = edited.text(),
           .overrides = std::move(overrides),
-          .isGenerated = isOnStage || scene().source.isGenerated});
+          .isGenerated = isOnStage || scene().origin->source.isGenerated});
 }
 
 void LoadedScene::State::load(const SceneSource& source) {

@@ -93,7 +93,7 @@ void Trial::add(Finding finding) {
 
 CheckReport checkScene(Context& context, const Scene& scene, const ShapeCheckOptions& options) {
     if (scene.objects.empty())
-        throw InputError(scene.source.file.string() + ": there is nothing to check, as the scene has no objects");
+        throw InputError(scene.file.string() + ": there is nothing to check, as the scene has no objects");
     ShapeProbe probe(context, scene);
     CheckReport report = checkScene(probe, scene, options);
     report.device = context.device().info().name;
@@ -104,7 +104,7 @@ CheckReport checkScene(ShapeProbe& probe, const Scene& scene, const ShapeCheckOp
     const std::span<const Object> objects =
         options.object.empty() ? std::span(scene.objects) : std::span(&scene.object(options.object), 1);
 
-    CheckReport report = {.source = scene.source.file.string()};
+    CheckReport report = {.source = scene.file.string()};
     std::map<std::pair<uint64_t, float>, size_t> reported;
     std::set<const Layout*> types;
     for (size_t i = 0; i < objects.size(); ++i) {

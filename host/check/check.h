@@ -3,6 +3,7 @@
 #include "check/report.h"
 #include "program/context.h"
 #include "scene/scene.h"
+#include "isograd/scene_source.h"
 
 #include <functional>
 

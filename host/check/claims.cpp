@@ -1,7 +1,7 @@
 // Holds a shape's own `bounds` and `intersect` against its `dist`.
 
 #include "check/trial.h"
-#include "program/aabb.h"
+#include "scene/aabb.h"
 
 #include <fmt/format.h>
 

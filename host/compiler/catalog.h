@@ -64,6 +64,9 @@ struct Declaration {
     const Attribute* attribute(std::string_view attributeName) const;
 };
 
+/// Stands for an initializer that a macro wrote.
+constexpr const char* kHiddenInitializer = "?";
+
 struct FieldInfo : Declaration {
     FieldType type;
     std::string initializer; ///< The source text after "=", or empty.

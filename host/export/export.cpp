@@ -1,11 +1,12 @@
 #include "export/export.h"
 
 #include "base/text.h"
-#include "export/bake.h"
+#include "codegen/bake.h"
 #include "export/standalone.h"
 #include "isograd/error.h"
 #include "platform/files.h"
 #include "platform/installation.h"
+#include "program/kernel_source.h"
 #include "scene/path.h"
 
 #include <fmt/format.h>
@@ -64,7 +65,7 @@ std::string introduction(const Scene& scene, const std::vector<const Object*>& o
         "//     {0}Gradient(p)   its gradient, by automatic differentiation\n"
         "//     {0}Normal(p)     the gradient's direction\n"
         "//     {0}Object(p)     the number of the nearest object:\n",
-        name, forComment(scene.source.file.filename().string()), isogradVersion());
+        name, forComment(scene.file.filename().string()), isogradVersion());
     for (size_t i = 0; i < objects.size(); ++i)
         text += fmt::format("//         {} {}\n", i, forComment(objects[i]->name));
     return text + '\n';
@@ -111,7 +112,8 @@ void requireExportable(const Scene& scene, const ExportOptions& options) {
 std::string exportScene(Compiler& compiler, const Scene& scene, const ExportOptions& options) {
     checkOptions(options);
     const std::vector<const Object*> objects = chooseObjects(scene, options);
-    CompileRequest request = bakeObjects(scene, objects);
+    CompileRequest request = withUsersCode(
+        {.module = "exporting.functions", .generated = {{"baked_scene", bakeObjects(scene, objects)}}}, scene);
     request.target = targetOf(options.language);
 
     std::string code = withPrefix(withoutEntryPoint(compiler.compile(request).text), options.name);

@@ -19,7 +19,7 @@ std::optional<uint32_t> parseFrame(std::string_view text) {
 
 FrameRange parseFrames(std::string_view text, const Scene& scene) {
     if (!scene.animation)
-        throw InputError(fmt::format("{}: --frames needs an [animation] table", scene.source.file.string()));
+        throw InputError(fmt::format("{}: --frames needs an [animation] table", scene.file.string()));
     if (text == "all")
         return {0, scene.animation->frameCount()};
     if (const auto count = parseFrame(text); count && *count > 0)

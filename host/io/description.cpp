@@ -24,10 +24,6 @@ std::string defaultOf(const Schema& schema, const FieldSchema& described) {
     return formatField(numbers, field);
 }
 
-std::optional<std::array<float, 2>> endsOf(const std::optional<Interval>& interval) {
-    return interval ? std::optional(std::array{interval->low, interval->high}) : std::nullopt;
-}
-
 FieldDescription describe(const Schema& schema, const FieldSchema& described) {
     const Field& field = described.field;
     std::string type = described.info->type.name;
@@ -49,25 +45,32 @@ FieldDescription describe(const Schema& schema, const FieldSchema& described) {
 
 } // namespace
 
+std::optional<std::array<float, 2>> endsOf(const std::optional<Interval>& interval) {
+    return interval ? std::optional(std::array{interval->low, interval->high}) : std::nullopt;
+}
+
+TypeDescription describeType(const Catalog& catalog, const TypeInfo& type) {
+    const Schema schema = makeSchema(catalog, type);
+    TypeDescription description{.name = schema.sceneName,
+                                .structName = type.name,
+                                .kind = std::string(kindName(type.kind)),
+                                .doc = type.doc,
+                                .file = type.file,
+                                .line = static_cast<int>(type.line),
+                                .isUser = type.isUser,
+                                .hasOperands = !type.parameters.empty(),
+                                .obstacle = schema.obstacle};
+    for (const FieldSchema& field : schema.fields)
+        if (!field.field.isLength)
+            description.fields.push_back(describe(schema, field));
+    return description;
+}
+
 std::vector<TypeDescription> describeCatalog(const Catalog& catalog) {
     std::multimap<std::tuple<TypeKind, std::string, std::string>, TypeDescription> sorted;
-    for (const TypeInfo& type : catalog.types) {
-        if (type.isHidden || type.kind == TypeKind::Plain || type.kind == TypeKind::Parts)
-            continue;
-        const Schema schema = makeSchema(catalog, type);
-        TypeDescription description{.name = schema.sceneName,
-                                    .structName = type.name,
-                                    .kind = std::string(kindName(type.kind)),
-                                    .doc = type.doc,
-                                    .file = type.file,
-                                    .line = static_cast<int>(type.line),
-                                    .isUser = type.isUser,
-                                    .obstacle = schema.obstacle};
-        for (const FieldSchema& field : schema.fields)
-            if (!field.field.isLength)
-                description.fields.push_back(describe(schema, field));
-        sorted.emplace(std::tuple(type.kind, schema.sceneName, type.name), std::move(description));
-    }
+    for (const TypeInfo& type : catalog.types)
+        if (!type.isHidden && type.kind != TypeKind::Plain && type.kind != TypeKind::Parts)
+            sorted.emplace(std::tuple(type.kind, sceneName(type), type.name), describeType(catalog, type));
     std::vector<TypeDescription> types;
     types.reserve(sorted.size());
     for (auto& entry : sorted)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/inputs.h"
+#include "io/origin.h"
 #include "io/toml.h"
 #include "io/toml_editing.h"
 #include "io/tree.h"
@@ -91,8 +92,8 @@ Document::Document(std::string text, std::string name) : text_(std::move(text)),
     parseToml(text_, name_);
 }
 
-Document::Document(const Scene& scene) : text_(scene.text), name_(scene.name()) {
-    for (const Override& override : scene.source.overrides) {
+Document::Document(const Scene& scene) : text_(scene.origin->text), name_(scene.name()) {
+    for (const Override& override : scene.origin->source.overrides) {
         const Node root = parseToml(text_, name_);
         const Found found = lookUp(root, override.path);
         if (found.exact() != nullptr || found.node->kind != Node::Kind::Number) {
@@ -183,7 +184,7 @@ void Document::remove(std::string_view path) {
 }
 
 void Document::rebase(const Scene& scene, const std::filesystem::path& folder) {
-    const std::filesystem::path from = resolved(scene.source.file.parent_path());
+    const std::filesystem::path from = resolved(scene.file.parent_path());
     const std::filesystem::path to = resolved(folder);
     if (from == to)
         return;

@@ -3,6 +3,7 @@
 #include "io/document.h"
 #include "io/inputs.h"
 #include "io/load.h"
+#include "io/origin.h"
 #include "isograd/error.h"
 #include "platform/files.h"
 
@@ -28,7 +29,7 @@ void write(const fs::path& file, const Scene& scene, const Scene& fitted) {
 FitOutput::FitOutput(fs::path file, Scene start) : file_(std::move(file)), start_(std::move(start)) {
     requireNotAnInput(file_, filesUsedBy(start_));
     std::error_code ignored;
-    isInPlace_ = fs::equivalent(file_, start_.source.file, ignored);
+    isInPlace_ = fs::equivalent(file_, start_.file, ignored);
 }
 
 fs::path FitOutput::save(Compiler& compiler, const Scene& fitted, bool matches) const {
@@ -48,7 +49,7 @@ fs::path FitOutput::save(Compiler& compiler, const Scene& fitted, bool matches) 
 }
 
 Scene FitOutput::withEdits(Compiler& compiler, const Scene& fitted) const {
-    Scene now = loadScene(compiler, start_.source);
+    Scene now = loadScene(compiler, start_.origin->source);
     for (const Value& value : fitted.fit->parameters) {
         if (!std::ranges::equal(now.get(value.path), start_.get(value.path)))
             throw InputError(value.path + " was both fitted and edited");

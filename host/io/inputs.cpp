@@ -1,6 +1,7 @@
 #include "io/inputs.h"
 
 #include "compiler/catalog.h"
+#include "io/origin.h"
 #include "io/toml.h"
 #include "io/tree.h"
 
@@ -21,19 +22,19 @@ void collectStrings(const Node& node, std::set<std::string>& strings) {
 
 std::vector<std::filesystem::path> filesUsedBy(const Scene& scene) {
     std::set<std::string> names;
-    collectStrings(parseToml(scene.text, scene.name()), names);
-    for (const Override& override : scene.source.overrides)
+    collectStrings(parseToml(scene.origin->text, scene.name()), names);
+    for (const Override& override : scene.origin->source.overrides)
         collectStrings(parseOverrideValue(override.value), names);
 
     std::vector<std::filesystem::path> files = scene.catalog->files;
     for (const std::string& name : names)
-        files.push_back(scene.source.file.parent_path() / name);
+        files.push_back(scene.file.parent_path() / name);
     return files;
 }
 
 std::vector<std::filesystem::path> inputsOf(const Scene& scene) {
     std::vector<std::filesystem::path> files = filesUsedBy(scene);
-    files.push_back(scene.source.file);
+    files.push_back(scene.file);
     return files;
 }
 

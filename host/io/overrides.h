@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isograd/scene_source.h"
 #include "scene/settings.h"
 
 namespace isograd {

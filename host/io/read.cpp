@@ -1,6 +1,7 @@
 #include "io/read.h"
 
 #include "base/text.h"
+#include "io/origin.h"
 #include "io/read_tables.h"
 #include "io/stage.h"
 #include "io/tree.h"
@@ -245,7 +246,7 @@ Record readCamera(const Node* table, const Node& parent, RecordReader& records, 
 std::vector<std::filesystem::path> modulesOf(const SceneSource& source) {
     if (isForStage(source))
         return stagedModules(source);
-    Scene scene{.source = source};
+    Scene scene{.file = source.file};
     const Tree tree(source.text ? *source.text : readSceneText(source.file), scene.name(), source.overrides,
                     !source.isGenerated);
     readModules(tree.root(), scene);
@@ -253,15 +254,17 @@ std::vector<std::filesystem::path> modulesOf(const SceneSource& source) {
 }
 
 Scene readScene(const SceneSource& source, const Reflect& reflect) {
-    Scene scene{.source = source, .isStaged = isForStage(source)};
+    const auto origin = std::make_shared<SceneOrigin>(SceneOrigin{source});
+    Scene scene{.file = source.file, .origin = origin, .isStaged = isForStage(source)};
+    std::ranges::transform(source.overrides, std::back_inserter(scene.overriddenPaths), &Override::path);
     if (scene.isStaged) {
         scene.catalog = std::make_shared<const Catalog>(reflect(stagedModules(source)));
-        scene.text = stageText(source, *scene.catalog);
+        origin->text = stageText(source, *scene.catalog);
     } else {
-        scene.text = source.text ? *source.text : readSceneText(source.file);
+        origin->text = source.text ? *source.text : readSceneText(source.file);
     }
 
-    const Tree tree(scene.text, scene.name(), source.overrides, !scene.isStaged && !source.isGenerated);
+    const Tree tree(origin->text, scene.name(), source.overrides, !scene.isStaged && !source.isGenerated);
     const Node& root = tree.root();
     if (const Node* format = root.find("format"); format != nullptr && format->asNumber(FieldKind::Int) != 1)
         format->fail(fmt::format("this version of isograd reads format 1, not {}", format->number));

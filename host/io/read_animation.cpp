@@ -1,4 +1,5 @@
 #include "io/numbers.h"
+#include "io/origin.h"
 #include "io/read_keys.h"
 #include "io/read_tables.h"
 #include "io/tree.h"
@@ -120,7 +121,7 @@ void listNumbers(const Node& value, const std::string& path, std::vector<std::st
 }
 
 std::string findClash(const std::vector<Track>& tracks, const Scene& scene) {
-    for (const Override& override : scene.source.overrides) {
+    for (const Override& override : scene.origin->source.overrides) {
         std::vector<std::string> paths;
         if (const std::vector<std::string> keys = splitPath(override.path); keys.front() != "animation")
             listNumbers(parseOverrideValue(override.value), joinPath(keys), paths);

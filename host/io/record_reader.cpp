@@ -306,7 +306,7 @@ std::filesystem::path readFileName(const Node& node, Scene& scene) {
     if (!node.isString() || node.text.empty() || node.text.find('\0') != std::string::npos)
         node.failKind("a file's name");
     scene.fileKeys.push_back(node.path());
-    return scene.source.file.parent_path() / node.text;
+    return scene.file.parent_path() / node.text;
 }
 
 std::filesystem::path readExistingFile(const Node& node, Scene& scene) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/catalog.h"
+#include "isograd/scene_source.h"
 #include "scene/scene.h"
 
 namespace isograd {

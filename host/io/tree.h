@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/node.h"
+#include "isograd/scene_source.h"
 #include "scene/settings.h"
 
 #include <deque>

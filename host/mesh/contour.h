@@ -2,7 +2,7 @@
 
 #include "mesh/distance_field.h"
 #include "mesh/mesh.h"
-#include "program/aabb.h"
+#include "scene/aabb.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mesh/distance_field.h"
-#include "program/aabb.h"
+#include "scene/aabb.h"
 
 #include <compare>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/aabb.h"
+#include "scene/aabb.h"
 
 #include <glm/vec3.hpp>
 

@@ -14,8 +14,7 @@ constexpr double kMarginCells = 2;
 
 /// Starts a message about these objects.
 std::string locate(const Scene& scene, std::span<const std::size_t> objects) {
-    return objects.size() == 1 && !scene.isStaged ? scene.locate(scene.objects[objects.front()])
-                                                  : scene.source.file.string();
+    return objects.size() == 1 && !scene.isStaged ? scene.locate(scene.objects[objects.front()]) : scene.file.string();
 }
 
 void checkOptions(const MesherOptions& options) {

@@ -65,7 +65,7 @@ Objective makeObjective(Program& program) {
     const Scene& scene = program.scene();
     if (!scene.fit || scene.fit->parameters.empty() || scene.fit->views.empty())
         throw InputError(fmt::format("{}: a fit needs a [fit] table with parameters, and one [[fit.views]] or more",
-                                     scene.source.file.string()));
+                                     scene.file.string()));
     std::vector<Parameter> parameters;
     try {
         parameters = parametersOf(scene, scene.fit->parameters);

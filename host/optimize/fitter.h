@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diff/differentiator.h"
+#include "isograd/fit.h"
 #include "optimize/target.h"
 
 #include <memory>
@@ -22,18 +23,6 @@ struct FitStep {
     /// The mean squared relative error, averaged over several sizes of blur.
     double loss = 0;
     std::vector<float> numbers;
-};
-
-/// How a fit has turned out.
-struct FitVerdict {
-    /// Whether every view agrees in what it asks to match.
-    bool matches = false;
-    /// Relative errors of colours over blocks of pixels: their root mean square, and the worst. Neither is less than
-    /// the share by which the worst outline fails to overlap.
-    double typicalError = 0;
-    double worstError = 0;
-    /// Whole sentences: parameters that the pictures do not determine, terms that were left out, a poor match.
-    std::vector<std::string> warnings;
 };
 
 /// Moves the parameters of a scene's `[fit]` table until its views look like their targets. It writes them into the

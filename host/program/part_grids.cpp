@@ -2,7 +2,7 @@
 
 #include "codegen/generate.h"
 #include "compiler/catalog.h"
-#include "program/aabb.h"
+#include "scene/aabb.h"
 
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>

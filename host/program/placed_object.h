@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/shape_bounds.h"
-#include "program/transform.h"
+#include "scene/transform.h"
 
 namespace isograd {
 

@@ -9,10 +9,10 @@ namespace isograd {
 
 void arrangeStage(Scene& scene, const Aabb& subject) {
     const auto place = [&](const std::string& path, glm::vec3 value) {
-        const auto touches = [&](const Override& given) {
-            return given.path.starts_with(path) || path.starts_with(given.path + ".");
+        const auto touches = [&](const std::string& given) {
+            return given.starts_with(path) || path.starts_with(given + ".");
         };
-        if (std::ranges::none_of(scene.source.overrides, touches))
+        if (std::ranges::none_of(scene.overriddenPaths, touches))
             scene.set(path, {value.x, value.y, value.z});
     };
     const Aabb box = subject.isBounded() ? subject : Aabb{glm::vec3(-1), glm::vec3(1)};

@@ -3,6 +3,7 @@
 #include "base/cancellation.h"
 #include "image/strips.h"
 #include "io/load.h"
+#include "io/origin.h"
 #include "isograd/error.h"
 
 #include <fmt/format.h>
@@ -13,8 +14,7 @@ namespace {
 std::optional<Comparison> chooseComparison(const Scene& scene, const FrameOptions& options) {
     if (options.compare || !scene.compare)
         return options.compare;
-    const auto setsIt = [&](const Override& given) { return given.path == scene.compare->path; };
-    if (options.ignoresCompare || std::ranges::any_of(scene.source.overrides, setsIt))
+    if (options.ignoresCompare || std::ranges::count(scene.overriddenPaths, scene.compare->path) > 0)
         return std::nullopt;
     return scene.compare;
 }
@@ -35,7 +35,7 @@ FrameRenderer::FrameRenderer(Context& context, Scene scene, const FrameOptions& 
     // Every value is checked before anything is compiled.
     std::vector<Scene> variants;
     for (const std::string& value : comparison->values) {
-        SceneSource source = scene.source;
+        SceneSource source = scene.origin->source;
         source.overrides.push_back({comparison->path, value, comparison->origin});
         const RenderSettings& render = variants.emplace_back(loadScene(context.compiler(), source)).render;
         if (render.width != variants.front().render.width || render.height != variants.front().render.height)

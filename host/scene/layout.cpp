@@ -31,6 +31,11 @@ const Field* Layout::field(std::string_view fieldName) const {
     return nullptr;
 }
 
+bool Layout::hasFloats(std::string_view fieldName, uint32_t count) const {
+    const Field* found = field(fieldName);
+    return found != nullptr && found->kind == FieldKind::Float && found->words() == count;
+}
+
 std::optional<uint32_t> componentIndex(std::string_view key) {
     for (const std::string_view names : {"xyzw", "rgba", "0123"})
         if (key.size() == 1 && names.find(key[0]) != std::string_view::npos)

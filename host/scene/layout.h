@@ -94,6 +94,8 @@ struct Layout {
     bool isParts() const { return structName.empty(); }
     /// Null if there is none.
     const Field* field(std::string_view fieldName) const;
+    /// Whether it has a field of this many floats.
+    bool hasFloats(std::string_view fieldName, uint32_t count) const;
 };
 
 /// One value of a Slang type in the parameter buffer.

@@ -131,7 +131,7 @@ std::string Scene::locate(const Object& object) const {
 }
 
 std::string Scene::name() const {
-    return source.file.string() + (isStaged ? " (on the default stage)" : "");
+    return file.string() + (isStaged ? " (on the default stage)" : "");
 }
 
 } // namespace isograd

@@ -17,6 +17,7 @@
 namespace isograd {
 
 struct Catalog;
+struct SceneOrigin;
 
 struct Object {
     std::string name;
@@ -59,10 +60,12 @@ struct ImageUse {
 ///     Scene scene = loadScene(context.compiler(), {"ball.toml"});
 ///     scene.set("objects.ball.shape.radius", {0.7F});
 struct Scene {
-    /// What this was loaded from; loading it again gives the same scene.
-    SceneSource source;
-    /// The TOML that was read, before any override. For a staged scene it is generated.
-    std::string text;
+    /// Names the scene, and anchors its relative paths. It need not exist.
+    std::filesystem::path file;
+    /// See io/origin.h. Copies share it.
+    std::shared_ptr<const SceneOrigin> origin;
+    /// The paths that the caller gave values for, over those of the file.
+    std::vector<std::string> overriddenPaths;
     /// The scene is the default stage. Its objects are "floor", a plane through the origin, and "subject", which is at
     /// the origin too: whoever knows the subject's bounds should lower the floor and aim the camera.
     bool isStaged = false;

@@ -2,7 +2,6 @@
 
 #include "image/color.h"
 #include "isograd/rendering.h"
-#include "isograd/scene_source.h"
 #include "scene/layout.h"
 
 #include <array>
@@ -65,15 +64,6 @@ struct RenderSettings {
     ToneCurve tone = ToneCurve::None;
 
     ToneMapping toneMapping() const { return {exposure, tone}; }
-};
-
-/// The `[compare]` table: one strip of the picture for each value. Load a strip with `Override{path, values[i]}`.
-struct Comparison {
-    std::string path;
-    /// As `Override` takes them. Words have no quotes, so that these serve as labels too.
-    std::vector<std::string> values;
-    /// For `Override::origin`.
-    std::string origin = "--compare";
 };
 
 /// What is compared in a view that has a mask or an alpha channel: the colours inside it, its outline, or both.

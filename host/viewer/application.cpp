@@ -1,5 +1,7 @@
 #include "viewer/application.h"
 
+#include "viewer/model/helpers.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -8,8 +10,6 @@
 namespace isograd {
 namespace {
 
-/// A compilation that has run this long may never end.
-constexpr double kSuspiciousSeconds = 45;
 constexpr double kNoticeSeconds = 4;
 constexpr double kErrorNoticeSeconds = 12;
 /// Enough to judge a fit by, which needs the device more.
@@ -17,43 +17,24 @@ constexpr uint32_t kSamplesWhileFitting = 4;
 
 } // namespace
 
-Application::Application(Context& context, const SceneSource& source, const std::string& entryPoint, Report report)
-    : fitting(context), context_(context), report_(std::move(report)),
-      workspace_(std::make_unique<Workspace>(context, source, false, entryPoint)),
-      updater_(std::make_unique<SceneUpdater>(context)), viewport_(context) {}
+Application::Application(const Engine& engine, const SceneSource& source, const std::string& entryPoint, Report report)
+    : fitting(engine), engine_(engine), report_(std::move(report)), view_(engine, source, {.entryPoint = entryPoint}) {}
 
 std::optional<OrbitCamera> Application::eye() const {
-    if (updater_->live() == nullptr || showsFit)
-        return std::nullopt;
-    const Scene& scene = updater_->live()->program().scene();
-    return OrbitCamera::of(scene, scene.camera);
+    const std::optional<CameraPose> pose = showsFit ? std::nullopt : view_.eye();
+    return pose ? std::optional(OrbitCamera::of(*pose)) : std::nullopt;
 }
 
 Integrator Application::integrator() const {
     if (showsFit)
         return Integrator::Path;
-    return settings.integrator.value_or(editor() != nullptr ? editor()->scene().render.integrator
-                                                            : Integrator::Preview);
+    return settings.integrator.value_or(editor() != nullptr ? editor()->outline().integrator : Integrator::Preview);
 }
 
 float Application::duration() const {
-    if (workspace_->shader() != nullptr)
-        return INFINITY;
-    return editor() != nullptr && editor()->scene().animation ? editor()->scene().animation->duration : 0;
-}
-
-std::optional<double> Application::busySeconds() const {
-    if (workspace_->isReading())
-        return workspace_->secondsSinceChange();
-    return updater_->isBuilding() ? std::optional(updater_->buildSeconds()) : std::nullopt;
-}
-
-std::string Application::problem() const {
-    if (busySeconds() > kSuspiciousSeconds)
-        return workspace_->file().string() + ": the Slang compiler is taking very long, and some mistakes make it run "
-                                             "for ever. Saving a module starts it afresh. Your edits can be saved.";
-    // Until a reading has ended, the mirror works with types that may be out of date.
-    return workspace_->error().empty() && !workspace_->isReading() ? updater_->error() : workspace_->error();
+    if (editor() != nullptr)
+        return editor()->outline().duration;
+    return files().isShader ? INFINITY : 0;
 }
 
 void Application::tell(const std::string& message, bool isError) {
@@ -61,11 +42,11 @@ void Application::tell(const std::string& message, bool isError) {
         report_(isError ? "error: " + message : message);
     notice_ = message;
     isNoticeAnError_ = isError;
-    sinceNotice_.restart();
+    noticedAt_ = clockSeconds();
 }
 
 std::string Application::notice() const {
-    return sinceNotice_.seconds() < (isNoticeAnError_ ? kErrorNoticeSeconds : kNoticeSeconds) ? notice_ : "";
+    return clockSeconds() - noticedAt_ < (isNoticeAnError_ ? kErrorNoticeSeconds : kNoticeSeconds) ? notice_ : "";
 }
 
 void Application::runTasks() {
@@ -76,117 +57,80 @@ void Application::runTasks() {
             tell(error.what(), true);
         }
     }
-    if (editor() == nullptr || !selection.isIn(editor()->scene()))
+    if (editor() == nullptr || !editor()->contains(selection))
         selection = {};
-    showsFit &= editor() != nullptr && editor()->scene().fit;
+    showsFit &= editor() != nullptr && editor()->outline().hasFit;
 }
 
 bool Application::poll() {
+    const FileStatus before = files();
     // The default stage aims its camera anew at a shape that has changed, and the user's view is to stay.
-    if (workspace_->isReading() && workspace_->isStage() && !settings.eye)
-        settings.eye = eye();
-    const bool hadConflict = workspace_->hasConflict();
-    const bool hasNews = workspace_->poll();
-    if (workspace_->hasConflict() && !hadConflict)
-        report_(workspace_->file().string() + " has changed under unsaved edits");
-    const bool hadVerdict = fitting.state().verdict.has_value();
+    if (before.isReading && before.isStage && !settings.eye)
+        settings.eye = view_.eye();
+    const bool hasNews = view_.poll();
+    const FileStatus after = files();
+    if (after.hasConflict && !before.hasConflict)
+        report_(after.file.string() + " has changed under unsaved edits");
+    isPlaying |= after.isShader && !before.isShader;
+
+    const bool hadVerdict = fitting.status().verdict.has_value();
     const bool hasFitNews = fitting.poll();
-    if (fitting.state().verdict && !hadVerdict)
-        tell(fmt::format("the fit has ended after {} steps", fitting.state().losses.size() - 1));
-    return hasFitNews || hasNews || updater_->hasFinishedBuild();
+    if (fitting.status().verdict && !hadVerdict)
+        tell(fmt::format("the fit has ended after {} steps", fitting.status().losses.size() - 1));
+    return hasFitNews || hasNews;
 }
 
 void Application::advanceTime() {
-    const auto seconds = static_cast<float>(sinceFrame_.seconds());
-    sinceFrame_.restart();
-    settings.isPlaying &= duration() > 0;
+    const double before = std::exchange(drawnAt_, clockSeconds());
+    const auto seconds = static_cast<float>(drawnAt_ - before);
+    isPlaying &= duration() > 0;
     // A longer pause is a compilation or an idle window, and not a frame.
-    if (settings.isPlaying && seconds < 1)
+    if (isPlaying && seconds < 1)
         settings.time = std::fmod(settings.time + seconds, duration());
 }
 
-uint32_t Application::extrasWanted() const {
-    uint32_t extras = showsFit ? 0U : kGBuffer;
-    if (settings.denoises && integrator() == Integrator::Path)
-        extras |= kDenoiser;
-    if (settings.channel == ViewChannel::Slice)
-        extras |= kSlice;
-    if (isDropWanted_)
-        extras |= kGround;
-    return extras;
-}
-
-bool Application::draw(Frame frame) {
-    aspect_ = static_cast<float>(frame.size.x) / static_cast<float>(frame.size.y);
-    ShaderRunner* shader = workspace_->shader();
-    if (shader != nullptr && drawnGeneration_ == 0)
-        settings.isPlaying = true;
+bool Application::draw(ViewFrame frame) {
+    aspect_ = static_cast<float>(frame.size[0]) / static_cast<float>(frame.size[1]);
     advanceTime();
-    const bool isReloaded = std::exchange(drawnGeneration_, workspace_->generation()) != workspace_->generation();
-
-    bool hasChanged = false;
-    if (shader != nullptr) {
-        if (std::exchange(drawnTime_, settings.time) != settings.time || isReloaded)
-            ++version_;
-        frame.version = version_;
-        hasChanged = viewport_.draw(*shader, settings, frame);
-    } else if (editor() != nullptr) {
-        hasChanged = drawScene(frame);
-    }
-    if (isScreenshotWanted_ && hasPicture() && (viewport_.isSharp() || settings.isPlaying))
-        writeScreenshot();
-    reportNews(shader != nullptr || updater_->isCurrent());
-    return hasChanged || settings.isPlaying || (hasPicture() && !viewport_.isSharp());
-}
-
-bool Application::drawScene(Frame frame) {
-    ViewSettings shown = settings;
-    shown.integrator = integrator();
-    shown.aspect = showsFit || workspace_->isStage() ? 0 : aspect_;
-    if (showsFit) {
-        shown.eye.reset();
-        shown.comparison = Comparison{};
-        shown.channel = ViewChannel::Color;
-        shown.time = 0;
-    }
-    updater_->update(*editor(), workspace_->assetGeneration(), shown, extrasWanted(), fitting.overlay());
-    const LiveScene* live = updater_->live();
-    if (live == nullptr)
-        return false;
-
-    const std::optional<size_t> selected = selection.isObject() ? live->objectIndex(selection.name) : std::nullopt;
-    frame.version = version_ + updater_->version();
-    if (!showsFit && (!isScreenshotWanted_ || settings.channel == ViewChannel::Slice))
-        frame.selectedObject = selected;
+    settings.overlay = fitting.overlay();
+    if (showsFit)
+        frame.fitView = shownView;
+    if (selection.isObject() && (!isScreenshotWanted_ || settings.channel == ViewChannel::Slice))
+        frame.selectedObject = selection.name;
     if (fitting.isWorking())
         frame.mostSamples = kSamplesWhileFitting;
-    // A software device and the compiler share the processor, and a slow sample would put off the reading of a file.
-    if ((workspace_->isChanging() || (busySeconds() && !updater_->isCurrent())) && context_.device().info().isSoftware)
-        frame.mostSamples = 1;
-    const bool hasChanged = viewport_.draw(*live, shown, frame);
+    frame.needsClearance = isDropWanted_;
 
-    if (pickedPoint_ && live->has(kGBuffer)) {
-        const std::optional<size_t> object = viewport_.objectAt(*live, *std::exchange(pickedPoint_, std::nullopt));
-        select(object ? Item{"objects", live->program().scene().objects[*object].name} : Item{});
-        return true;
-    }
-    isDropWanted_ &= selection.isObject() && updater_->error().empty();
-    if (isDropWanted_ && selected && updater_->isCurrent() && live->has(kGround)) {
-        isDropWanted_ = false;
-        later([this, selected] { drop(*selected); });
-        runTasks();
-        return true;
-    }
-    return hasChanged;
+    const bool wantsMore = view_.draw(settings, frame);
+    const bool hasAnswered = answerRequests();
+    if (const PictureStatus picture = view_.picture();
+        isScreenshotWanted_ && picture.exists && (picture.isSharp || isPlaying))
+        writeScreenshot();
+    reportNews();
+    return wantsMore || hasAnswered || isPlaying;
 }
 
-void Application::reportNews(bool isShown) {
-    if (const std::string now = problem(); std::exchange(reportedProblem_, now) != now && !now.empty())
+bool Application::answerRequests() {
+    if (const std::optional<SceneItem> item =
+            pickedPoint_ ? view_.itemAt(pickedPoint_->x, pickedPoint_->y) : std::nullopt) {
+        select(*item);
+        return true;
+    }
+    isDropWanted_ &= selection.isObject() && view_.problem().empty();
+    if (!isDropWanted_)
+        return false;
+    later([this] { dropIfReady(); });
+    runTasks();
+    return !isDropWanted_;
+}
+
+void Application::reportNews() {
+    if (const std::string now = view_.problem(); std::exchange(reportedProblem_, now) != now && !now.empty())
         report_("error: " + now);
-    if (isShown && reportedGeneration_ != workspace_->generation()) {
+    if (const FileStatus status = files(); view_.picture().isCurrent && reportedGeneration_ != status.generation) {
         tell(fmt::format("{} {} in {:.2f} s", reportedGeneration_ == 0 ? "loaded" : "reloaded",
-                         workspace_->file().filename().string(), workspace_->secondsSinceChange()));
-        reportedGeneration_ = workspace_->generation();
+                         status.file.filename().string(), status.secondsSinceChange));
+        reportedGeneration_ = status.generation;
     }
 }
 

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "viewer/model/edits.h"
+#include "isograd/live_view.h"
 #include "viewer/model/fitting.h"
 #include "viewer/model/gizmo.h"
-#include "viewer/model/workspace.h"
-#include "viewer/picture/scene_updater.h"
-#include "viewer/picture/viewport.h"
 #include "viewer/viewer.h"
 
 namespace isograd {
@@ -25,10 +22,11 @@ class Application {
 public:
     using Task = std::function<void()>;
 
-    Application(Context& context, const SceneSource& source, const std::string& entryPoint, Report report);
+    Application(const Engine& engine, const SceneSource& source, const std::string& entryPoint, Report report);
 
     ViewSettings settings;
-    Item selection;
+    bool isPlaying = false;
+    SceneItem selection;
     Tool tool = Tool::Move;
     Fitting fitting;
     /// The picture is one of the fit's views, beside its target.
@@ -42,31 +40,26 @@ public:
     /// What the user has asked for, if it waits for a decision about unsaved edits.
     Task afterUnsavedEdits;
 
-    Context& context() const { return context_; }
-    Workspace& workspace() const { return *workspace_; }
+    const Engine& engine() const { return engine_; }
+    LiveView& view() { return view_; }
+    const LiveView& view() const { return view_; }
+    FileStatus files() const { return view_.files(); }
     /// Null for a shader, and until a scene has loaded.
-    Editor* editor() const { return workspace_->editor(); }
+    SceneEditor* editor() const { return view_.editor(); }
     bool canEdit() const { return editor() != nullptr && fitting.run() == nullptr; }
-    const SceneUpdater& updater() const { return *updater_; }
-    const Viewport& viewport() const { return viewport_; }
-    bool hasPicture() const { return workspace_->shader() != nullptr || updater_->live() != nullptr; }
-    /// The camera of the picture, if the host can move it.
+    /// The camera of the picture, if the user can move it.
     std::optional<OrbitCamera> eye() const;
     Integrator integrator() const;
     /// How long the animation is: 0 if there is none, and endless for a shader.
     float duration() const;
-    /// What is wrong with the files or the scene; empty if nothing is.
-    std::string problem() const;
-    /// How long a compilation has been running, if one is.
-    std::optional<double> busySeconds() const;
     /// The last thing that was told, for a few seconds.
     std::string notice() const;
     bool isNoticeAnError() const { return isNoticeAnError_; }
 
     /// Looks at files and threads, and tells whether there is news. It is cheap.
     bool poll();
-    /// Brings the device up to date and renders a little. Returns whether the picture wants another frame.
-    bool draw(Frame frame);
+    /// Fills in what the frame shows, and renders a little. Returns whether the picture wants another frame.
+    bool draw(ViewFrame frame);
 
     /// Controls hold references into the scene while they are drawn, so all that changes it waits for `runTasks`.
     void later(Task task) { tasks_.push_back(std::move(task)); }
@@ -74,7 +67,7 @@ public:
     void runTasks();
     void tell(const std::string& message, bool isError = false);
 
-    void select(const Item& item);
+    void select(const SceneItem& item);
     /// Selects what is seen at a point of the picture, from (0, 0) at the top left to (1, 1), as soon as that is known.
     void pick(glm::vec2 point) { pickedPoint_ = point; }
     void frameSelection();
@@ -92,37 +85,32 @@ public:
     void save(bool asksForName, const Task& then = {});
     void saveScreenshot() { isScreenshotWanted_ = true; }
     /// Asks for an image if the type needs one, and gives its name as the scene must spell it.
-    void withImageFor(const TypeInfo& type, const std::function<void(const std::string&)>& use);
+    void withImageFor(const TypeDescription& type, const std::function<void(const std::string&)>& use);
     void withImage(const std::function<void(const std::string&)>& use);
 
 private:
-    uint32_t extrasWanted() const;
-    bool drawScene(Frame frame);
     void advanceTime();
-    void drop(size_t object);
+    /// Acts on a pick or a drop whose kernels are ready, and tells whether it did.
+    bool answerRequests();
+    void dropIfReady();
+    std::optional<BoundingBox> selectionBounds() const;
     void writeScreenshot();
-    void reportNews(bool isShown);
+    void reportNews();
 
-    Context& context_;
+    Engine engine_;
     Report report_;
-    std::unique_ptr<Workspace> workspace_;
-    std::unique_ptr<SceneUpdater> updater_;
-    Viewport viewport_;
+    LiveView view_;
     std::vector<Task> tasks_;
 
     float aspect_ = 1;
-    Stopwatch sinceFrame_;
-    /// Counts the changes to a shader's picture, and the files that have been opened.
-    uint64_t version_ = 0;
-    uint64_t drawnGeneration_ = 0;
-    float drawnTime_ = 0;
+    double drawnAt_ = 0;
     std::optional<glm::vec2> pickedPoint_;
     bool isDropWanted_ = false;
     bool isScreenshotWanted_ = false;
 
     std::string notice_;
     bool isNoticeAnError_ = false;
-    Stopwatch sinceNotice_;
+    double noticedAt_ = 0;
     std::string reportedProblem_;
     uint64_t reportedGeneration_ = 0;
 };

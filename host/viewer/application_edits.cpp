@@ -1,20 +1,27 @@
 // What the user does to the scene and the selection.
 
 #include "viewer/application.h"
+#include "viewer/model/helpers.h"
+
+#include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
 
 namespace isograd {
 namespace {
 
-/// The first place to the right of `start` where a cube of this size touches no object.
-glm::vec3 freePlace(const Program& program, glm::vec3 start, glm::vec3 right, float size) {
+float longestSide(const BoundingBox& box) {
+    return std::max({box.high[0] - box.low[0], box.high[1] - box.low[1], box.high[2] - box.low[2]});
+}
+
+/// The first place to the right of `start` where a cube of this size touches no box.
+glm::vec3 freePlace(const std::vector<BoundingBox>& boxes, glm::vec3 start, glm::vec3 right, float size) {
     const auto isTaken = [&](glm::vec3 place) {
-        return std::ranges::any_of(program.objects(), [&](const PlacedObject& object) {
-            const Aabb box = object.worldBox.grown(size / 2);
+        return std::ranges::any_of(boxes, [&](const BoundingBox& box) {
+            const glm::vec3 nearest = glm::clamp(place, glm::make_vec3(box.low.data()) - size / 2,
+                                                 glm::make_vec3(box.high.data()) + size / 2);
             // What is much larger is a floor or a room.
-            return object.worldBox.isBounded() && largest(object.worldBox.size()) < 4 * size &&
-                   glm::clamp(place, box.low, box.high) == place;
+            return longestSide(box) < 4 * size && nearest == place;
         });
     };
     constexpr int kTries = 8;
@@ -24,79 +31,81 @@ glm::vec3 freePlace(const Program& program, glm::vec3 start, glm::vec3 right, fl
     return start;
 }
 
-glm::vec3 tidyPoint(glm::vec3 point, float step) {
+Float3 tidyPoint(glm::vec3 point, float step) {
     return {tidy(point.x, step), tidy(point.y, step), tidy(point.z, step)};
 }
 
 } // namespace
 
-void Application::select(const Item& item) {
+void Application::select(const SceneItem& item) {
     if (item != selection && !item.table.empty())
-        report_("selected " + item.path());
+        report_("selected " + pathOf(item));
     selection = item;
     pickedPoint_.reset();
 }
 
-void Application::frameSelection() {
-    std::optional<OrbitCamera> framed = eye();
-    if (!framed)
-        return;
-    const Program& program = updater_->live()->program();
-    const std::optional<size_t> object =
-        selection.isObject() ? updater_->live()->objectIndex(selection.name) : std::nullopt;
-    const bool isBounded = object && program.objects()[*object].worldBox.isBounded();
-    framed->fit(isBounded ? program.objects()[*object].worldBox : program.bounds(), aspect_);
-    settings.eye = framed;
+std::optional<BoundingBox> Application::selectionBounds() const {
+    return selection.isObject() ? view_.bounds(selection.name) : std::nullopt;
 }
 
-void Application::drop(size_t object) {
-    const float clearance = updater_->live()->strips().front().ground->clearance(object);
-    const std::string path = selection.path() + ".position.y";
-    const float size = largest(updater_->live()->program().objects()[object].worldBox.size());
-    editor()->drag(path, {tidy(editor()->scene().get(path)[0] - clearance, 1e-3F * size)});
+void Application::frameSelection() {
+    std::optional<OrbitCamera> framed = eye();
+    const std::optional<BoundingBox> box = selectionBounds() ? selectionBounds() : view_.bounds();
+    if (!framed || !box)
+        return;
+    framed->fit(*box, aspect_);
+    settings.eye = framed->pose();
+}
+
+void Application::dropIfReady() {
+    isDropWanted_ = false; // For an object that cannot be dropped.
+    const std::optional<float> clearance = view_.clearance(selection.name);
+    const std::optional<BoundingBox> box = selectionBounds();
+    isDropWanted_ = !clearance;
+    if (!clearance || !box)
+        return;
+    const std::string path = pathOf(selection) + ".position.y";
+    editor()->drag(path, {tidy(editor()->property(path).numbers[0] - *clearance, 1e-3F * longestSide(*box))});
     editor()->commit();
     tell("dropped " + selection.name);
 }
 
 void Application::addShape(const std::string& shape) {
-    glm::vec3 position(0);
+    Float3 position{};
     float scale = 1;
     if (const std::optional<OrbitCamera> seen = eye()) {
         // Shapes are about one unit across unless they are told otherwise.
         if (seen->halfHeight < 0.4F || seen->halfHeight > 10)
             scale = tidy(seen->halfHeight / 2, seen->halfHeight / 2);
-        position = tidyPoint(freePlace(updater_->live()->program(), seen->target, seen->frame()[0], scale), scale / 10);
+        position = tidyPoint(freePlace(view_.objectBounds(), seen->target, seen->frame()[0], scale), scale / 10);
     }
-    select(addObject(*editor(), shape, position, scale));
+    select(editor()->addObject(shape, position, scale));
     tell("added " + selection.name);
 }
 
 void Application::duplicateSelection() {
-    glm::vec3 offset(0);
-    const LiveScene* live = updater_->live();
-    if (const std::optional<size_t> object = live != nullptr ? live->objectIndex(selection.name) : std::nullopt)
-        if (const Aabb& box = live->program().objects()[*object].worldBox; box.isBounded())
-            offset.x = tidy(1.1F * box.size().x, box.size().x / 10);
-    select(duplicate(*editor(), selection, offset));
+    const BoundingBox box = selectionBounds().value_or(BoundingBox{});
+    const float width = box.high[0] - box.low[0];
+    select(editor()->duplicate(selection, {tidy(1.1F * width, width / 10), 0, 0}));
     tell("added " + selection.name);
 }
 
 void Application::keepView() {
-    for (auto [field, numbers] : settings.eye->fields()) {
-        for (float& number : numbers)
-            number = tidy(number, settings.eye->halfHeight / 500);
-        editor()->drag("camera." + field, numbers);
-    }
-    editor()->commit();
+    const OrbitCamera seen = OrbitCamera::of(*settings.eye);
+    const float step = seen.halfHeight / 500;
+    editor()->setCamera({.position = tidyPoint(seen.position, step),
+                         .target = tidyPoint(seen.target, step),
+                         .halfHeight = tidy(2 * seen.halfHeight, step) / 2,
+                         .isOrthographic = seen.isOrthographic});
     settings.eye.reset();
 }
 
 void Application::startOrPauseFit() {
     showsFit = showsPanel = true;
     if (FitRun* run = fitting.run())
-        run->setPaused(!run->state().isPaused);
+        run->setPaused(!run->status().isPaused);
     else
-        fitting.start(editor()->scene());
+        fitting.start(*editor());
 }
 
 } // namespace isograd

@@ -1,10 +1,11 @@
 // What the user opens and saves.
 
-#include "image/image_file.h"
+#include "isograd/pixels.h"
 #include "viewer/application.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace isograd {
@@ -12,46 +13,45 @@ namespace isograd {
 namespace fs = std::filesystem;
 
 void Application::leave(Task task) {
-    if (!workspace_->hasUnsavedEdits() && fitting.run() == nullptr) {
+    if (!files().hasUnsavedEdits && fitting.run() == nullptr) {
         task();
         return;
     }
     afterUnsavedEdits = std::move(task);
-    report_(workspace_->file().string() + " has unsaved edits");
+    report_(files().file.string() + " has unsaved edits");
 }
 
 void Application::open(const fs::path& file, bool isPreset) {
+    view_ = LiveView(engine_, {file}, {.isPreset = isPreset});
     fitting.discard();
-    version_ += updater_->version() + 1;
-    updater_ = std::make_unique<SceneUpdater>(context_);
-    workspace_ = std::make_unique<Workspace>(context_, SceneSource{file}, isPreset);
+    isPlaying = false;
     settings = {.samplesPerFrame = settings.samplesPerFrame};
     selection = {};
     pickedPoint_.reset();
-    drawnGeneration_ = reportedGeneration_ = 0;
+    reportedGeneration_ = 0;
 }
 
 void Application::save(bool asksForName, const Task& then) {
     const auto write = [this, then](const fs::path& file) {
         if (fitting.run() != nullptr)
             fitting.keep(*editor());
-        if (!workspace_->save(file))
+        if (!view_.save(file))
             return;
         tell("saved " + file.string());
         if (then)
             then();
     };
-    if (!asksForName && workspace_->hasOwnFile()) {
-        write(fs::path(workspace_->file()));
+    if (!asksForName && !files().isPreset && !files().isStage) {
+        write(files().file);
         return;
     }
-    const fs::path folder = workspace_->isPreset() ? fs::path() : workspace_->file().parent_path();
-    const fs::path name = workspace_->file().filename().replace_extension(".toml");
+    const fs::path folder = files().isPreset ? fs::path() : files().file.parent_path();
+    const fs::path name = files().file.filename().replace_extension(".toml");
     fileQuestion = {"Save the scene as", {".toml"}, folder / name, true, write};
 }
 
 void Application::withImage(const std::function<void(const std::string&)>& use) {
-    const fs::path folder = fs::absolute(workspace_->file()).parent_path();
+    const fs::path folder = fs::absolute(files().file).parent_path();
     fileQuestion = {"Choose an image",
                     {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".exr", ".hdr", ".pfm"},
                     folder / "",
@@ -59,8 +59,8 @@ void Application::withImage(const std::function<void(const std::string&)>& use) 
                     [use, folder](const fs::path& file) { use(fs::proximate(file, folder).generic_string()); }};
 }
 
-void Application::withImageFor(const TypeInfo& type, const std::function<void(const std::string&)>& use) {
-    if (needsImage(*editor()->scene().catalog, type))
+void Application::withImageFor(const TypeDescription& type, const std::function<void(const std::string&)>& use) {
+    if (std::ranges::count(type.fields, "file", &FieldDescription::type) > 0)
         withImage(use);
     else
         use({});
@@ -71,8 +71,8 @@ void Application::writeScreenshot() {
     later([this] {
         fs::path file;
         for (int number = 1; file.empty() || fs::exists(file); ++number)
-            file = fmt::format("{}-{:03}.png", workspace_->file().stem().string(), number);
-        writeImage(file, viewport_.display().download(), {.transfer = Transfer::Linear});
+            file = fmt::format("{}-{:03}.png", files().file.stem().string(), number);
+        writePixels(file, view_.download());
         tell("wrote " + file.string());
     });
     runTasks();

@@ -1,7 +1,7 @@
 #include "viewer/viewer.h"
 
-#include "io/load.h"
 #include "isograd/error.h"
+#include "viewer/model/helpers.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/picture_pane.h"
 #include "viewer/panels/widgets.h"
@@ -23,9 +23,10 @@ constexpr double kTickSeconds = 1;
 constexpr double kBusySeconds = 0.4;
 /// Dear ImGui takes this many frames to settle after input.
 constexpr int kSettlingFrames = 3;
+constexpr int kMaxWindowSide = 16'384;
 
 void drawSidePanel(Application& app) {
-    const bool hasFit = app.editor()->scene().fit.has_value();
+    const bool hasFit = app.editor()->outline().hasFit;
     if (hasFit) {
         if (toggleButton("   Scene   ", !app.showsFit))
             app.showsFit = false;
@@ -84,23 +85,24 @@ void takeRequests(Window& window, Application& app) {
 }
 
 void loop(Window& window, Presenter& presenter, Application& app) {
-    PicturePane picture(app.context());
+    PicturePane picture;
     Dialogs dialogs;
-    Stopwatch sinceFrame;
-    Stopwatch sinceInput;
+    double lastFrame = clockSeconds();
+    double lastInput = lastFrame;
     bool isUserBusy = false;
     bool isTicking = false;
     for (int framesOwed = 1; !app.isQuitting;) {
         const bool hasInput = window.wait(framesOwed > 0 ? 0 : kPollSeconds);
         if (app.poll() || hasInput)
             framesOwed = kSettlingFrames;
+        const double now = clockSeconds();
         if (hasInput)
-            sinceInput.restart();
-        const bool wasUserBusy = std::exchange(isUserBusy, sinceInput.seconds() < kBusySeconds);
-        if (framesOwed == 0 && isUserBusy == wasUserBusy && !(isTicking && sinceFrame.seconds() > kTickSeconds))
+            lastInput = now;
+        const bool wasUserBusy = std::exchange(isUserBusy, now - lastInput < kBusySeconds);
+        if (framesOwed == 0 && isUserBusy == wasUserBusy && !(isTicking && now - lastFrame > kTickSeconds))
             continue;
 
-        sinceFrame.restart();
+        lastFrame = now;
         takeRequests(window, app);
         presenter.beginFrame();
         const std::vector<Action> actions = actionsOf(app);
@@ -108,22 +110,22 @@ void loop(Window& window, Presenter& presenter, Application& app) {
         const Rectangle pane = drawFrame(app, actions);
         dialogs.draw(app, actions);
         const bool isRendering = picture.draw(app, pane, isUserBusy);
-        window.setTitle(fmt::format("{}{} - isograd", app.workspace().hasUnsavedEdits() ? "*" : "",
-                                    app.workspace().file().filename().string()));
+        window.setTitle(fmt::format("{}{} - isograd", app.files().hasUnsavedEdits ? "*" : "",
+                                    app.files().file.filename().string()));
         // A key that is held repeats in a text field.
         const bool wantsMore = isRendering || isKeyDown(GLFW_KEY_BACKSPACE);
         const bool isPresented = presenter.endFrame(picture.layers());
         framesOwed = isPresented ? std::max(framesOwed - 1, wantsMore ? 1 : 0) : 0;
-        isTicking = !isPresented || app.busySeconds() || !app.notice().empty();
+        isTicking = !isPresented || app.view().busySeconds() || !app.notice().empty();
     }
 }
 
 /// Writes unsaved edits to a new file, and returns the end of a message that says where.
 std::string rescueEdits(Application& app) {
-    if (!app.workspace().hasUnsavedEdits())
+    if (!app.files().hasUnsavedEdits)
         return {};
-    const std::filesystem::path scene = app.workspace().file();
-    const std::filesystem::path folder = app.workspace().isPreset() ? "" : scene.parent_path();
+    const std::filesystem::path scene = app.files().file;
+    const std::filesystem::path folder = app.files().isPreset ? "" : scene.parent_path();
     std::filesystem::path file;
     for (int number = 1; file.empty() || std::filesystem::exists(file); ++number)
         file = folder / fmt::format("{}-unsaved-{}.toml", scene.stem().string(), number);
@@ -135,17 +137,17 @@ std::string rescueEdits(Application& app) {
 
 void runViewer(const ViewerOptions& options) {
     const auto [width, height] = options.windowSize;
-    checkImageSize(width, height);
-    // A file with mistakes opens, so that they can be mended; a name that is neither a file nor a type does not.
-    if (std::error_code error; !std::filesystem::is_regular_file(options.source.file, error)) {
-        Compiler compiler;
-        loadScene(compiler, options.source);
-    }
+    if (std::max(width, height) > kMaxWindowSide)
+        throw InputError(
+            fmt::format("a window of {}x{} pixels is too large; a side is at most {}", width, height, kMaxWindowSide));
+    // A name that is neither a file nor a type is refused before a window opens.
+    if (std::error_code error; !std::filesystem::is_regular_file(options.source.file, error))
+        SceneEditor(Engine({.opensDeviceLazily = true}), options.source);
     Window window({width, height});
-    Context context({.selector = options.device, .windowExtensions = window.vulkanExtensions()});
-    options.onDeviceOpened(context.device().info());
-    Presenter presenter(window, context.device());
-    Application app(context, options.source, options.entryPoint, options.report);
+    const Engine engine({.device = options.device, .windowExtensions = window.vulkanExtensions()});
+    options.onDeviceOpened(engine.device());
+    Presenter presenter(window, engine);
+    Application app(engine, options.source, options.entryPoint, options.report);
     try {
         loop(window, presenter, app);
     } catch (const std::exception& error) {

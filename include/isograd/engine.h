@@ -14,6 +14,9 @@ std::string version();
 /// That of the Slang compiler which it uses.
 std::string compilerVersion();
 
+/// Where the example scenes and shaders are installed.
+std::filesystem::path examplesFolder();
+
 struct EngineOptions {
     /// An index or part of a name, as `isograd devices` lists them. Empty for the best GPU, else the software driver.
     std::string device = {};
@@ -21,6 +24,9 @@ struct EngineOptions {
     std::filesystem::path cache = {};
     /// Opens the device only when something needs it. Describing types never does, and an export seldom.
     bool opensDeviceLazily = false;
+    /// For a program with a window: the Vulkan instance extensions that its surface needs. If there are any, the device
+    /// can present, and vulkan.h gives its handles.
+    std::vector<std::string> windowExtensions = {};
 };
 
 /// A Vulkan device and the Slang compiler. Make one for each device that you use.

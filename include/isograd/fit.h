@@ -17,9 +17,19 @@ struct FitOptions {
     std::filesystem::path report = {};
 };
 
-struct FitResult {
+/// How a fit has turned out.
+struct FitVerdict {
     /// Whether every view agrees in what it asks to match.
     bool matches = false;
+    /// Relative errors of colours over blocks of pixels: their root mean square, and the worst. Neither is less than
+    /// the share by which the worst outline fails to overlap.
+    double typicalError = 0;
+    double worstError = 0;
+    /// Whole sentences: parameters that the pictures do not determine, terms that were left out, a poor match.
+    std::vector<std::string> warnings;
+};
+
+struct FitResult : FitVerdict {
     /// False if it was stopped. The values are then the best so far.
     bool isComplete = true;
     /// The fitted numbers of each path in `fit.parameters`.
@@ -27,11 +37,6 @@ struct FitResult {
     /// At the start and after each step: the loss, and each single number.
     std::vector<double> losses;
     std::map<std::string, std::vector<float>> courses;
-    /// Relative errors over blocks of pixels: their root mean square, and the worst.
-    double typicalError = 0;
-    double worstError = 0;
-    /// Parameters that the pictures do not determine, terms that were left out, a poor match.
-    std::vector<std::string> warnings;
     /// By the clock, less compiling.
     double seconds = 0;
     /// Where the scene was written. That is beside `FitOptions::output` if the start had to be kept.

@@ -3,6 +3,7 @@
 // Closed meshes of a scene's solids. See docs/meshing.md.
 
 #include "isograd/engine.h"
+#include "isograd/geometry.h"
 #include "isograd/monitor.h"
 #include "isograd/scene_source.h"
 
@@ -10,13 +11,6 @@
 #include <cstdint>
 
 namespace isograd {
-
-using Float3 = std::array<float, 3>;
-
-struct BoundingBox {
-    Float3 low = {};
-    Float3 high = {};
-};
 
 inline constexpr int kMinMeshResolution = 4;
 inline constexpr int kMaxMeshResolution = 2048;

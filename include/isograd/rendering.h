@@ -7,6 +7,8 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace isograd {
 
@@ -33,6 +35,15 @@ struct RenderOptions {
     Sampling sampling = {};
     std::optional<Aov> aov = {};
     std::optional<DenoiseMethod> denoise = {};
+};
+
+/// A scene's `[compare]` table: one strip of the picture for each value of a key.
+struct Comparison {
+    std::string path;
+    /// As `Override` takes them. Words have no quotes, so that these serve as labels too.
+    std::vector<std::string> values;
+    /// For `Override::origin`.
+    std::string origin = "--compare";
 };
 
 /// The parts that a picture's derivative is the sum of. docs/theory.md has their equations.

@@ -34,6 +34,8 @@ struct TypeDescription {
     std::filesystem::path file;
     int line = 0;
     bool isUser = false;
+    /// It is made of other shapes, profiles or textures.
+    bool hasOperands = false;
     std::vector<FieldDescription> fields;
     /// Why no scene can use the type; empty if one can.
     std::string obstacle;

@@ -32,6 +32,9 @@ struct MarchResult
 /// A field that stays at zero for this many tolerances is solid there, as inside an unsigned distance or a fractal.
 static const float kSolidRun = 200;
 
+/// A sample of an inexact field touches zero if it is less than this many times the noise above where the march aims.
+static const float kTouching = 2.25;
+
 /// What rounding hides for each unit along a ray: two steps of a float.
 static const float kRounding = 2e-7;
 
@@ -47,7 +50,7 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
 {
     // Counting from the span's start keeps short steps from being rounded away far from the origin.
     let start = ray.at(span.near);
-    let length = min(span.far - span.near, 1e7 * settings.size);
+    let length = max(min(span.far - span.near, 1e7 * settings.size), 1e-30);
     let tolerance = settings.tolerance + 1e-7 * largest(abs(start));
     // An exact field is zero only on a surface, so a ray may stop as soon as it is near.
     let isExact = shape.exactness() == Exactness.Everywhere;
@@ -63,70 +66,72 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
     var scale = settings.stepScale;
     // A ray that skims a face would crawl. The least step grows, slowly enough not to matter to any other ray.
     var leastStep = tolerance;
-    // How far the last sample that was above zero showed the way to be clear.
+    // Where the field last came down to zero.
     var entered = kInfinity;
-    var result = MarchResult(kInfinity, 0);
+    var steps = 0;
+    // Of the last sample. `depth` is how far below zero the field must fall, and `distance` counts from there.
+    float noise, depth, distance;
 
+    // This loop is most of a picture's time. All that can wait for its end, or for a sample near zero, does.
     while (true)
     {
-        let isFirst = ++result.steps == 1;
+        ++steps;
         let at = t + step;
-        let noise = noiseAtStart + noiseGain * at;
-        // How far below zero the field must fall.
-        let depth = isExact ? 0 : 2 * noise;
+        noise = noiseAtStart + noiseGain * at;
+        depth = isExact ? 0 : 2 * noise;
         let field = shape.dist(start + at * ray.direction);
-        if (isFirst && span.near == 0 && field * scale < -depth / 2)
-            scale = -scale;
-        let distance = field * scale + depth;
+        distance = isExact ? field * scale : field * scale + depth;
 
         // A bold step stands only if the clear balls at its two ends overlap.
         let safe = max(clearance, leastStep);
-        if (step > safe && (distance < -noise || step > clearance + distance + noise))
+        if (step > max(safe, clearance + distance + noise))
         {
             step = safe;
             continue;
         }
-        if (isExact)
+        if (distance < (isExact ? 1 : kTouching) * noise)
         {
-            // A ray that starts on the surface and moves away does not hit it.
-            if (distance < noise && distance < clearance)
-            {
-                let isBracketed = distance < 0 && !isFirst;
-                result.t = span.near + t + (isBracketed ? step * clearance / (clearance - distance) : step + distance);
-                break;
-            }
-        }
-        else if (distance > 1.125 * depth)
-        {
-            entered = at + distance - depth;
-        }
-        else
-        {
-            // A step that ends deep across the surface was blind, or the field jumps.
             let slack = tolerance + kRounding * at;
-            if (distance < -noise && step > slack)
+            if (step == 0 && span.near == 0 && distance < depth / 2)
             {
+                // The ray starts inside.
+                scale = -scale;
+                distance = 2 * depth - distance;
+            }
+            else if (isExact)
+            {
+                // A ray that starts on the surface and moves away does not hit it.
+                if (distance < clearance)
+                    break;
+            }
+            else if (distance < -noise && step > slack)
+            {
+                // A step that ends deep across the surface was blind, or the field jumps.
                 step /= 2;
                 continue;
             }
-            if (distance < noise || at - entered > kSolidRun * slack)
+            else
             {
-                let isBracketed = distance < noise && clearance > 1.125 * depth;
-                let crossing = t + step * (clearance - depth) / (clearance - distance);
-                result.t = span.near + (isBracketed ? crossing : min(entered, at));
-                break;
+                entered = clearance >= kTouching * noise ? t + clearance - depth : entered;
+                if (distance < noise || at - entered > kSolidRun * slack)
+                    break;
             }
         }
 
-        t = at;
-        if (!(t + distance - depth < length))
-            break;
+        // As integers, since a NaN must end the march on any device.
+        if (asuint(abs(at + field * scale)) >= asuint(length))
+            return { kInfinity, steps };
         // Step as far as would be safe if the surface were flat (Balint and Valasek, "Accelerating Sphere Tracing",
-        // 2018), less a tenth of the gain. On a convex shape that never fails.
-        let slope = isFirst ? -1 : clamp((distance - clearance) / step, -1.0, 0.8);
+        // 2018), less a tenth of the gain. On a convex shape that never fails. `gain` is 1 / (1 - the field's slope).
+        let gain = step / max(step + clearance - distance, 0.2 * step + 1e-30);
+        t = at;
         clearance = distance;
         leastStep = min(1.04 * leastStep, longestBlindStep(t, settings.size) + tolerance);
-        step = max(distance * (0.1 + 1.8 / (1 - slope)), leastStep);
+        step = max(distance * (0.1 + 1.8 * max(gain, 0.5)), leastStep);
     }
-    return result;
+
+    let isBracketed = isExact ? distance < 0 && step > 0 : distance < noise && clearance >= kTouching * noise;
+    let crossing = t + step * (clearance - depth) / (clearance - distance);
+    let reached = isExact ? t + step + distance : min(entered, t + step);
+    return { span.near + (isBracketed ? crossing : reached), steps };
 }

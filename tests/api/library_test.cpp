@@ -2,6 +2,7 @@
 
 #include "isograd/isograd.h"
 #include "platform/files.h"
+#include "support/engine.h"
 #include "support/support.h"
 
 #include <catch2/catch.hpp>
@@ -19,11 +20,7 @@ namespace {
 const std::string kRadius = "objects.ball.shape.radius";
 const std::string kColor = "objects.ball.material.color";
 
-const Engine& engine() {
-    // Never destroyed: by the time that statics are, the validation layers may have gone.
-    static const auto* shared = new Engine();
-    return *shared;
-}
+using test::engine;
 
 LoadedScene ball() {
     return {engine(), test::sourcePath("examples/cpp/ball.toml"), {"render.size=[32, 32]"}};

@@ -144,7 +144,7 @@ TEST_CASE_METHOD(Exporter, "the code for Shadertoy is valid in WebGL 2, and draw
                               "vec4 shade(vec2 at) { vec4 color; mainImage(color, at); return color; }\n";
     // Repeat chooses among integers, which GLSL ES cannot do with `mix`.
     const Override repeated{"objects.floor.shape", "{ type = 'Repeat', shape.type = 'Sphere' }"};
-    scene = loadScene(test::context().compiler(), {scene.source.file, {}, {repeated}});
+    scene = loadScene(test::context().compiler(), {scene.file, {}, {repeated}});
     const std::string webgl = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
     validate("image.frag", webgl + image + code({.name = "all"}) + "out vec4 o; void main() { o = shade(vec2(0)); }");
 

@@ -97,6 +97,12 @@ TEST_CASE("defaults are worked out from initializers") {
     };
     CHECK_THAT(error("{ type = 'Opaque', assigned = 1 }"),
                Contains("scene.toml:2: objects.a.shape: Opaque needs 'computed'"));
+    CHECK_THAT(error("{ type = 'Written' }"), Contains("Written needs 'pair'"));
+    const Scene written =
+        sceneFrom(kUserTypes + "objects.a.shape = { type = 'Written', pair = 1 }", {}, besideUserTypes());
+    CHECK(numbersAt(written, "objects.a.shape.radius") == Numbers{0.75F});
+    CHECK(numbersAt(written, "objects.a.shape.fromMacro") == Numbers{-0.25F});
+    CHECK(numbersAt(written, "objects.a.shape.fromNamespace") == Numbers{6});
     CHECK_THAT(error("{ type = 'Opaque', computed = 1 }"), Contains("Opaque needs 'assigned'"));
     CHECK_THAT(error("{ type = 'Mixed', matrix = 1 }"), Contains("a scene cannot set the field 'matrix'"));
     CHECK_THAT(error("{ type = 'Mixed', ball.shape.type = 'Box' }"), Contains("declared as a Sphere"));

@@ -119,3 +119,25 @@ struct Weighted : ISDF
         return weights[1] * p.z + lift;
     }
 }
+
+namespace sizes
+{
+static const float kHidden = 3;
+}
+using namespace sizes;
+
+#define DEPTH -0.25
+#define FIELDS float radius = 0.75; float2 pair = float2(1, 2);
+
+struct Written : ISDF
+{
+    float fromMacro = DEPTH;
+    float fromNamespace = 2 * kHidden;
+    FIELDS
+
+    [Differentiable]
+    float dist(float3 p)
+    {
+        return fromMacro + fromNamespace + radius + pair.x;
+    }
+}

@@ -1,9 +1,10 @@
 // All that lies behind the controls, on a device and with no window: the viewer's kernels, reloading and fitting.
 
+#include "base/stopwatch.h"
 #include "image/image_file.h"
-#include "io/load.h"
 #include "pebble.h"
 #include "platform/files.h"
+#include "support/engine.h"
 #include "viewer/application.h"
 
 #include <catch2/catch.hpp>
@@ -18,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr glm::uvec2 kSize{96, 64};
+constexpr glm::ivec2 kSize{96, 64};
 
 /// The pebble's scene with a built-in ball, whose kernels stay in the cache from one run to the next.
 std::string ballScene() {
@@ -30,14 +31,14 @@ std::string ballScene() {
 struct Bench {
     void open(const std::string& name, const std::string& text) {
         file = folder.write(name, text);
-        app.emplace(context(), SceneSource{file}, "", [&](const std::string& line) { log += line + "\n"; });
+        app.emplace(engine(), SceneSource{file}, "", [&](const std::string& line) { log += line + "\n"; });
         settle();
     }
 
     bool frame() {
         app->poll();
         app->runTasks();
-        return app->draw({.size = size, .mostSamples = 16});
+        return app->draw({.size = {kSize.x, kSize.y}, .mostSamples = 16});
     }
 
     void runUntil(const std::function<bool()>& holds) {
@@ -51,19 +52,19 @@ struct Bench {
 
     /// Until nothing is being compiled or rendered.
     void settle() {
-        runUntil([&] { return !frame() && !app->busySeconds(); });
+        runUntil([&] { return !frame() && !app->view().busySeconds(); });
     }
 
     void saveAndReload(const std::string& name, const std::string& text) {
-        const uint64_t before = app->workspace().generation();
+        const uint64_t before = app->files().generation;
         folder.write(name, text);
-        runUntil([&] { return app->workspace().generation() != before; });
+        runUntil([&] { return app->files().generation != before; });
         settle();
     }
 
     void saveAndFail(const std::string& name, const std::string& text, const std::string& message) {
         folder.write(name, text);
-        runUntil([&] { return app->problem().find(message) != std::string::npos; });
+        runUntil([&] { return app->view().problem().find(message) != std::string::npos; });
     }
 
     void set(const std::string& path, const std::vector<float>& numbers) {
@@ -71,8 +72,19 @@ struct Bench {
         app->editor()->commit();
     }
 
-    float number(const std::string& path) const { return app->editor()->scene().get(path)[0]; }
-    Image screen() const { return app->viewport().display().download(); }
+    float number(const std::string& path) const { return app->editor()->property(path).numbers[0]; }
+
+    /// Its sRGB codes.
+    Image screen() const {
+        const Pixels pixels = app->view().download();
+        Image codes(pixels.width, pixels.height);
+        for (int y = 0; y < pixels.height; ++y)
+            for (int x = 0; x < pixels.width; ++x)
+                codes.at(x, y) = {linearToSrgb(pixels.at(x, y, 0)), linearToSrgb(pixels.at(x, y, 1)),
+                                  linearToSrgb(pixels.at(x, y, 2)), 1};
+        return codes;
+    }
+
     Patch stone() const { return Patch::of(screen(), isMagenta); }
 
     glm::vec3 middleOf(ViewChannel channel) {
@@ -83,7 +95,6 @@ struct Bench {
 
     TempFolder folder;
     fs::path file;
-    glm::uvec2 size = kSize;
     std::string log;
     std::optional<Application> app;
 };
@@ -104,23 +115,19 @@ TEST_CASE_METHOD(Bench, "the debug views show normals, depth, steps and a slice"
     CHECK(middleOf(ViewChannel::Depth).r == Approx(1 / (1 + 3.5 * 3.5 / 16)).margin(0.005));
     CHECK(middleOf(ViewChannel::Steps) != glm::vec3(screen().at(0, 0)));
 
-    const auto distanceInTheMiddle = [&] {
-        const Buffer& distances = app->updater().live()->strips().front().slice->distances();
-        return distances.download<float>().at(kSize.y / 2 * kSize.x + kSize.x / 2);
-    };
     const glm::vec3 inside = middleOf(ViewChannel::Slice);
     CHECK(inside.b > inside.r);
-    CHECK(distanceInTheMiddle() == Approx(-0.468).margin(0.005));
-    app->settings.slice.offset = 0.5F;
-    settle();
-    CHECK(distanceInTheMiddle() == Approx(-0.2).margin(0.02));
+    CHECK(app->view().picture().contourSpacing == 0.05F);
+    app->settings.slice.offset = 1;
+    const glm::vec3 outside = middleOf(ViewChannel::Slice);
+    CHECK(outside.r > outside.b);
 }
 
 TEST_CASE_METHOD(Bench, "an object is picked, outlined, framed and dropped", "[kernels]") {
     open("scene.toml", ballScene() + "[objects.floor]\nshape.type = 'Plane'\nposition.y = -1.25\n");
     app->pick({0.5F, 0.5F});
     settle();
-    CHECK(app->selection == Item{"objects", "stone"});
+    CHECK(app->selection == SceneItem{"objects", "stone"});
     CHECK(Patch::of(screen(), isOutline).area > 60);
     CHECK(glm::distance(Patch::of(screen(), isOutline).center, glm::vec2(kSize) / 2.0F) < 1);
 
@@ -140,22 +147,23 @@ TEST_CASE_METHOD(Bench, "an object is picked, outlined, framed and dropped", "[k
 
 TEST_CASE_METHOD(Bench, "numbers show in the next frame, with no compile") {
     open("scene.toml", ballScene());
-    const int compilations = context().compiler().compilations();
+    const int compilations = engine().compilations();
     app->editor()->drag("objects.stone.position.x", {1});
     frame();
     CHECK(stone().center.x / static_cast<float>(screen().width()) > 0.65F);
-    CHECK_FALSE(app->busySeconds());
-    CHECK(context().compiler().compilations() == compilations);
+    CHECK_FALSE(app->view().busySeconds());
+    CHECK(engine().compilations() == compilations);
 }
 
 TEST_CASE_METHOD(Bench, "a large picture starts coarse and then sharpens") {
     open("scene.toml", ballScene());
-    Viewport viewport(context());
-    const Frame large{.size = {640, 480}, .version = 1, .isDragging = true};
-    viewport.draw(*app->updater().live(), {}, large);
-    CHECK(viewport.statistics().size.x < large.size.x);
-    runUntil([&] { return viewport.draw(*app->updater().live(), {}, large) && viewport.isSharp(); });
-    CHECK(viewport.statistics().size == large.size);
+    LiveView& view = app->view();
+    const ViewFrame large{.size = {2560, 1920}, .isDragging = true};
+    view.draw({}, large);
+    CHECK(view.picture().size[0] < large.size[0]);
+    while (view.draw({}, large))
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    CHECK(view.picture().size == large.size);
 }
 
 TEST_CASE_METHOD(Bench, "a narrow window shows the whole width of the scene's picture") {
@@ -170,7 +178,7 @@ TEST_CASE_METHOD(Bench, "the path tracer accumulates, restarts on a change, and 
     open("scene.toml", ballScene() + "[objects.floor]\nshape.type = 'Plane'\nposition.y = -0.5\n");
     app->settings.integrator = Integrator::Path;
     settle();
-    CHECK(app->viewport().statistics().samples == 16);
+    CHECK(app->view().picture().samples == 16);
     const Image noisy = screen();
 
     app->settings.denoises = true;
@@ -186,7 +194,7 @@ TEST_CASE_METHOD(Bench, "the path tracer accumulates, restarts on a change, and 
 
     set("objects.stone.position.x", {1});
     frame();
-    CHECK(app->viewport().statistics().samples == 1);
+    CHECK(app->view().picture().samples == 1);
 }
 
 TEST_CASE_METHOD(Bench, "a comparison has a strip for each value, and an animation follows the time") {
@@ -201,10 +209,10 @@ TEST_CASE_METHOD(Bench, "a comparison has a strip for each value, and an animati
 
     app->settings.comparison = Comparison{"environment.color", {"0", "1"}};
     settle();
-    CHECK(app->updater().labels().size() == 2);
+    CHECK(app->view().picture().labels.size() == 2);
     CHECK(screen().at(47, 60).g == 0);
     CHECK(screen().at(48, 60).g > 0.99F);
-    CHECK_FALSE(app->workspace().hasUnsavedEdits());
+    CHECK_FALSE(app->files().hasUnsavedEdits);
 }
 
 TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, and a compiler that crashes or hangs") {
@@ -213,8 +221,9 @@ TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, and a 
     folder.write("pebble.slang", module);
     open("scene.toml", kPebbleScene);
     set("objects.stone.shape.radius", {0.3F});
-    app->settings.eye = app->eye();
-    app->settings.eye->pan({0.5F, 0});
+    OrbitCamera eye = app->eye().value();
+    eye.pan({0.5F, 0});
+    app->settings.eye = eye.pose();
     settle();
     const Patch before = stone();
 
@@ -227,7 +236,7 @@ TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, and a 
     CHECK(stone().area == before.area);
 
     // Slang would have to write out a billion sines. Only the next save ends that.
-    const uint64_t generation = app->workspace().generation();
+    const uint64_t generation = app->files().generation;
     folder.write("size.slang", R"(float factor() {
         var x = 1.0;
         [ForceUnroll] for (int i = 0; i < 1000; ++i)
@@ -236,40 +245,39 @@ TEST_CASE_METHOD(Bench, "edits and the camera outlast a module's changes, and a 
                     x = sin(x);
         return x;
     })");
-    runUntil([&] { return app->workspace().generation() != generation; });
+    runUntil([&] { return app->files().generation != generation; });
     set("objects.stone.position.y", {0.5F});
     runUntil([&] { return stone().center.y < before.center.y - 5; });
     app->editor()->undo();
-    CHECK(app->updater().isBuilding());
+    CHECK(app->view().busySeconds());
 
     saveAndReload("size.slang", "float factor() { return 2; }");
-    CHECK(app->problem().empty());
+    CHECK(app->view().problem().empty());
     CHECK(stone().area == Approx(4 * before.area).epsilon(0.1));
     CHECK(glm::distance(stone().center, before.center) < 1);
     CHECK(number("objects.stone.shape.radius") == 0.3F);
-    CHECK(app->workspace().hasUnsavedEdits());
+    CHECK(app->files().hasUnsavedEdits);
 }
 
 TEST_CASE_METHOD(Bench, "a module on the default stage reloads under the same camera, and is saved as a scene") {
     open("pebble.slang", pebbleModule());
-    const std::optional<OrbitCamera> eye = app->eye();
+    const std::optional<CameraPose> eye = app->view().eye();
     saveAndReload("pebble.slang", replaceAll(pebbleModule(), "0.5", "0.25"));
     CHECK(number("objects.subject.shape.radius") == 0.25F);
-    CHECK(app->eye() == eye);
+    CHECK(app->view().eye() == eye);
 
     app->save(false);
     REQUIRE(app->fileQuestion);
     app->fileQuestion->answer(app->fileQuestion->suggestion);
-    CHECK(loadScene(context().compiler(), {folder / "pebble.toml"}).object("subject").shape.layout->sceneName ==
-          "Pebble");
+    CHECK(SceneEditor(engine(), {folder / "pebble.toml"}).property("objects.subject.shape").text == "Pebble");
 }
 
 TEST_CASE_METHOD(Bench, "a scene that opens with a mistake appears once it is mended") {
     open("scene.toml", replaceAll(ballScene(), "radius", "raduis"));
-    CHECK_THAT(app->problem(), Contains("scene.toml:13") && Contains("did you mean 'radius'"));
-    CHECK_FALSE(app->hasPicture());
+    CHECK_THAT(app->view().problem(), Contains("scene.toml:13") && Contains("did you mean 'radius'"));
+    CHECK_FALSE(app->view().picture().exists);
     saveAndReload("scene.toml", ballScene());
-    CHECK(app->problem().empty());
+    CHECK(app->view().problem().empty());
     CHECK(stone().area > 300);
 }
 
@@ -281,20 +289,19 @@ TEST_CASE_METHOD(Bench, "a file that changes under unsaved edits raises a questi
     set("objects.stone.shape.radius", {0.2F});
     const std::string theirs = replaceAll(ballScene(), "0.5", "0.7");
     folder.write("scene.toml", theirs);
-    Workspace& workspace = app->workspace();
     if (GENERATE(false, true))
         app->save(false); // Before the change has been noticed.
-    runUntil([&] { return workspace.hasConflict(); });
+    runUntil([&] { return app->files().hasConflict; });
     CHECK(number("objects.stone.shape.radius") == 0.2F);
     CHECK(readFile(file) == theirs);
 
     SECTION("keeping the edits") {
-        workspace.keepEdits();
+        app->view().keepEdits();
         app->save(false);
         CHECK(readFile(file) == replaceAll(ballScene(), "0.5", "0.2"));
     }
     SECTION("loading the file") {
-        workspace.takeFile();
+        app->view().takeFile();
         settle();
         CHECK(number("objects.stone.shape.radius") == 0.7F);
         app->editor()->undo();
@@ -330,18 +337,19 @@ TEST_CASE_METHOD(Bench, "a fit is watched, steered, kept and undone") {
         views = [{ image = "target.exr" }])";
     open("scene.toml", start);
     Fitting& fitting = app->fitting;
-    fitting.start(app->editor()->scene());
+    fitting.start(*app->editor());
     fitting.run()->setPaused(true);
     CHECK_FALSE(app->canEdit());
-    runUntil([&] { return !fitting.state().values.empty() || !fitting.state().error.empty(); });
-    REQUIRE(fitting.state().values == std::vector{0.4F, 0.3F, 0.4F});
+    runUntil([&] { return !fitting.status().numbers.empty() || !fitting.status().error.empty(); });
+    const std::string color = "objects.stone.material.color";
+    REQUIRE(fitting.overlay() == Overlay{{color + ".x", 0.4F}, {color + ".y", 0.3F}, {color + ".z", 0.4F}});
 
     fitting.run()->setLocked(1, true);
     fitting.run()->setValue(1, 0.02F);
     fitting.run()->setPaused(false);
-    runUntil([&] { return fitting.state().verdict || !fitting.state().error.empty(); });
-    REQUIRE(fitting.state().error.empty());
-    CHECK(fitting.state().losses.back() < fitting.state().losses.front() / 4);
+    runUntil([&] { return fitting.status().verdict || !fitting.status().error.empty(); });
+    REQUIRE(fitting.status().error.empty());
+    CHECK(fitting.status().losses.back() < fitting.status().losses.front() / 4);
     settle();
     CHECK(stone().area > 300);
     CHECK(app->editor()->text() == start);

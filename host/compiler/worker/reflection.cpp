@@ -136,6 +136,19 @@ private:
         return parameters;
     }
 
+    /// Slang reflects a default only if it is one literal. It does so after macros, which the outline cannot see
+    /// through.
+    static std::string initializerOf(slang::VariableReflection& variable, const FieldOutline& written) {
+        if (!variable.hasDefaultValue())
+            return written.initializer;
+        const bool isFloat = variable.getType()->getScalarType() == slang::TypeReflection::Float32;
+        if (float number = 0; isFloat && SLANG_SUCCEEDED(variable.getDefaultValueFloat(&number)))
+            return fmt::format("{}", number);
+        if (int64_t integer = 0; !isFloat && SLANG_SUCCEEDED(variable.getDefaultValueInt(&integer)))
+            return std::to_string(integer);
+        return written.initializer.empty() ? kHiddenInitializer : written.initializer;
+    }
+
     static FieldInfo describeField(slang::VariableReflection& variable, const TypeInfo& owner,
                                    const FieldOutline& written) {
         FieldInfo field;
@@ -144,7 +157,7 @@ private:
         field.line = written.line > 0 ? written.line : owner.line;
         field.attributes = attributesOf(variable, owner, field.line);
         field.type = describeFieldType(*variable.getType(), owner.parameters);
-        field.initializer = written.initializer;
+        field.initializer = initializerOf(variable, written);
         field.isNoDiff = variable.findModifier(slang::Modifier::NoDiff) != nullptr;
         field.isConst = variable.findModifier(slang::Modifier::Const) != nullptr;
         // In `no_diff float v[4]`, Slang gives the modifier to the elements, and then lets nothing assign to them.

@@ -4,19 +4,15 @@
 
 namespace isograd {
 
-void Fitting::start(const Scene& scene) {
+void Fitting::start(const SceneEditor& editor) {
     discard();
-    run_ = std::make_unique<FitRun>(context_, scene);
+    run_ = std::make_unique<FitRun>(engine_, editor);
 }
 
-void Fitting::keep(Editor& editor) {
-    Scene fitted = editor.scene();
-    editor.apply([&](Document& document) {
-        for (const auto& [path, number] : overlay()) {
-            fitted.set(path, {number});
-            document.set(fitted, fitted.find(path));
-        }
-    });
+void Fitting::keep(SceneEditor& editor) {
+    for (const auto& [path, number] : overlay())
+        editor.drag(path, {number});
+    editor.commit();
     discard();
 }
 
@@ -25,21 +21,21 @@ void Fitting::discard() {
         run_->stop();
         ending_.push_back(std::move(run_));
     }
-    state_ = {};
+    status_ = {};
 }
 
 bool Fitting::poll() {
     std::erase_if(ending_, [](const std::unique_ptr<FitRun>& run) { return run->hasEnded(); });
-    const uint64_t before = state_.revision;
+    const uint64_t before = status_.revision;
     if (run_)
-        state_ = run_->state();
-    return state_.revision != before;
+        status_ = run_->status();
+    return status_.revision != before;
 }
 
 Overlay Fitting::overlay() const {
     Overlay overlay;
-    for (size_t i = 0; i < state_.values.size(); ++i)
-        overlay.emplace_back(state_.numbers[i].value.path, state_.values[i]);
+    for (const FitRunStatus::Number& number : status_.numbers)
+        overlay.emplace_back(number.property.path, number.property.numbers.front());
     return overlay;
 }
 

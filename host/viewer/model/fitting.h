@@ -1,19 +1,17 @@
 #pragma once
 
-#include "viewer/model/editor.h"
-#include "viewer/model/fit_run.h"
-#include "viewer/model/view_settings.h"
+#include "isograd/fit_run.h"
 
 namespace isograd {
 
 /// A fit as the user sees it. Its numbers are shown over the editor's, and become an edit only if they are kept.
 class Fitting {
 public:
-    explicit Fitting(Context& context) : context_(context) {}
+    explicit Fitting(Engine engine) : engine_(std::move(engine)) {}
 
-    void start(const Scene& scene);
+    void start(const SceneEditor& editor);
     /// Writes the fitted numbers, as one step to undo.
-    void keep(Editor& editor);
+    void keep(SceneEditor& editor);
     void discard();
 
     /// Takes the news from the fit's thread, and tells whether there was any.
@@ -21,14 +19,14 @@ public:
 
     /// Null unless a fit has been started, and neither kept nor discarded.
     FitRun* run() const { return run_.get(); }
-    const FitRun::State& state() const { return state_; }
-    bool isWorking() const { return run_ && !state_.isPaused && !state_.verdict && state_.error.empty(); }
+    const FitRunStatus& status() const { return status_; }
+    bool isWorking() const { return run_ && !status_.isPaused && !status_.verdict && status_.error.empty(); }
     Overlay overlay() const;
 
 private:
-    Context& context_;
+    Engine engine_;
     std::unique_ptr<FitRun> run_;
-    FitRun::State state_;
+    FitRunStatus status_;
     /// A step can take seconds, and the window does not wait for it.
     std::vector<std::unique_ptr<FitRun>> ending_;
 };

@@ -1,10 +1,12 @@
 #include "viewer/model/gizmo.h"
 
-#include "viewer/model/edits.h"
+#include "viewer/model/helpers.h"
 
 #include <glm/gtc/constants.hpp>
 #include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace isograd {
@@ -24,17 +26,21 @@ float distanceToSegment(glm::vec2 point, glm::vec2 from, glm::vec2 to) {
 
 } // namespace
 
-Gizmo::Gizmo(Tool tool, const Transform& transform, const OrbitCamera& eye, float size)
-    : tool_(tool), transform_(transform), eye_(eye), size_(size), length_(size * eye.filmUnitAt(transform.position)) {}
+Gizmo::Gizmo(Tool tool, const ItemPlacement& placement, const OrbitCamera& eye, float size)
+    : tool_(tool), position_(glm::make_vec3(placement.position.data())),
+      rotation_(glm::make_vec3(placement.axes[0].data()), glm::make_vec3(placement.axes[1].data()),
+                glm::make_vec3(placement.axes[2].data())),
+      scale_(glm::make_vec3(placement.scale.data())), eye_(eye), size_(size),
+      length_(size * eye.filmUnitAt(position_)) {}
 
 glm::vec3 Gizmo::axis(int handle) const {
-    return tool_ == Tool::Scale ? transform_.rotation[handle] : glm::mat3(1)[handle];
+    return tool_ == Tool::Scale ? rotation_[handle] : glm::mat3(1)[handle];
 }
 
 std::vector<glm::vec2> Gizmo::outline(int handle) const {
     if (length_ <= 0)
         return {};
-    const auto at = [&](glm::vec3 offset) { return eye_.project(transform_.position + length_ * offset); };
+    const auto at = [&](glm::vec3 offset) { return eye_.project(position_ + length_ * offset); };
     if (handle == kCenter)
         return tool_ == Tool::Rotate ? std::vector<glm::vec2>() : std::vector{at(glm::vec3(0))};
     if (tool_ != Tool::Rotate) {
@@ -81,13 +87,13 @@ float Gizmo::along(int handle, glm::vec2 point) const {
     const HostRay ray = eye_.rayThrough(point);
     const glm::vec3 across = axis(handle) - glm::dot(axis(handle), ray.direction) * ray.direction;
     // Towards the axis's vanishing point the distance would have no bound.
-    return glm::dot(ray.origin - transform_.position, across) / std::max(glm::dot(across, across), 0.01F);
+    return glm::dot(ray.origin - position_, across) / std::max(glm::dot(across, across), 0.01F);
 }
 
 glm::vec3 Gizmo::moved(int handle, glm::vec2 from, glm::vec2 to, bool snaps) const {
     const glm::vec3 shift = handle == kCenter ? eye_.frame() * glm::vec3((to - from) * (length_ / size_), 0)
                                               : axis(handle) * (along(handle, to) - along(handle, from));
-    glm::vec3 position = transform_.position;
+    glm::vec3 position = position_;
     for (int i = 0; i < 3; ++i)
         if (shift[i] != 0)
             position[i] = tidy(position[i] + shift[i], snaps ? length_ : kFinestMove * length_);
@@ -97,7 +103,7 @@ glm::vec3 Gizmo::moved(int handle, glm::vec2 from, glm::vec2 to, bool snaps) con
 glm::vec3 Gizmo::rotated(int handle, glm::vec2 from, glm::vec2 to, bool snaps) const {
     const auto onRingPlane = [&](glm::vec2 point) {
         const HostRay ray = eye_.rayThrough(point);
-        const glm::vec3 start = ray.origin - transform_.position;
+        const glm::vec3 start = ray.origin - position_;
         return start - ray.direction * (start[handle] / ray.direction[handle]);
     };
     const glm::vec3 heading = eye_.rayThrough(from).direction;
@@ -112,14 +118,14 @@ glm::vec3 Gizmo::rotated(int handle, glm::vec2 from, glm::vec2 to, bool snaps) c
     }
     const float step = glm::radians(snaps ? 15.0F : 0.5F);
     const glm::mat3 turn = glm::mat3_cast(glm::angleAxis(std::round(angle / step) * step, axis(handle)));
-    const glm::vec3 angles = anglesOf(turn * transform_.rotation);
+    const glm::vec3 angles = anglesOf(turn * rotation_);
     return {tidy(angles.x, 0.02F), tidy(angles.y, 0.02F), tidy(angles.z, 0.02F)};
 }
 
 glm::vec3 Gizmo::scaled(int handle, glm::vec2 from, glm::vec2 to, bool snaps) const {
     const float doublings = handle == kCenter ? glm::dot(to - from, glm::vec2(0.7F)) / size_
                                               : (along(handle, to) - along(handle, from)) / length_;
-    glm::vec3 scale = transform_.scale;
+    glm::vec3 scale = scale_;
     for (int i = 0; i < 3; ++i)
         if (handle == kCenter || handle == i) {
             scale[i] *= std::exp2(std::clamp(doublings, -10.0F, 10.0F));

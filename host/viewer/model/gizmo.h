@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/transform.h"
+#include "isograd/live_view.h"
 #include "viewer/model/orbit_camera.h"
 
 namespace isograd {
@@ -15,7 +15,7 @@ public:
     static constexpr int kCenter = 3;
 
     /// `size` is the length of a handle on the film.
-    Gizmo(Tool tool, const Transform& transform, const OrbitCamera& eye, float size);
+    Gizmo(Tool tool, const ItemPlacement& placement, const OrbitCamera& eye, float size);
 
     Tool tool() const { return tool_; }
     /// The line that stands for a handle: one point for the centre, and none if it cannot be seen or used from here.
@@ -36,7 +36,9 @@ private:
     glm::vec3 scaled(int handle, glm::vec2 from, glm::vec2 to, bool snaps) const;
 
     Tool tool_;
-    Transform transform_;
+    glm::vec3 position_;
+    glm::mat3 rotation_;
+    glm::vec3 scale_;
     OrbitCamera eye_;
     float size_;
     /// A handle's length in the world.

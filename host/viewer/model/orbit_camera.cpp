@@ -2,41 +2,24 @@
 
 #include <glm/gtc/constants.hpp>
 #include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace isograd {
-namespace {
 
-bool hasFloats(const Record& record, std::string_view name, uint32_t count) {
-    const Field* field = record.layout->field(name);
-    return field != nullptr && field->kind == FieldKind::Float && field->words() == count;
+OrbitCamera OrbitCamera::of(const CameraPose& pose) {
+    return {glm::make_vec3(pose.position.data()), glm::make_vec3(pose.target.data()), glm::make_vec3(pose.up.data()),
+            pose.halfHeight, pose.isOrthographic};
 }
 
-} // namespace
-
-std::optional<OrbitCamera> OrbitCamera::of(const Scene& scene, const Record& camera) {
-    if (!hasFloats(camera, "position", 3) || !hasFloats(camera, "target", 3))
-        return std::nullopt;
-    OrbitCamera eye{scene.getFloat3(camera, "position"), scene.getFloat3(camera, "target")};
-    if (hasFloats(camera, "up", 3))
-        eye.up = scene.getFloat3(camera, "up");
-    if (eye.position == eye.target || eye.up == glm::vec3(0))
-        return std::nullopt;
-    const bool hasFov = hasFloats(camera, "fov", 1);
-    eye.isOrthographic = !hasFov && hasFloats(camera, "height", 1);
-    const float halfAngle = glm::radians(hasFov ? scene.getFloat(camera, "fov") : 45) / 2;
-    eye.halfHeight = eye.isOrthographic ? scene.getFloat(camera, "height") / 2
-                                        : glm::distance(eye.position, eye.target) * std::tan(halfAngle);
-    return eye;
-}
-
-std::vector<std::pair<std::string, std::vector<float>>> OrbitCamera::fields() const {
-    std::vector<std::pair<std::string, std::vector<float>>> all = {{"position", {position.x, position.y, position.z}},
-                                                                   {"target", {target.x, target.y, target.z}}};
-    if (isOrthographic)
-        all.push_back({"height", {2 * halfHeight}});
-    return all;
+CameraPose OrbitCamera::pose() const {
+    return {{position.x, position.y, position.z},
+            {target.x, target.y, target.z},
+            {up.x, up.y, up.z},
+            halfHeight,
+            isOrthographic};
 }
 
 glm::mat3 OrbitCamera::frame() const {
@@ -93,12 +76,12 @@ void OrbitCamera::zoom(float factor) {
         position = target + (position - target) * factor;
 }
 
-void OrbitCamera::fit(const Aabb& box, float aspect) {
-    if (!box.isBounded())
-        return;
-    position += box.center() - target;
-    target = box.center();
-    const float radius = glm::length(box.size()) / 2;
+void OrbitCamera::fit(const BoundingBox& box, float aspect) {
+    const glm::vec3 low = glm::make_vec3(box.low.data());
+    const glm::vec3 high = glm::make_vec3(box.high.data());
+    position += (low + high) / 2.0F - target;
+    target = (low + high) / 2.0F;
+    const float radius = glm::distance(low, high) / 2;
     const float tangent = isOrthographic ? 0 : halfHeight / glm::distance(position, target);
     zoom(radius * std::hypot(1 / std::min(aspect, 1.0F), tangent) / halfHeight);
     if (glm::distance(position, target) < radius)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "program/aabb.h"
-#include "scene/scene.h"
+#include "isograd/view_settings.h"
 
 #include <glm/mat3x3.hpp>
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 namespace isograd {
 
@@ -13,8 +13,8 @@ struct HostRay {
     glm::vec3 direction{0};
 };
 
-/// What the host knows of a camera: enough to move it and to draw handles over its picture. Points of the picture are
-/// on the film, as in isograd/camera.slang: 0 at the centre, x to the right, and y = 1 at the top edge.
+/// Moves a CameraPose, and projects handles onto its picture. Points of the picture are on the film,
+/// as in isograd/camera.slang: 0 at the centre, x to the right, and y = 1 at the top edge.
 struct OrbitCamera {
     glm::vec3 position{0, 0, 1};
     glm::vec3 target{0};
@@ -23,10 +23,8 @@ struct OrbitCamera {
     float halfHeight = 1;
     bool isOrthographic = false;
 
-    /// Nothing for a user's camera that has no `position` and `target`.
-    static std::optional<OrbitCamera> of(const Scene& scene, const Record& camera);
-    /// The fields of a camera that moving it changes, with their numbers.
-    std::vector<std::pair<std::string, std::vector<float>>> fields() const;
+    static OrbitCamera of(const CameraPose& pose);
+    CameraPose pose() const;
 
     /// Its columns are right, up the picture, and backwards.
     glm::mat3 frame() const;
@@ -41,9 +39,7 @@ struct OrbitCamera {
     /// Multiplies the distance to the target.
     void zoom(float factor);
     /// Fills a picture that is `aspect` times as wide as high with the box.
-    void fit(const Aabb& box, float aspect);
-
-    bool operator==(const OrbitCamera&) const = default;
+    void fit(const BoundingBox& box, float aspect);
 };
 
 } // namespace isograd

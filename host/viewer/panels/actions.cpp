@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
+#include <map>
+
 namespace isograd {
 namespace {
 
@@ -23,7 +25,7 @@ Actions fileActions(Application& app) {
     const auto askToOpen = [&app] {
         app.fileQuestion = {"Open a scene or a shader",
                             {".toml", ".slang"},
-                            app.workspace().file().parent_path() / "",
+                            app.files().file.parent_path() / "",
                             false,
                             [&app](const std::filesystem::path& file) { app.open(file, false); }};
     };
@@ -38,10 +40,10 @@ Actions fileActions(Application& app) {
 Actions editActions(Application& app) {
     const bool canEdit = app.canEdit();
     const bool hasEntry = canEdit && app.selection.isEntry();
-    const bool hasFit = app.editor() != nullptr && app.editor()->scene().fit;
+    const bool hasFit = app.editor() != nullptr && app.editor()->outline().hasFit;
     const auto redo = [&] { app.editor()->redo(); };
     const auto removeSelection = [&] {
-        remove(*app.editor(), app.selection);
+        app.editor()->removeItem(app.selection);
         app.tell("removed " + app.selection.name);
     };
     const auto choosing = [&](const char* label, const char* shortcut, Tool tool) {
@@ -63,8 +65,8 @@ Actions editActions(Application& app) {
 }
 
 Action comparing(Application& app, const char* label, const char* shortcut, const Comparison& comparison) {
-    const Editor* editor = app.editor();
-    const Comparison own = editor != nullptr ? editor->scene().compare.value_or(Comparison{}) : Comparison{};
+    const SceneEditor* editor = app.editor();
+    const Comparison own = editor != nullptr ? editor->outline().comparison : Comparison{};
     const bool isOn = app.settings.comparison.value_or(own).path == comparison.path;
     const auto toggle = [&app, isOn, comparison] { app.settings.comparison = isOn ? Comparison{} : comparison; };
     return {"View",
@@ -85,7 +87,7 @@ Actions viewActions(Application& app) {
     const auto nextChannel = [&] {
         settings.channel = static_cast<ViewChannel>((static_cast<size_t>(settings.channel) + 1) % kChannelNames.size());
     };
-    const Comparison own = hasScene ? app.editor()->scene().compare.value_or(Comparison{}) : Comparison{};
+    const Comparison own = hasScene ? app.editor()->outline().comparison : Comparison{};
     Actions actions = {
         {"View", "Frame the selection", "F", [&] { app.frameSelection(); }, hasScene},
         {"View", "Back to the scene's camera", "Home", [&] { settings.eye.reset(); }, settings.eye.has_value()},
@@ -96,8 +98,7 @@ Actions viewActions(Application& app) {
         grouped(comparing(app, "Compare normals", "N", {"render.normals", {"differences", "forward", "autodiff"}})),
         comparing(app, "Compare filtering", "T", {"render.filtering", {"neighbours", "none", "autodiff"}}),
         comparing(app, "The scene's comparison", "C", own),
-        grouped(
-            {"View", "Play or pause", "Space", toggling(settings.isPlaying), app.duration() > 0, settings.isPlaying}),
+        grouped({"View", "Play or pause", "Space", toggling(app.isPlaying), app.duration() > 0, app.isPlaying}),
         {"View", "Side panel", "B", toggling(app.showsPanel), hasScene, app.showsPanel},
         {"Help", "Keys and mouse", "F1", toggling(app.showsKeys)}};
     for (int key = 1; key <= kSampleKeys; ++key)

@@ -1,30 +1,32 @@
-#include "base/text.h"
+#include "viewer/model/helpers.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/window/input.h"
 
 #include <imgui_stdlib.h>
 
+#include <algorithm>
+
 namespace isograd {
 namespace {
 
-void add(Application& app, const TypeInfo& type) {
+void add(Application& app, const TypeDescription& type) {
     app.later([&app, type] {
         app.withImageFor(type, [&app, type](const std::string& image) {
-            const std::string value = exampleValue(*app.editor()->scene().catalog, type, image);
-            if (type.kind == TypeKind::Shape)
+            const std::string value = app.editor()->exampleOf(type, image);
+            if (type.kind == "shape")
                 app.addShape(value);
             else
-                app.select(addLight(*app.editor(), value));
+                app.select(app.editor()->addLight(value));
         });
     });
     ImGui::CloseCurrentPopup();
 }
 
-const char* groupOf(const TypeInfo& type) {
-    if (type.kind == TypeKind::Light)
+const char* groupOf(const TypeDescription& type) {
+    if (type.kind == "light")
         return "light";
-    return type.isUser ? "yours" : type.parameters.empty() ? "shape" : "operator";
+    return type.isUser ? "yours" : type.hasOperands ? "operator" : "shape";
 }
 
 } // namespace
@@ -46,22 +48,24 @@ void AddMenu::draw(Application& app) {
     const bool isEntered =
         ImGui::InputTextWithHint("##search", "Type to search", &search_, ImGuiInputTextFlags_EnterReturnsTrue);
 
-    std::vector<const TypeInfo*> types;
-    const auto place = [&](const TypeInfo* type) { return lowercase(typeLabel(*type)).find(lowercase(search_)); };
-    for (const TypeKind kind : {TypeKind::Shape, TypeKind::Light})
-        for (const TypeInfo* type : choosableTypes(*app.editor()->scene().catalog, kind))
+    std::vector<TypeDescription> types;
+    const auto place = [&](const TypeDescription& type) {
+        return caseFolded(typeLabel(type)).find(caseFolded(search_));
+    };
+    for (const char* kind : {"shape", "light"})
+        for (TypeDescription& type : app.editor()->types(kind))
             if (place(type) != std::string::npos)
-                types.push_back(type);
+                types.push_back(std::move(type));
     std::ranges::stable_sort(types, {}, place);
 
-    const TypeInfo* chosen = isEntered && !types.empty() ? types.front() : nullptr;
+    const TypeDescription* chosen = isEntered && !types.empty() ? types.data() : nullptr;
     ImGui::BeginChild("types", {em(20), std::min(em(20), ImGui::GetIO().DisplaySize.y / 2)});
-    for (const TypeInfo* type : types) {
-        if (ImGui::Selectable(typeLabel(*type).c_str(), !search_.empty() && type == types.front()))
-            chosen = type;
-        tooltip(type->doc);
+    for (const TypeDescription& type : types) {
+        if (ImGui::Selectable(typeLabel(type).c_str(), !search_.empty() && &type == types.data()))
+            chosen = &type;
+        tooltip(type.doc);
         ImGui::SameLine(em(14.5F));
-        ImGui::TextDisabled("%s", groupOf(*type));
+        ImGui::TextDisabled("%s", groupOf(type));
     }
     ImGui::EndChild();
     if (chosen != nullptr)

@@ -1,11 +1,11 @@
-#include "platform/files.h"
-#include "platform/installation.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace isograd {
 namespace {
@@ -17,9 +17,9 @@ void drawExamples(Application& app) {
         return;
     std::set<fs::path> files;
     std::error_code error;
-    const fs::path folder = dataFolder() / "examples";
+    const fs::path folder = examplesFolder();
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, error))
-        if (lowercaseExtension(entry.path()) == ".toml" && entry.path().filename() != "pyproject.toml")
+        if (entry.path().extension() == ".toml" && entry.path().filename() != "pyproject.toml")
             files.insert(entry.path());
     for (const fs::path& file : files)
         if (ImGui::MenuItem(file.lexically_relative(folder).replace_extension().c_str()))
@@ -120,7 +120,7 @@ float drawMenuBar(Application& app, const std::vector<Action>& actions) {
     drawExamples(app);
     drawMenu(app, "Help", actions);
 
-    const std::string& device = app.context().device().info().name;
+    const std::string& device = app.engine().device().name;
     const float start = ImGui::GetWindowWidth() - ImGui::CalcTextSize(device.c_str()).x - em(1);
     if (start > ImGui::GetCursorPosX()) {
         ImGui::SetCursorPosX(start);
@@ -133,7 +133,7 @@ float drawMenuBar(Application& app, const std::vector<Action>& actions) {
 
 void drawToolbar(Application& app) {
     ViewSettings& settings = app.settings;
-    if (app.workspace().shader() != nullptr) {
+    if (app.files().isShader) {
         settings.isEncoded ^= toggleButton("Already sRGB", settings.isEncoded, "Shows the shader's values as they are");
     } else {
         drawTools(app);
@@ -153,7 +153,7 @@ void drawToolbar(Application& app) {
 
 void drawTimeline(Application& app) {
     ViewSettings& settings = app.settings;
-    settings.isPlaying ^= ImGui::Button(settings.isPlaying ? "Pause###play" : "Play###play", {em(4), 0});
+    app.isPlaying ^= ImGui::Button(app.isPlaying ? "Pause###play" : "Play###play", {em(4), 0});
     tooltip("Space");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
@@ -161,7 +161,7 @@ void drawTimeline(Application& app) {
     const float end =
         std::isfinite(app.duration()) ? app.duration() : 60 * std::max(std::ceil(settings.time / 60), 1.0F);
     if (ImGui::SliderFloat("##time", &settings.time, 0, end, "%.2f s", ImGuiSliderFlags_AlwaysClamp))
-        settings.isPlaying = false;
+        app.isPlaying = false;
 }
 
 } // namespace isograd

@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/window/input.h"
@@ -26,20 +25,20 @@ void ask(const std::string& text) {
 void drawConflict(Application& app, bool isAsked) {
     if (!beginQuestion("The file has changed", isAsked))
         return;
-    ask(app.workspace().file().filename().string() + " has changed on disk, and you have edits that are not saved.");
+    ask(app.files().file.filename().string() + " has changed on disk, and you have edits that are not saved.");
     if (toggleButton("Keep my edits", true, "Saving them will replace the file (Escape)") ||
         isKeyPressed(GLFW_KEY_ESCAPE))
-        app.later([&app] { app.workspace().keepEdits(); });
+        app.later([&app] { app.view().keepEdits(); });
     ImGui::SameLine();
     if (toggleButton("Load the file", false, "Undo brings your edits back"))
-        app.later([&app] { app.workspace().takeFile(); });
+        app.later([&app] { app.view().takeFile(); });
     ImGui::EndPopup();
 }
 
 void drawUnsavedEdits(Application& app, bool isAsked) {
     if (!beginQuestion("Unsaved edits", isAsked))
         return;
-    ask("Save the changes to " + app.workspace().file().filename().string() + "?");
+    ask("Save the changes to " + app.files().file.filename().string() + "?");
     if (toggleButton("Save", true) || isKeyPressed(GLFW_KEY_ENTER))
         app.later([&app, then = std::exchange(app.afterUnsavedEdits, {})] { app.save(false, then); });
     ImGui::SameLine();
@@ -57,7 +56,7 @@ void drawKeys(Application& app, const std::vector<Action>& actions) {
     std::vector<std::pair<std::string, std::string>> rows(kOtherControls.begin(), kOtherControls.end());
     for (const Action& action : actions)
         if (!action.menu.empty() && !action.shortcut.empty())
-            rows.emplace_back(action.shortcut, replaceAll(action.label, "...", ""));
+            rows.emplace_back(action.shortcut, action.label.substr(0, action.label.find("...")));
     centerNextWindow();
     ImGui::Begin("Keys and mouse", &app.showsKeys, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse);
     const size_t half = (rows.size() + 1) / 2;
@@ -80,7 +79,7 @@ void drawKeys(Application& app, const std::vector<Action>& actions) {
 } // namespace
 
 void Dialogs::draw(Application& app, const std::vector<Action>& actions) {
-    const bool hasConflict = app.workspace().hasConflict();
+    const bool hasConflict = app.files().hasConflict;
     drawKeys(app, actions);
     addMenu_.draw(app);
     drawConflict(app, hasConflict);

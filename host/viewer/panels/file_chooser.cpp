@@ -1,10 +1,11 @@
-#include "platform/files.h"
+#include "viewer/model/helpers.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/window/input.h"
 
 #include <imgui_stdlib.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace isograd {
@@ -19,7 +20,7 @@ void FileChooser::listFolder(const FileQuestion& question) {
         const std::string name = entry.path().filename().string();
         const bool isFolder = entry.is_directory(error);
         if (!name.starts_with('.') &&
-            (isFolder || std::ranges::count(question.extensions, lowercaseExtension(name)) > 0))
+            (isFolder || std::ranges::count(question.extensions, caseFolded(entry.path().extension().string())) > 0))
             listing_.push_back(isFolder ? name + "/" : name);
     }
     std::ranges::sort(listing_, {}, [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });

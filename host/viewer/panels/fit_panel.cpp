@@ -8,27 +8,27 @@
 namespace isograd {
 namespace {
 
-void drawViews(Application& app, const FitSettings& fit) {
-    app.shownView = std::min(app.shownView, fit.views.size() - 1);
+void drawViews(Application& app, const std::vector<std::filesystem::path>& targets) {
+    app.shownView = std::min(app.shownView, targets.size() - 1);
     labelRow("view");
-    if (!ImGui::BeginCombo("##view", fit.views[app.shownView].image.filename().c_str()))
+    if (!ImGui::BeginCombo("##view", targets[app.shownView].filename().c_str()))
         return;
-    for (size_t i = 0; i < fit.views.size(); ++i) {
+    for (size_t i = 0; i < targets.size(); ++i) {
         ImGui::PushID(static_cast<int>(i));
-        if (ImGui::Selectable(fit.views[i].image.filename().c_str(), i == app.shownView))
+        if (ImGui::Selectable(targets[i].filename().c_str(), i == app.shownView))
             app.shownView = i;
         ImGui::PopID();
     }
     ImGui::EndCombo();
 }
 
-void drawButtons(Application& app, FitRun& run, const FitRun::State& state) {
-    ImGui::BeginDisabled(state.verdict || !state.error.empty());
-    if (ImGui::Button(state.isPaused ? "Go on###pause" : "Pause###pause", {em(5), 0}))
-        run.setPaused(!state.isPaused);
+void drawButtons(Application& app, FitRun& run, const FitRunStatus& status) {
+    ImGui::BeginDisabled(status.verdict || !status.error.empty());
+    if (ImGui::Button(status.isPaused ? "Go on###pause" : "Pause###pause", {em(5), 0}))
+        run.setPaused(!status.isPaused);
     ImGui::EndDisabled();
     ImGui::SameLine();
-    if (toggleButton("Keep the result", state.verdict.has_value(), "Writes these numbers into the scene"))
+    if (toggleButton("Keep the result", status.verdict.has_value(), "Writes these numbers into the scene"))
         app.later([&app] {
             app.fitting.keep(*app.editor());
             app.tell("kept the fit's numbers");
@@ -38,39 +38,39 @@ void drawButtons(Application& app, FitRun& run, const FitRun::State& state) {
         app.later([&app] { app.fitting.discard(); });
 }
 
-void drawProgress(const FitRun::State& state) {
-    const std::string step = state.losses.empty() ? "preparing..." : fmt::format("step {}", state.losses.size() - 1);
-    ImGui::ProgressBar(state.progress, {-FLT_MIN, 0}, step.c_str());
+void drawProgress(const FitRunStatus& status) {
+    const std::string step = status.losses.empty() ? "preparing..." : fmt::format("step {}", status.losses.size() - 1);
+    ImGui::ProgressBar(status.progress, {-FLT_MIN, 0}, step.c_str());
     std::vector<float> logarithms;
-    logarithms.reserve(state.losses.size());
-    for (const float loss : state.losses)
+    logarithms.reserve(status.losses.size());
+    for (const float loss : status.losses)
         logarithms.push_back(std::log10(std::max(loss, 1e-12F)));
-    const std::string last = state.losses.empty() ? "" : fmt::format("loss {:.3g} (log scale)", state.losses.back());
+    const std::string last = status.losses.empty() ? "" : fmt::format("loss {:.3g} (log scale)", status.losses.back());
     ImGui::PlotLines("##loss", logarithms.data(), static_cast<int>(logarithms.size()), 0, last.c_str(), FLT_MAX,
                      FLT_MAX, {ImGui::GetContentRegionAvail().x, em(7)});
-    if (!state.error.empty())
-        paragraph(state.error, kErrorColor);
-    if (!state.verdict)
+    if (!status.error.empty())
+        paragraph(status.error, kErrorColor);
+    if (!status.verdict)
         return;
     paragraph(fmt::format("The pictures {}: they differ by {:.1f}% on average.",
-                          state.verdict->matches ? "match" : "do not match", 100 * state.verdict->typicalError),
-              state.verdict->matches ? kGoodColor : kErrorColor);
-    for (const std::string& warning : state.verdict->warnings)
+                          status.verdict->matches ? "match" : "do not match", 100 * status.verdict->typicalError),
+              status.verdict->matches ? kGoodColor : kErrorColor);
+    for (const std::string& warning : status.verdict->warnings)
         paragraph(warning, kSelectionColor);
 }
 
-void drawNumbers(FitRun& run, const FitRun::State& state) {
-    for (size_t i = 0; i < state.numbers.size(); ++i) {
-        FitNumber number = state.numbers[i];
-        const std::string& path = number.value.path;
+void drawNumbers(FitRun& run, const FitRunStatus& status) {
+    for (size_t i = 0; i < status.numbers.size(); ++i) {
+        FitRunStatus::Number number = status.numbers[i];
+        const std::string& path = number.property.path;
         ImGui::PushID(static_cast<int>(i));
         if (ImGui::Checkbox("##locked", &number.isLocked))
             run.setLocked(i, number.isLocked);
         tooltip("Lock this number");
         ImGui::SameLine();
         ImGui::SetNextItemWidth(em(6.5F));
-        if (float value = state.values[i]; editNumbers(number.value, {&value, 1}) && std::isfinite(value))
-            run.setValue(i, value);
+        if (editNumbers(number.property) && std::isfinite(number.property.numbers[0]))
+            run.setValue(i, number.property.numbers[0]);
         ImGui::SameLine();
         ImGui::TextUnformatted(path.c_str() + (path.starts_with("objects.") ? path.find('.') + 1 : 0));
         tooltip(path);
@@ -81,25 +81,25 @@ void drawNumbers(FitRun& run, const FitRun::State& state) {
 } // namespace
 
 void drawFitPanel(Application& app) {
-    const Scene& scene = app.editor()->scene();
-    if (!scene.fit->views.empty())
-        drawViews(app, *scene.fit);
+    const SceneOutline& scene = app.editor()->outline();
+    if (!scene.fitTargets.empty())
+        drawViews(app, scene.fitTargets);
     FitRun* run = app.fitting.run();
     if (run == nullptr) {
         if (toggleButton("Start fitting", true, "Ctrl+F"))
             app.later([&app] { app.startOrPauseFit(); });
         paragraph("These move until the scene looks like the targets:");
-        for (const Value& value : scene.fit->parameters)
-            ImGui::BulletText("%s", value.path.c_str());
+        for (const std::string& path : scene.fitParameters)
+            ImGui::BulletText("%s", path.c_str());
         return;
     }
-    const FitRun::State& state = app.fitting.state();
-    drawButtons(app, *run, state);
-    drawProgress(state);
+    const FitRunStatus& status = app.fitting.status();
+    drawButtons(app, *run, status);
+    drawProgress(status);
     ImGui::Separator();
     paragraph("Tick a number to lock it, or drag it.");
     ImGui::BeginChild("numbers");
-    drawNumbers(*run, state);
+    drawNumbers(*run, status);
     ImGui::EndChild();
 }
 

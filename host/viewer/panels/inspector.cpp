@@ -1,55 +1,43 @@
-#include "scene/path.h"
-#include "scene/schema.h"
+#include "isograd/scene_data.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
+
+#include <algorithm>
 
 namespace isograd {
 namespace {
 
-/// A value of a Slang struct, and how the scene names it.
-struct Place {
-    const Layout& layout;
-    uint32_t word;
-    std::string path;
-};
+using Kind = Property::Kind;
 
-/// Makes the controls for a struct from its layout, so that it needs to know no type.
+/// Makes the controls for a scene's properties, so that it needs to know no type.
 class Inspector {
 public:
-    explicit Inspector(Application& app) : app_(app), scene_(app.editor()->scene()) {}
+    explicit Inspector(Application& app) : app_(app), editor_(*app.editor()) {}
 
-    void drawObject(const Object& object, const std::string& path) {
-        drawFields({*object.placement.layout, object.placement.word(), path});
+    void drawObject(const SceneItem& object) {
+        std::vector<Property> properties = editor_.properties(pathOf(object));
+        const Property material = takeLast(properties);
+        const Property shape = takeLast(properties);
+        drawAll(properties);
         section("Shape");
-        drawTyped({*object.shape.layout, object.shape.word(), path + ".shape"}, TypeKind::Shape);
+        drawTyped(shape);
         section("Material");
-        drawSharing(object, path + ".material");
-        const std::string material =
-            object.materialName.empty() ? path + ".material" : joinPath("materials", object.materialName);
-        drawTyped({*object.material.layout, object.material.word(), material}, TypeKind::Material);
-        drawEmission(object, material + ".emission");
+        drawSharing(object, material);
+        drawMaterial(material);
     }
 
-    void drawTyped(const Place& place, TypeKind kind) {
-        labelRow("type");
-        chooseType(place.path, kind, place.layout.sceneName);
-        drawFields(place);
-    }
-
-    void drawRenderSettings() {
-        const RenderSettings& render = scene_.render;
-        drawChoice("integrator", kIntegratorNames, static_cast<int>(render.integrator));
-        drawSetting("samples", render.samples, FieldKind::Uint, {1, 1024}, {1, kMaxSamples});
-        drawSetting("bounces", render.bounces, FieldKind::Uint, {1, 32}, {1, kMaxBounces});
-        drawSetting("exposure", render.exposure, FieldKind::Float, {-6, 6}, kExposureLimits);
-        drawChoice("tone", kToneNames, static_cast<int>(render.tone));
-        drawSetting("fog", render.fog, FieldKind::Float, {0, 0.3F}, kFogLimits);
-        drawChoice("normals", kNormalsNames, static_cast<int>(render.normals));
-        drawChoice("filtering", kFilteringNames, static_cast<int>(render.filtering));
-        drawChoice("intersection", kIntersectionNames, static_cast<int>(render.intersection));
+    void drawTyped(const Property& property) {
+        drawType(property);
+        drawAll(editor_.properties(property.path));
     }
 
 private:
+    static Property takeLast(std::vector<Property>& properties) {
+        Property last = std::move(properties.back());
+        properties.pop_back();
+        return last;
+    }
+
     static void section(const char* title) {
         ImGui::Spacing();
         ImGui::Separator();
@@ -58,216 +46,197 @@ private:
 
     static float buttonRoom() { return ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x; }
 
-    static bool squareButton(const char* label, const std::string& tip) {
+    void set(const std::string& path, const std::string& toml) {
+        app_.later([&app = app_, path, toml] { app.editor()->set(path, toml); });
+    }
+
+    void drawRemoveButton(const std::string& path, const std::string& tip) {
         ImGui::SameLine();
-        const bool isPressed = ImGui::Button(label, {ImGui::GetFrameHeight(), 0});
+        if (ImGui::Button("×", {ImGui::GetFrameHeight(), 0}))
+            app_.later([&app = app_, path] { app.editor()->remove(path); });
         tooltip(tip);
-        return isPressed;
     }
 
-    void edit(const std::function<void(Document&)>& change) {
-        app_.later([&app = app_, change] { app.editor()->apply(change); });
+    void drawType(const Property& property) {
+        if (property.typeKind.empty())
+            return;
+        labelRow("type");
+        chooseType(property);
     }
 
-    void set(const std::string& path, const std::string& value) {
-        edit([path, value](Document& document) { document.set(path, value); });
-    }
-
-    void remove(const std::string& path) {
-        edit([path](Document& document) { document.remove(path); });
-    }
-
-    /// A combo box of the types of a kind. With no current one it is only an arrow.
-    void chooseType(const std::string& path, TypeKind kind, const std::string& current) {
+    /// A combo box of the types that can stand in a place. For plain numbers it is only an arrow.
+    void chooseType(const Property& property) {
+        const std::string& current = property.text;
         const ImGuiComboFlags flags = ImGuiComboFlags_HeightLarge | (current.empty() ? ImGuiComboFlags_NoPreview : 0);
-        if (!ImGui::BeginCombo(("##type " + path).c_str(), current.c_str(), flags)) {
-            const TypeInfo* type = current.empty() ? nullptr : scene_.catalog->find(current);
-            tooltip(type != nullptr ? type->doc : "Use a texture");
+        if (!ImGui::BeginCombo(("##type " + property.path).c_str(), current.c_str(), flags)) {
+            if (ImGui::IsItemHovered())
+                tooltip(docOfType(property));
             return;
         }
-        if (kind == TypeKind::Texture && !current.empty() && ImGui::Selectable("Plain value"))
-            set(path, "0.5");
-        for (const TypeInfo* type : choosableTypes(*scene_.catalog, kind)) {
-            if (ImGui::Selectable(typeLabel(*type).c_str(), typeLabel(*type) == current))
-                app_.later([&app = app_, path, chosen = *type] {
-                    app.withImageFor(chosen, [&app, path, chosen](const std::string& image) {
-                        changeType(*app.editor(), path, chosen, image);
+        if (property.typeKind == "texture" && !current.empty() && ImGui::Selectable("Plain value"))
+            set(property.path, "0.5");
+        for (const TypeDescription& type : editor_.types(property.typeKind)) {
+            if (ImGui::Selectable(typeLabel(type).c_str(), typeLabel(type) == current))
+                app_.later([&app = app_, path = property.path, type] {
+                    app.withImageFor(type, [&app, path, type](const std::string& image) {
+                        app.editor()->changeType(path, type, image);
                     });
                 });
-            tooltip(type->doc);
+            tooltip(type.doc);
         }
         ImGui::EndCombo();
     }
 
-    void drawFields(const Place& place) {
-        for (const Field& field : place.layout.fields) {
-            if (field.isLength)
-                continue;
-            const std::string path = joinPath(place.path, field.name);
-            const uint32_t word = place.word + field.offset;
-            ImGui::PushID(path.c_str());
-            if (field.length == 0) {
-                drawElement(field, field.name, word, path);
-            } else if (ImGui::TreeNode(field.name.c_str())) {
-                const Field* count = place.layout.field(field.lengthIn);
-                const float used = count != nullptr ? scene_.parameters[place.word + count->offset] : kInfinity;
-                for (uint32_t i = 0; i < field.length && static_cast<float>(i) < used; ++i) {
-                    ImGui::PushID(static_cast<int>(i));
-                    drawElement(field, std::to_string(i), word + i * field.stride(), joinPath(path, std::to_string(i)));
-                    ImGui::PopID();
-                }
-                ImGui::TreePop();
-            }
+    std::string docOfType(const Property& property) const {
+        const std::vector<TypeDescription> types = editor_.types(property.typeKind);
+        const auto found = std::ranges::find(types, property.text, &TypeDescription::name);
+        return found != types.end() ? found->doc : "Use a texture";
+    }
+
+    void drawAll(const std::vector<Property>& properties) {
+        for (const Property& property : properties) {
+            ImGui::PushID(property.path.c_str());
+            draw(property);
             ImGui::PopID();
         }
     }
 
-    void drawElement(const Field& field, const std::string& label, uint32_t word, const std::string& path) {
-        if (field.kind == FieldKind::Parts) {
-            drawParts(field, word, path);
-        } else if (field.kind == FieldKind::Struct) {
-            drawNested(label, field.doc, {*field.layout, word, path}, kindOfInterface(field.constraint));
-        } else if (field.kind == FieldKind::Image) {
-            labelRow(label, field.doc);
-            const std::filesystem::path& file = scene_.images[static_cast<size_t>(scene_.parameters[word])].file;
-            if (ImGui::Button(file.filename().c_str(), {-1, 0}))
-                app_.withImage([&app = app_, path](const std::string& image) {
-                    app.editor()->apply([&](Document& document) { document.set(path, quoteString(image)); });
-                });
-        } else {
-            labelRow(label, field.doc);
-            drawNumbers(path);
+    void draw(const Property& property) {
+        switch (property.kind) {
+        case Kind::Parts:
+            drawParts(property);
+            break;
+        case Kind::Array:
+            if (ImGui::TreeNode(property.name.c_str())) {
+                drawAll(editor_.properties(property.path));
+                ImGui::TreePop();
+            }
+            break;
+        case Kind::File:
+            drawFile(property);
+            break;
+        case Kind::Choice:
+            drawChoice(property);
+            break;
+        default:
+            drawValue(property.name, property);
         }
     }
 
-    /// `button` may add one to the end of the first line.
-    void drawNested(const std::string& label, const std::string& doc, const Place& place, TypeKind kind,
-                    const std::function<void()>& button = {}) {
-        const bool isConstant = place.layout.isConstantTexture;
-        const bool offersTextures = isConstant && kind == TypeKind::Texture;
-        labelRow(label, doc, buttonRoom() * ((offersTextures ? 1.0F : 0.0F) + (button ? 1.0F : 0.0F)));
-        if (isConstant)
-            drawNumbers(place.path);
+    /// Numbers or a struct. With a tip, its first line ends in a button that removes it.
+    void drawValue(const std::string& label, const Property& property, const std::string& removalTip = {}) {
+        const bool isStruct = property.kind == Kind::Struct;
+        const bool offersTextures = !isStruct && !property.typeKind.empty();
+        labelRow(label, property.doc,
+                 buttonRoom() * ((offersTextures ? 1.0F : 0.0F) + (removalTip.empty() ? 0.0F : 1.0F)));
+        if (!isStruct)
+            drawNumbers(property);
         if (offersTextures)
             ImGui::SameLine();
-        if (kind != TypeKind::Plain)
-            chooseType(place.path, kind, isConstant ? "" : place.layout.sceneName);
-        else if (!isConstant)
-            ImGui::TextDisabled("%s", place.layout.sceneName.c_str());
-        if (button)
-            button();
-        if (isConstant)
+        if (!property.typeKind.empty())
+            chooseType(property);
+        else if (isStruct)
+            ImGui::TextDisabled("%s", property.text.c_str());
+        if (!removalTip.empty())
+            drawRemoveButton(property.path, removalTip);
+        if (!isStruct)
             return;
         ImGui::Indent();
-        drawFields(place);
+        drawAll(editor_.properties(property.path));
         ImGui::Unindent();
     }
 
-    void drawParts(const Field& field, uint32_t word, const std::string& path) {
-        const std::vector<Record> parts = scene_.partsAt(field, word);
-        for (size_t i = 0; i < parts.size(); ++i) {
-            const Place part{*parts[i].layout, parts[i].word(), joinPath(path, std::to_string(i))};
-            if (!ImGui::TreeNode(part.path.c_str(), "part %zu: %s", i, part.layout.sceneName.c_str()))
-                continue;
-            drawNested("type", "", part, TypeKind::Shape, [&] {
-                if (squareButton("×", "Remove this part"))
-                    remove(part.path);
-            });
-            ImGui::TreePop();
-        }
-        if (ImGui::Button("Add a part"))
-            set(joinPath(path, std::to_string(parts.size())), R"({ type = "Translate", shape = { type = "Sphere" } })");
-    }
-
-    void drawNumbers(const std::string& path) {
-        const Value value = scene_.find(path);
-        std::vector<float> numbers(scene_.get(value).begin(), scene_.get(value).end());
-        if (!editNumbers(value, numbers))
+    void drawNumbers(Property property) {
+        if (!editNumbers(property))
             return;
         // The user wants to see the camera that is being moved.
-        if (path == "camera.position" || path == "camera.target" || path == "camera.height")
+        if (property.path == "camera.position" || property.path == "camera.target" || property.path == "camera.height")
             app_.settings.eye.reset();
-        app_.later([&app = app_, path, numbers] { app.editor()->drag(path, numbers); });
+        app_.later([&app = app_, property] { app.editor()->drag(property.path, property.numbers); });
     }
 
-    void drawSharing(const Object& object, const std::string& path) {
-        if (scene_.materials.empty())
-            return;
-        labelRow("shared", "A material from [materials] changes for all the objects that use it");
-        if (!ImGui::BeginCombo("##shared", object.materialName.empty() ? "(its own)" : object.materialName.c_str()))
-            return;
-        if (ImGui::Selectable("(its own)") && !object.materialName.empty())
-            edit([path, shared = joinPath("materials", object.materialName)](Document& document) {
-                document.set(path, *document.get(shared));
+    void drawFile(const Property& property) {
+        labelRow(property.name, property.doc);
+        if (ImGui::Button(std::filesystem::path(property.text).filename().c_str(), {-1, 0}))
+            app_.withImage([&app = app_, path = property.path](const std::string& image) {
+                app.editor()->set(path, SceneData(image).toml());
             });
-        for (const NamedMaterial& material : scene_.materials)
-            if (ImGui::Selectable(material.name.c_str(), material.name == object.materialName))
-                set(path, quoteString(material.name));
+    }
+
+    void drawChoice(const Property& property) {
+        labelRow(property.name, property.doc);
+        if (!ImGui::BeginCombo("##choice", property.text.c_str()))
+            return;
+        for (const std::string& choice : property.choices)
+            if (ImGui::Selectable(choice.c_str(), choice == property.text))
+                set(property.path, SceneData(choice).toml());
         ImGui::EndCombo();
     }
 
-    void drawEmission(const Object& object, const std::string& path) {
-        const std::string doc = "The light that the surface gives off";
-        if (!object.emission) {
-            labelRow("emission", doc);
-            if (ImGui::Button("Make it glow", {-FLT_MIN, 0}))
-                set(path, "[3, 3, 3]");
+    void drawParts(const Property& list) {
+        const std::vector<Property> parts = editor_.properties(list.path);
+        for (const Property& part : parts) {
+            if (!ImGui::TreeNode(part.path.c_str(), "part %s: %s", part.name.c_str(), part.text.c_str()))
+                continue;
+            drawValue("type", part, "Remove this part");
+            ImGui::TreePop();
+        }
+        if (ImGui::Button("Add a part"))
+            set(list.path + "." + std::to_string(parts.size()),
+                R"({ type = "Translate", shape = { type = "Sphere" } })");
+    }
+
+    void drawSharing(const SceneItem& object, const Property& material) {
+        const SceneOutline& scene = editor_.outline();
+        if (scene.materials.empty())
+            return;
+        const std::string& shared = std::ranges::find(scene.objects, object.name, &SceneOutline::Entry::name)->material;
+        const std::string path = pathOf(object) + ".material";
+        labelRow("shared", "A material from [materials] changes for all the objects that use it");
+        if (!ImGui::BeginCombo("##shared", shared.empty() ? "(its own)" : shared.c_str()))
+            return;
+        if (ImGui::Selectable("(its own)") && !shared.empty())
+            set(path, editor_.text(material.path).value_or("{}"));
+        for (const std::string& name : scene.materials)
+            if (ImGui::Selectable(name.c_str(), name == shared))
+                set(path, SceneData(name).toml());
+        ImGui::EndCombo();
+    }
+
+    void drawMaterial(const Property& material) {
+        std::vector<Property> fields = editor_.properties(material.path);
+        const bool glows = !fields.empty() && fields.back().name == "emission";
+        const Property emission = glows ? takeLast(fields) : Property{};
+        drawType(material);
+        drawAll(fields);
+        if (glows) {
+            drawValue("emission", emission, "Stop glowing");
             return;
         }
-        drawNested("emission", doc, {*object.emission->layout, object.emission->word(), path}, TypeKind::Texture, [&] {
-            if (squareButton("×", "Stop glowing"))
-                remove(path);
-        });
-    }
-
-    void drawSetting(const std::string& key, double current, FieldKind kind, Interval range, Interval limits) {
-        const Field field{.kind = kind};
-        auto number = static_cast<float>(current);
-        labelRow(key);
-        ImGui::PushID(key.c_str());
-        if (editNumbers({.field = &field, .range = range, .limits = limits}, {&number, 1}))
-            app_.later([&app = app_, key, number] {
-                app.editor()->dragKey("render." + key, formatNumbers({&number, 1}));
-            });
-        ImGui::PopID();
-    }
-
-    void drawChoice(const std::string& key, std::span<const char* const> names, int current) {
-        labelRow(key);
-        if (ImGui::Combo(("##" + key).c_str(), &current, names.data(), static_cast<int>(names.size())))
-            set("render." + key, quoteString(names[static_cast<size_t>(current)]));
+        labelRow("emission");
+        if (ImGui::Button("Make it glow", {-FLT_MIN, 0}))
+            set(material.path + ".emission", "[3, 3, 3]");
     }
 
     Application& app_;
-    const Scene& scene_;
+    const SceneEditor& editor_;
 };
 
 } // namespace
 
 void drawInspector(Application& app) {
-    const Scene& scene = app.editor()->scene();
-    const Item& item = app.selection;
-    if (!item.isIn(scene)) {
+    const SceneItem& item = app.selection;
+    if (!app.editor()->contains(item)) {
         ImGui::Spacing();
         paragraph("Click an object to edit it.\n\nDrag to orbit, drag with the right button to pan, and scroll to "
                   "zoom. F1 lists the keys.\n\nSave the scene or a module in your editor, and the picture follows.");
         return;
     }
     heading(item.isEntry() ? item.name : "[" + item.table + "]");
-    Inspector inspector(app);
-    const auto drawRecord = [&](const Record& record, TypeKind kind) {
-        inspector.drawTyped({*record.layout, record.word(), item.path()}, kind);
-    };
     if (item.isObject())
-        inspector.drawObject(scene.object(item.name), item.path());
-    else if (item.isEntry())
-        drawRecord(std::ranges::find(scene.lights, item.name, &Light::name)->record, TypeKind::Light);
-    else if (item.table == "camera")
-        drawRecord(scene.camera, TypeKind::Camera);
-    else if (item.table == "environment")
-        drawRecord(scene.environment, TypeKind::Environment);
+        Inspector(app).drawObject(item);
     else
-        inspector.drawRenderSettings();
+        Inspector(app).drawTyped(app.editor()->property(pathOf(item)));
 }
 
 } // namespace isograd

@@ -1,13 +1,14 @@
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace isograd {
 namespace {
 
-void drawRow(Application& app, const Item& item, const std::string& name, const std::string& type) {
-    ImGui::PushID(item.path().c_str());
+void drawRow(Application& app, const SceneItem& item, const std::string& name, const std::string& type) {
+    ImGui::PushID(pathOf(item).c_str());
     const ImVec2 start = ImGui::GetCursorPos();
     if (ImGui::Selectable("##row", app.selection == item, ImGuiSelectableFlags_AllowDoubleClick)) {
         app.select(item);
@@ -26,9 +27,10 @@ void drawRow(Application& app, const Item& item, const std::string& name, const 
 
 /// Brings an object's row into view when it has just been selected, as by a click in the picture.
 void revealSelection(const Application& app, size_t rowsAbove) {
-    const std::vector<Object>& objects = app.editor()->scene().objects;
-    const auto found =
-        app.selection.isObject() ? std::ranges::find(objects, app.selection.name, &Object::name) : objects.end();
+    const std::vector<SceneOutline::Entry>& objects = app.editor()->outline().objects;
+    const auto found = app.selection.isObject()
+                           ? std::ranges::find(objects, app.selection.name, &SceneOutline::Entry::name)
+                           : objects.end();
     const auto row = static_cast<int>(rowsAbove + (found - objects.begin()));
     int& revealed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("revealed"));
     if (std::exchange(revealed, row) == row || found == objects.end())
@@ -41,23 +43,23 @@ void revealSelection(const Application& app, size_t rowsAbove) {
 } // namespace
 
 void drawOutliner(Application& app) {
-    const Scene& scene = app.editor()->scene();
+    const SceneOutline& scene = app.editor()->outline();
     const size_t rowsAboveObjects = 3 + scene.lights.size();
     const auto rows = static_cast<float>(rowsAboveObjects + scene.objects.size());
     const float height = std::min(rows * ImGui::GetTextLineHeightWithSpacing(), 0.3F * ImGui::GetWindowHeight());
     ImGui::BeginChild("items", {0, height});
     revealSelection(app, rowsAboveObjects);
     drawRow(app, {"render"}, "Render settings", "");
-    drawRow(app, {"camera"}, "Camera", scene.camera.layout->sceneName);
-    drawRow(app, {"environment"}, "Sky", scene.hasEnvironment ? scene.environment.layout->sceneName : "none");
-    for (const Light& light : scene.lights)
-        drawRow(app, {"lights", light.name}, light.name, light.record.layout->sceneName);
+    drawRow(app, {"camera"}, "Camera", scene.camera);
+    drawRow(app, {"environment"}, "Sky", scene.environment.empty() ? "none" : scene.environment);
+    for (const SceneOutline::Entry& light : scene.lights)
+        drawRow(app, {"lights", light.name}, light.name, light.type);
     ImGuiListClipper visible;
     visible.Begin(static_cast<int>(scene.objects.size()));
     while (visible.Step())
         for (int i = visible.DisplayStart; i < visible.DisplayEnd; ++i) {
-            const Object& object = scene.objects[static_cast<size_t>(i)];
-            drawRow(app, {"objects", object.name}, object.name, object.shape.layout->sceneName);
+            const SceneOutline::Entry& object = scene.objects[static_cast<size_t>(i)];
+            drawRow(app, {"objects", object.name}, object.name, object.type);
         }
     ImGui::EndChild();
 

@@ -1,10 +1,13 @@
 #include "viewer/panels/overlays.h"
 
+#include "viewer/model/helpers.h"
 #include "viewer/panels/widgets.h"
 
 #include <fmt/core.h>
+#include <glm/common.hpp>
 
 #include <cmath>
+#include <utility>
 
 namespace isograd {
 namespace {
@@ -39,49 +42,48 @@ void drawStripLabels(const std::vector<std::string>& labels, const Rectangle& pi
 }
 
 /// How to read the colours of a debug view.
-std::string legendOf(const Application& app) {
-    const LiveScene* live = app.updater().live();
-    if (live == nullptr || app.showsFit)
+std::string legendOf(const Application& app, const PictureStatus& status) {
+    if (app.editor() == nullptr || app.showsFit)
         return {};
     if (app.settings.channel == ViewChannel::Steps)
         return "Steps of the march: blue 1, red 15, yellow 100, white 255";
-    if (app.settings.channel == ViewChannel::Slice && live->has(kSlice))
-        return fmt::format("Blue is inside, with a contour every {:g}", live->strips().front().slice->contourSpacing());
+    if (app.settings.channel == ViewChannel::Slice && status.contourSpacing)
+        return fmt::format("Blue is inside, with a contour every {:g}", *status.contourSpacing);
     return {};
 }
 
 } // namespace
 
 void Overlays::draw(const Application& app, const Rectangle& pane, const Rectangle& picture, bool isRendering) {
+    const double before = std::exchange(lastFrame_, clockSeconds());
     if (isRendering && wasRendering_)
-        frameSeconds_ =
-            frameSeconds_ == 0 ? sinceFrame_.seconds() : glm::mix(frameSeconds_, sinceFrame_.seconds(), 0.3);
+        frameSeconds_ = glm::mix(frameSeconds_, lastFrame_ - before, frameSeconds_ == 0 ? 1 : 0.3);
     wasRendering_ = isRendering;
-    sinceFrame_.restart();
 
     const float margin = em(0.7F);
     const glm::vec2 bottomLeft = pane.corner + glm::vec2(margin, pane.size.y - margin);
-    const FrameStatistics& frame = app.viewport().statistics();
-    if (app.hasPicture()) {
+    const PictureStatus status = app.view().picture();
+    if (status.exists) {
         const std::string pace =
             isRendering && frameSeconds_ > 0 ? fmt::format("{:.1f} fps", 1 / frameSeconds_) : "idle";
-        const std::string lost = frame.badSamples > 0 ? fmt::format("  ·  {} bad samples", frame.badSamples) : "";
-        badge(fmt::format("{}  ·  {:.1f} ms on the device  ·  {} spp  ·  {}×{}{}", pace, 1000 * frame.deviceSeconds,
-                          frame.samples, frame.size.x, frame.size.y, lost),
+        const std::string lost =
+            status.statistics.badSamples > 0 ? fmt::format("  ·  {} bad samples", status.statistics.badSamples) : "";
+        badge(fmt::format("{}  ·  {:.1f} ms on the device  ·  {} spp  ·  {}×{}{}", pace,
+                          1000 * status.statistics.deviceSeconds, status.samples, status.size[0], status.size[1], lost),
               bottomLeft, {0, 1});
-        drawStripLabels(app.updater().labels(), picture);
-        if (const std::string legend = legendOf(app); !legend.empty())
+        drawStripLabels(status.labels, picture);
+        if (const std::string legend = legendOf(app, status); !legend.empty())
             badge(legend, bottomLeft - glm::vec2(0, em(1.9F)), {0, 1});
     }
-    const float top = pane.corner.y + margin + (app.updater().labels().empty() ? 0 : em(2.2F));
-    if (const std::optional<double> seconds = app.busySeconds())
-        badge(fmt::format("Compiling{}...  {:.0f} s",
-                          app.updater().isCurrent() && !app.workspace().isReading() ? " tools" : "", *seconds),
-              app.hasPicture() ? glm::vec2(pane.corner.x + pane.size.x - margin, top) : pane.corner + pane.size / 2.0F,
-              app.hasPicture() ? glm::vec2(1, 0) : glm::vec2(0.5F), kSelectionColor);
+    const float top = pane.corner.y + margin + (status.labels.empty() ? 0 : em(2.2F));
+    if (const std::optional<double> seconds = app.view().busySeconds())
+        badge(fmt::format("Compiling{}...  {:.0f} s", status.isCurrent && !app.files().isReading ? " tools" : "",
+                          *seconds),
+              status.exists ? glm::vec2(pane.corner.x + pane.size.x - margin, top) : pane.corner + pane.size / 2.0F,
+              status.exists ? glm::vec2(1, 0) : glm::vec2(0.5F), kSelectionColor);
     if (const std::string notice = app.notice(); !notice.empty())
         badge(notice, {bottomLeft.x, top}, {0, 0}, app.isNoticeAnError() ? kErrorColor : kGoodColor);
-    if (const std::string problem = app.problem(); !problem.empty())
+    if (const std::string problem = app.view().problem(); !problem.empty())
         drawProblem(problem, pane);
 }
 

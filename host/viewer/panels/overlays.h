@@ -11,7 +11,7 @@ public:
     void draw(const Application& app, const Rectangle& pane, const Rectangle& picture, bool isRendering);
 
 private:
-    Stopwatch sinceFrame_;
+    double lastFrame_ = 0;
     bool wasRendering_ = false;
     double frameSeconds_ = 0;
 };

@@ -1,6 +1,5 @@
 #include "viewer/panels/picture_pane.h"
 
-#include "image/image_file.h"
 #include "viewer/panels/widgets.h"
 
 #include <cmath>
@@ -28,7 +27,7 @@ bool PicturePane::draw(Application& app, const Rectangle& pane, bool isUserBusy)
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
     const bool isHovered = ImGui::IsItemHovered();
-    if (!app.showsFit && app.updater().live() != nullptr)
+    if (!app.showsFit && app.editor() != nullptr)
         useMouse(app, isHovered, ImGui::IsItemActive());
     if (app.editor() != nullptr && !ImGui::IsAnyItemActive())
         app.later([&app] {
@@ -39,13 +38,10 @@ bool PicturePane::draw(Application& app, const Rectangle& pane, bool isUserBusy)
 
     if (app.showsFit)
         placeFit(app, pane);
-    const glm::vec2 pixels = picture_.size * toGlm(ImGui::GetIO().DisplayFramebufferScale);
-    const bool isRendering = app.draw({.size = glm::max(glm::round(pixels), 1.0F),
-                                       .fitView = app.showsFit ? std::optional(app.shownView) : std::nullopt,
-                                       .isDragging = ImGui::IsAnyMouseDown(),
-                                       .isUserBusy = isUserBusy});
-    if (app.hasPicture())
-        layers_.push_back({app.viewport().display().screen(), picture_});
+    const glm::ivec2 pixels = glm::max(glm::round(picture_.size * toGlm(ImGui::GetIO().DisplayFramebufferScale)), 1.0F);
+    const bool isRendering =
+        app.draw({.size = {pixels.x, pixels.y}, .isDragging = ImGui::IsAnyMouseDown(), .isUserBusy = isUserBusy});
+    layers_.push_back({app.view().screen(), picture_});
     if (const std::optional<Gizmo> gizmo = gizmoOf(app))
         drawGizmo(*gizmo, isHovered);
     overlays_.draw(app, pane, picture_, isRendering);
@@ -54,17 +50,14 @@ bool PicturePane::draw(Application& app, const Rectangle& pane, bool isUserBusy)
 }
 
 void PicturePane::placeFit(Application& app, const Rectangle& pane) {
-    const Scene& scene = app.editor()->scene();
-    if (app.shownView >= scene.fit->views.size())
+    const std::vector<std::filesystem::path>& targets = app.editor()->outline().fitTargets;
+    if (app.shownView >= targets.size())
         return;
-    const std::pair key(scene.fit->views[app.shownView].image, app.workspace().generation());
+    const std::pair key(targets[app.shownView], app.files().generation);
     if (std::exchange(targetKey_, key) != key) {
         try {
             targetError_.clear();
-            const Image image = readImage(key.first).image;
-            const Buffer pixels = Buffer::from(context_.device(), image.pixels(), "the target");
-            target_.emplace(context_);
-            target_->paint({image.width(), image.height()}, {{.picture = &pixels, .tone = scene.render.toneMapping()}});
+            target_ = app.view().fitTarget(app.shownView);
         } catch (const std::runtime_error& error) {
             targetError_ = error.what();
         }
@@ -73,12 +66,12 @@ void PicturePane::placeFit(Application& app, const Rectangle& pane) {
         badge(targetError_, pane.corner + pane.size / 2.0F, {0.5F, 0.5F}, kErrorColor);
         return;
     }
-    const glm::vec2 own(target_->screen().width(), target_->screen().height());
+    const glm::vec2 own(target_.width, target_.height);
     const glm::vec2 room = glm::max(glm::vec2(pane.size.x / 2 - em(1), pane.size.y - em(5)), 1.0F);
     const glm::vec2 size = glm::max(glm::floor(own * std::min(room.x / own.x, room.y / own.y)), 1.0F);
     const glm::vec2 middle = glm::floor(pane.corner + (pane.size - glm::vec2(0, size.y)) / 2.0F);
     picture_ = {glm::floor(middle - glm::vec2(size.x + em(0.3F), 0)), size};
-    layers_.push_back({target_->screen(), {glm::floor(middle + glm::vec2(em(0.3F), 0)), size}});
+    layers_.push_back({target_, {glm::floor(middle + glm::vec2(em(0.3F), 0)), size}});
     badge("scene", middle + glm::vec2(-size.x / 2, -em(0.3F)), {0.5F, 1});
     badge("target", middle + glm::vec2(size.x / 2, -em(0.3F)), {0.5F, 1});
 }
@@ -93,20 +86,11 @@ glm::vec2 PicturePane::pointAt(glm::vec2 film) const {
 
 std::optional<Gizmo> PicturePane::gizmoOf(const Application& app) const {
     const std::optional<OrbitCamera> eye = app.eye();
-    if (!eye || !app.canEdit() || !app.selection.isEntry() || !app.selection.isIn(app.editor()->scene()))
+    const std::optional<ItemPlacement> placement = app.view().placement(app.selection);
+    if (!eye || !placement || !app.canEdit())
         return std::nullopt;
-    // The live scene has the animation's numbers, and may be waiting for a compilation.
-    const Scene& scene = app.updater().isCurrent() ? app.updater().live()->program().scene() : app.editor()->scene();
-    if (!app.selection.isIn(scene))
-        return std::nullopt;
-    const float size = 2 * em(kHandleLength) / picture_.size.y;
-    if (app.selection.isObject())
-        return Gizmo(app.tool, Transform::of(scene, scene.object(app.selection.name)), *eye, size);
-    const Record& light = std::ranges::find(scene.lights, app.selection.name, &Light::name)->record;
-    const Field* position = light.layout->field("position");
-    if (position == nullptr || position->kind != FieldKind::Float || position->words() != 3)
-        return std::nullopt;
-    return Gizmo(Tool::Move, {scene.getFloat3(light, "position")}, *eye, size);
+    return Gizmo(app.selection.isObject() ? app.tool : Tool::Move, *placement, *eye,
+                 2 * em(kHandleLength) / picture_.size.y);
 }
 
 void PicturePane::useMouse(Application& app, bool isHovered, bool isActive) {
@@ -115,7 +99,7 @@ void PicturePane::useMouse(Application& app, bool isHovered, bool isActive) {
     if (isHovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
         const std::optional<Gizmo> gizmo = gizmoOf(app);
         if (const std::optional<int> handle = gizmo ? gizmo->handleAt(film) : std::nullopt)
-            drag_ = {*gizmo, *handle, app.selection.path() + "." + gizmo->field(), film};
+            drag_ = {*gizmo, *handle, pathOf(app.selection) + "." + gizmo->field(), film};
         isClick_ = !drag_;
     }
     isClick_ &= !ImGui::IsMouseDragging(ImGuiMouseButton_Left, em(0.25F));
@@ -144,7 +128,7 @@ void PicturePane::navigate(Application& app, bool isHovered, bool isActive) cons
     else
         eye->pan(drag);
     eye->zoom(std::pow(kZoomPerNotch, notches));
-    app.settings.eye = eye;
+    app.settings.eye = eye->pose();
 }
 
 void PicturePane::drawGizmo(const Gizmo& gizmo, bool isHovered) const {

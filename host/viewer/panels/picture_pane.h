@@ -7,8 +7,6 @@ namespace isograd {
 /// The part of the window that shows the picture, with its mouse and its handles.
 class PicturePane {
 public:
-    explicit PicturePane(Context& context) : context_(context) {}
-
     /// Acts on the mouse, runs the application's tasks and renders, so that a change shows in the same frame. Draw it
     /// after all other controls. Returns whether the picture wants another frame.
     bool draw(Application& app, const Rectangle& pane, bool isUserBusy);
@@ -32,14 +30,13 @@ private:
     void navigate(Application& app, bool isHovered, bool isActive) const;
     void drawGizmo(const Gizmo& gizmo, bool isHovered) const;
 
-    Context& context_;
     Rectangle picture_;
     std::vector<Layer> layers_;
     std::optional<Drag> drag_;
     /// The button has not moved far since it went down, and is on no handle.
     bool isClick_ = false;
 
-    std::optional<Display> target_;
+    DevicePicture target_;
     std::pair<std::filesystem::path, uint64_t> targetKey_;
     std::string targetError_;
     Overlays overlays_;

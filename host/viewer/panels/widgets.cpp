@@ -1,37 +1,37 @@
 #include "viewer/panels/widgets.h"
 
-#include "image/color.h"
-#include "viewer/model/edits.h"
+#include "viewer/model/helpers.h"
 
 #include <fmt/core.h>
 #include <glm/common.hpp>
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <span>
 
 namespace isograd {
 namespace {
 
-bool editColor(std::span<float> color, const Interval& range, const char* format) {
+bool editColor(std::span<float> color, glm::vec2 range, const char* format) {
     const float width = ImGui::CalcItemWidth();
     // The picker shows sRGB, as the eye expects, and what is brighter than white keeps its strength.
     float strength = std::max({color[0], color[1], color[2], 1.0F});
-    std::array<float, 3> shown{};
-    std::ranges::transform(color, shown.begin(), [&](float linear) { return linearToSrgb(linear / strength); });
+    glm::vec3 shown = glm::convertLinearToSRGB(glm::make_vec3(color.data()) / strength);
     if (ImGui::ColorButton("swatch", {shown[0], shown[1], shown[2], 1}, ImGuiColorEditFlags_NoTooltip))
         ImGui::OpenPopup("picker");
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
     ImGui::SetNextItemWidth(width - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemInnerSpacing.x);
-    bool hasChanged = ImGui::DragFloat3("##channels", color.data(), (range.high - range.low) / 300, 0, FLT_MAX, format);
+    bool hasChanged = ImGui::DragFloat3("##channels", color.data(), (range.y - range.x) / 300, 0, FLT_MAX, format);
     if (!ImGui::BeginPopup("picker"))
         return hasChanged;
-    bool isPicked = ImGui::ColorPicker3("##picker", shown.data(),
+    bool isPicked = ImGui::ColorPicker3("##picker", glm::value_ptr(shown),
                                         ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayHex);
-    if (range.high > 1)
-        isPicked |= ImGui::SliderFloat("##strength", &strength, 1, range.high, "strength %.1f");
-    for (size_t i = 0; isPicked && i < shown.size(); ++i)
-        color[i] = tidy(strength * srgbToLinear(shown[i]), 0.002F * strength);
+    if (range.y > 1)
+        isPicked |= ImGui::SliderFloat("##strength", &strength, 1, range.y, "strength %.1f");
+    for (int i = 0; isPicked && i < 3; ++i)
+        color[i] = tidy(strength * glm::convertSRGBToLinear(shown)[i], 0.002F * strength);
     ImGui::EndPopup();
     return hasChanged || isPicked;
 }
@@ -142,29 +142,36 @@ void badge(const std::string& text, glm::vec2 at, glm::vec2 pivot, ImU32 color) 
     canvas.AddText(nullptr, 0, toImGui(corner + padding), color, text.c_str(), nullptr, widest);
 }
 
-bool editNumbers(const Value& value, std::span<float> numbers) {
-    if (value.field->kind == FieldKind::Bool)
+std::string typeLabel(const TypeDescription& type) {
+    return type.name == type.structName ? type.name : type.name + " (many parts)";
+}
+
+bool editNumbers(Property& property) {
+    const std::span<float> numbers = property.numbers;
+    if (property.kind == Property::Kind::Flags)
         return editFlags(numbers);
-    const bool isWhole = value.field->kind != FieldKind::Float;
-    const Interval range = value.range.value_or(Interval{0, isWhole ? 30.0F : 3.0F});
-    const float width = std::max(range.high - range.low, 1e-6F);
+    const bool isWhole = property.kind == Property::Kind::Integers;
+    const bool isColor = property.isColor && numbers.size() == 3;
+    const float usualEnd = isWhole ? 30.0F : isColor ? 1.0F : 3.0F;
+    const glm::vec2 range = property.range ? glm::make_vec2(property.range->data()) : glm::vec2(0, usualEnd);
+    const float width = std::max(range.y - range.x, 1e-6F);
     const std::string format = fmt::format("%.{}f", isWhole ? 0 : decimalsFor(numbers, width));
 
     bool hasChanged = false;
-    if (value.isColor && numbers.size() == 3)
-        hasChanged = editColor(numbers, value.range.value_or(Interval{0, 1}), format.c_str());
-    else if (value.range && numbers.size() == 1)
-        hasChanged = ImGui::SliderFloat("##number", numbers.data(), range.low, range.high, format.c_str());
+    if (isColor)
+        hasChanged = editColor(numbers, range, format.c_str());
+    else if (property.range && numbers.size() == 1)
+        hasChanged = ImGui::SliderFloat("##number", numbers.data(), range.x, range.y, format.c_str());
     else
         hasChanged =
             ImGui::DragScalarN("##numbers", ImGuiDataType_Float, numbers.data(), static_cast<int>(numbers.size()),
                                width / 600, nullptr, nullptr, format.c_str());
     for (float& number : numbers) {
         number = isWhole ? std::round(number) : number + 0.0F;
-        if (value.limits)
-            number = std::clamp(number, value.limits->low, value.limits->high);
+        if (property.limits)
+            number = std::clamp(number, property.limits->front(), property.limits->back());
     }
-    return hasChanged && !(value.isNeverZero && std::ranges::count(numbers, 0.0F) > 0);
+    return hasChanged && !(property.isNeverZero && std::ranges::count(numbers, 0.0F) > 0);
 }
 
 } // namespace isograd

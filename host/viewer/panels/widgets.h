@@ -2,11 +2,11 @@
 
 // Small controls that the panels share.
 
-#include "scene/layout.h"
+#include "isograd/outline.h"
+#include "isograd/types.h"
 #include "viewer/window/layer.h"
 #include "viewer/window/theme.h"
 
-#include <span>
 #include <string>
 
 namespace isograd {
@@ -43,8 +43,11 @@ bool toggleButton(const char* label, bool isOn, const std::string& tip = {});
 /// Text on a dark patch, over the picture. `pivot` is the point of the patch, from 0 to 1, that lies at `at`.
 void badge(const std::string& text, glm::vec2 at, glm::vec2 pivot, ImU32 color = IM_COL32(235, 237, 240, 255));
 
-/// The control that suits a value's kind, range and use as a colour, for up to four of its numbers. It keeps them
-/// within the limits, and tells whether they have changed.
-bool editNumbers(const Value& value, std::span<float> numbers);
+/// Tells an operator over many parts from the one over two, which a scene calls by the same name.
+std::string typeLabel(const TypeDescription& type);
+
+/// The control that suits a property's kind, range and use as a colour. It keeps the numbers within the limits, and
+/// tells whether they have changed.
+bool editNumbers(Property& property);
 
 } // namespace isograd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/storage_image.h"
+#include "isograd/live_view.h"
 
 #include <glm/vec2.hpp>
 
@@ -14,7 +14,7 @@ struct Rectangle {
 
 /// A picture of sRGB codes that is stretched over a part of the window, under the controls.
 struct Layer {
-    StorageImage image;
+    DevicePicture picture;
     Rectangle place;
 };
 

@@ -57,8 +57,8 @@ VkFilter scalingFilter(VkPhysicalDevice device) {
 
 } // namespace
 
-Presenter::Presenter(Window& window, const Device& device)
-    : window_(window), vulkan_(vulkanHandles(device)), swapchain_(window, device) {
+Presenter::Presenter(Window& window, const Engine& engine)
+    : window_(window), vulkan_(vulkanHandles(engine)), swapchain_(window, engine) {
     // For the fonts. Newer back ends keep several textures of them, and their samplers apart.
     constexpr uint32_t kEach = 16;
     const std::array<VkDescriptorPoolSize, 3> sizes = {{{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kEach},
@@ -153,14 +153,14 @@ void Presenter::copyLayers(VkImage target, const std::vector<Layer>& layers) {
         return glm::ivec2(glm::clamp(glm::round(point * glm::vec2(scale.x, scale.y)), glm::vec2(0), extent));
     };
     for (const Layer& layer : layers) {
-        const glm::ivec2 size(layer.image.width(), layer.image.height());
+        const glm::ivec2 size(layer.picture.width, layer.picture.height);
         const glm::ivec2 low = toPixel(layer.place.corner);
         const glm::ivec2 high = toPixel(layer.place.corner + layer.place.size);
         if (size.x == 0 || low.x >= high.x || low.y >= high.y)
             continue;
         const VkImageBlit region = {
             kOnlyLayer, {{0, 0, 0}, {size.x, size.y, 1}}, kOnlyLayer, {{low.x, low.y, 0}, {high.x, high.y, 1}}};
-        vkCmdBlitImage(commands_, vulkanImage(layer.image), VK_IMAGE_LAYOUT_GENERAL, target,
+        vkCmdBlitImage(commands_, vulkanImage(layer.picture), VK_IMAGE_LAYOUT_GENERAL, target,
                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region,
                        size == high - low ? VK_FILTER_NEAREST : scalingFilter(vulkan_.physicalDevice));
     }

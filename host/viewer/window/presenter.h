@@ -10,7 +10,7 @@ namespace isograd {
 /// Runs Dear ImGui in a window, and puts each frame's pictures and controls on the screen.
 class Presenter {
 public:
-    Presenter(Window& window, const Device& device);
+    Presenter(Window& window, const Engine& engine);
     Presenter(const Presenter&) = delete;
     Presenter& operator=(const Presenter&) = delete;
     ~Presenter();

@@ -33,13 +33,13 @@ void checkVulkan(VkResult result) {
         throw SystemError(fmt::format("Vulkan failed with code {} while drawing the window", static_cast<int>(result)));
 }
 
-Swapchain::Swapchain(const Window& window, const Device& device) : window_(window), vulkan_(vulkanHandles(device)) {
+Swapchain::Swapchain(const Window& window, const Engine& engine) : window_(window), vulkan_(vulkanHandles(engine)) {
     try {
         checkVulkan(glfwCreateWindowSurface(vulkan_.instance, window.handle(), nullptr, &surface_));
         VkBool32 canPresent = VK_FALSE;
         vkGetPhysicalDeviceSurfaceSupportKHR(vulkan_.physicalDevice, vulkan_.queueFamily, surface_, &canPresent);
         if (canPresent == VK_FALSE)
-            throw SystemError(device.info().name + " cannot draw to this display; choose another with --device");
+            throw SystemError(engine.deviceName() + " cannot draw to this display; choose another with --device");
         chooseFormat();
         createRenderPass();
         const VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gpu/vulkan_handles.h"
+#include "isograd/engine.h"
+#include "isograd/vulkan.h"
 #include "viewer/window/window.h"
 
 namespace isograd {
@@ -21,7 +22,7 @@ public:
         VkSemaphore drawn = VK_NULL_HANDLE;
     };
 
-    Swapchain(const Window& window, const Device& device);
+    Swapchain(const Window& window, const Engine& engine);
     Swapchain(const Swapchain&) = delete;
     Swapchain& operator=(const Swapchain&) = delete;
     ~Swapchain();

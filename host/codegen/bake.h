@@ -1,0 +1,15 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace isograd {
+
+/// Objects and parts together. Each is code of its own, and beyond this shader compilers give up.
+constexpr size_t kMaxExportedShapes = 4096;
+
+/// The module that slang/exporting/functions.slang imports, with the numbers of these objects as literals. A table
+/// would be shorter, but some drivers need minutes to compile reads from one. Throws an InputError if the shapes are
+/// too many, or if one reads an image.
+std::string bakeObjects(const Scene& scene, const std::vector<const Object*>& objects);
+
+} // namespace isograd
