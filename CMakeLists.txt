@@ -6,6 +6,7 @@ option(ISOGRAD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ISOGRAD_BUILD_PYTHON "Build the Python package" ${ISOGRAD_BUILD_TESTS})
 option(ISOGRAD_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(ISOGRAD_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+option(ISOGRAD_UNITY_BUILD "Compile each folder as one unit, which takes less than half as long" ON)
 option(ISOGRAD_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 include(cmake/settings.cmake)

@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack put where. The result can be moved as a whole: host/base/installation.cpp finds
+# What `cmake --install` and CPack put where. The result can be moved as a whole: host/platform/installation.cpp finds
 # libexec/isograd and share/isograd from the place of the program or the library.
 
 if(ISOGRAD_BUILD_PROGRAM)

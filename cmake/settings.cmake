@@ -6,6 +6,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Most of a file's time goes to headers. So the private names of a folder's files must all differ.
+set(CMAKE_UNITY_BUILD ${ISOGRAD_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -8,6 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC isograd_program isograd_io Catch2::Catch2)
+set_property(SOURCE support/main.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON) # It configures Catch2's header.
 set(ISOGRAD_TEST_CACHE ${PROJECT_BINARY_DIR}/test-cache CACHE PATH "Where the tests keep compiled kernels")
 set_property(SOURCE support/folders.cpp PROPERTY COMPILE_DEFINITIONS
     ISOGRAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ISOGRAD_BINARY_DIR="${PROJECT_BINARY_DIR}"

@@ -32,6 +32,13 @@ def project_files() -> list[Path]:
     return [ROOT / name for name in names if (ROOT / name).is_file()]
 
 
+def sources_of(entry: dict[str, str]) -> set[Path]:
+    """What one compile command covers: a file, or all that a unity build's file includes."""
+    file = Path(entry["file"])
+    names = re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else [file]
+    return {Path(name).resolve() for name in names}
+
+
 def fingerprint(entry: dict[str, str]) -> str:
     """A hash of all in the project that clang-tidy's verdict on one source file depends on."""
     words = shlex.split(entry["command"])
@@ -70,7 +77,7 @@ def has_distinct_types() -> bool:
 def lint_cpp(files: list[Path]) -> bool:
     is_formatted = run("clang-format", "--dry-run", "--Werror", *files)
     commands = json.loads((BUILD / "compile_commands.json").read_text())
-    entries = {entry["file"]: entry for entry in commands if Path(entry["file"]).resolve() in files}
+    entries = {entry["file"]: entry for entry in commands if sources_of(entry).intersection(files)}
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         verdicts = list(pool.map(tidy, entries.values()))

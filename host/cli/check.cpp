@@ -37,7 +37,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<CheckCommand> kRegistration("check", "Test the distances and derivatives of shapes");
+const Registration<CheckCommand> kCheck("check", "Test the distances and derivatives of shapes");
 
 } // namespace
 } // namespace isograd

@@ -46,7 +46,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<DevicesCommand> kRegistration("devices", "List the Vulkan devices");
+const Registration<DevicesCommand> kDevices("devices", "List the Vulkan devices");
 
 } // namespace
 } // namespace isograd

@@ -35,7 +35,7 @@ private:
     double time_ = 0;
 };
 
-const Registration<ExportCommand> kRegistration("export", "Write a scene's distance and normal as shader code");
+const Registration<ExportCommand> kExport("export", "Write a scene's distance and normal as shader code");
 
 } // namespace
 } // namespace isograd

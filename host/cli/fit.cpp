@@ -55,7 +55,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<FitCommand> kRegistration("fit", "Fit a scene's parameters to pictures");
+const Registration<FitCommand> kFit("fit", "Fit a scene's parameters to pictures");
 
 } // namespace
 } // namespace isograd

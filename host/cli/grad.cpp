@@ -116,7 +116,7 @@ private:
     RenderStatistics statistics_;
 };
 
-const Registration<GradCommand> kRegistration("grad", "Write the derivative of each pixel by one parameter");
+const Registration<GradCommand> kGrad("grad", "Write the derivative of each pixel by one parameter");
 
 } // namespace
 } // namespace isograd

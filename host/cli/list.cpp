@@ -164,7 +164,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<ListCommand> kRegistration("list", "List the types that scenes can use, or one type's fields");
+const Registration<ListCommand> kList("list", "List the types that scenes can use, or one type's fields");
 
 } // namespace
 } // namespace isograd

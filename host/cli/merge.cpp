@@ -35,7 +35,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<MergeCommand> kRegistration("merge", "Combine partial renders into one picture");
+const Registration<MergeCommand> kMerge("merge", "Combine partial renders into one picture");
 
 } // namespace
 } // namespace isograd

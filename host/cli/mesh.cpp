@@ -83,7 +83,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<MeshCommand> kRegistration("mesh", "Export a scene's shapes as a closed mesh");
+const Registration<MeshCommand> kMesh("mesh", "Export a scene's shapes as a closed mesh");
 
 } // namespace
 } // namespace isograd

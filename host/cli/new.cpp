@@ -32,7 +32,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<NewCommand> kRegistration("new", "Start a shape of your own, with a scene for it");
+const Registration<NewCommand> kNew("new", "Start a shape of your own, with a scene for it");
 
 } // namespace
 } // namespace isograd

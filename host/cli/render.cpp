@@ -90,7 +90,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<RenderCommand> kRegistration("render", "Render a scene to a picture");
+const Registration<RenderCommand> kRender("render", "Render a scene to a picture");
 
 } // namespace
 } // namespace isograd

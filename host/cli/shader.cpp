@@ -75,7 +75,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<ShaderCommand> kRegistration("shader", "Run a compute shader that paints a picture");
+const Registration<ShaderCommand> kShader("shader", "Run a compute shader that paints a picture");
 
 } // namespace
 } // namespace isograd

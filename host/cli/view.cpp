@@ -31,7 +31,7 @@ private:
     DeviceArgument device_;
 };
 
-const Registration<ViewCommand> kRegistration("view", "Look at and edit a scene or a shader, which reloads when saved");
+const Registration<ViewCommand> kView("view", "Look at and edit a scene or a shader, which reloads when saved");
 
 } // namespace
 } // namespace isograd

@@ -1,5 +1,6 @@
 #include "farm/partial_render.h"
 
+#include "farm/render_metadata.h"
 #include "isograd/error.h"
 
 #include <fmt/format.h>
@@ -15,8 +16,6 @@ namespace {
 
 constexpr const char* kVersion = "1";
 constexpr const char* kVersionKey = "isograd.version";
-constexpr const char* kSceneKey = "isograd.scene";
-constexpr const char* kSamplesKey = "isograd.samples";
 constexpr const char* kDroppedKey = "isograd.dropped";
 constexpr const char* kExposureKey = "isograd.exposure";
 constexpr const char* kToneKey = "isograd.tone";

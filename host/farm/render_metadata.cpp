@@ -11,8 +11,6 @@ namespace isograd {
 namespace {
 
 // The first two are those of a partial render.
-constexpr const char* kSceneKey = "isograd.scene";
-constexpr const char* kSamplesKey = "isograd.samples";
 constexpr const char* kLookKey = "isograd.look";
 
 std::string hashShot(const FrameRenderer& renderer) {

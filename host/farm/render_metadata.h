@@ -5,6 +5,10 @@
 
 namespace isograd {
 
+// Attributes that whole pictures and partial renders share.
+constexpr const char* kSceneKey = "isograd.scene";
+constexpr const char* kSamplesKey = "isograd.samples";
+
 /// What a rendered file of any format says of itself, so that a later run can tell whether it may replace it.
 struct RenderMetadata {
     /// Equal for renders that differ only in their samples and their look. For a plain path-traced one it is hashScene.

@@ -18,7 +18,7 @@ namespace {
 constexpr int kExifMarker = JPEG_APP0 + 1;
 constexpr int kProfileMarker = JPEG_APP0 + 2;
 
-[[noreturn]] void fail(j_common_ptr jpeg) {
+[[noreturn]] void failJpeg(j_common_ptr jpeg) {
     std::array<char, JMSG_LENGTH_MAX> message{};
     jpeg->err->format_message(jpeg, message.data());
     throw InputError(fmt::format("the JPEG file is truncated, damaged or of an unusual kind ({})", message.data()));
@@ -28,7 +28,7 @@ constexpr int kProfileMarker = JPEG_APP0 + 2;
 void failIfPixelsAreLost(j_common_ptr jpeg, int /*level*/) {
     const int code = jpeg->err->msg_code;
     if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)
-        fail(jpeg);
+        failJpeg(jpeg);
 }
 
 void readMarkers(jpeg_decompress_struct& jpeg, StoredImage& stored) {
@@ -51,7 +51,7 @@ void readMarkers(jpeg_decompress_struct& jpeg, StoredImage& stored) {
 StoredImage decodeJpeg(std::string_view bytes) {
     jpeg_error_mgr errors{};
     jpeg_decompress_struct jpeg{.err = jpeg_std_error(&errors)};
-    errors.error_exit = fail;
+    errors.error_exit = failJpeg;
     errors.emit_message = failIfPixelsAreLost;
     jpeg_create_decompress(&jpeg);
     const std::unique_ptr<jpeg_decompress_struct, decltype(&jpeg_destroy_decompress)> owner(&jpeg,

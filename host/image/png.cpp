@@ -13,7 +13,7 @@
 namespace isograd {
 namespace {
 
-[[noreturn]] void fail(png_structp /*png*/, const char* message) {
+[[noreturn]] void failPng(png_structp /*png*/, const char* message) {
     throw InputError(fmt::format("the PNG file is truncated or damaged ({})", message));
 }
 
@@ -27,7 +27,7 @@ struct Decoder {
     Decoder& operator=(const Decoder&) = delete;
     ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
 
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, [](png_structp, const char*) {});
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, failPng, [](png_structp, const char*) {});
     png_infop info = png_create_info_struct(png);
 };
 

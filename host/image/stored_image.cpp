@@ -63,7 +63,7 @@ void applyProfile(Image& image, Model model, const std::string& bytes) {
     convert(image, profile, isGrey ? TYPE_GRAY_FLT | EXTRA_SH(3) : TYPE_RGBA_FLT);
 }
 
-void applyCurve(ImageFile& file, std::optional<double> gamma) {
+void linearize(ImageFile& file, std::optional<double> gamma) {
     if (!file.integerCoded)
         return;
     // Codes have at most 16 bits, so a table serves.
@@ -102,7 +102,7 @@ ImageFile asShown(StoredImage stored, Transfer transfer) {
             for (glm::vec4& pixel : file.image.pixels())
                 pixel = {(1.0F - glm::vec3(pixel)) * (1 - pixel.a), 1};
         if (transfer == Transfer::Srgb)
-            applyCurve(file, space.gamma);
+            linearize(file, space.gamma);
         if (transfer == Transfer::Srgb && !isRec709(space.primaries))
             convert(file.image, linearProfile(space.primaries), TYPE_RGBA_FLT);
     }

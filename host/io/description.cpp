@@ -24,7 +24,7 @@ std::string defaultOf(const Schema& schema, const FieldSchema& described) {
     return formatField(numbers, field);
 }
 
-FieldDescription describe(const Schema& schema, const FieldSchema& described) {
+FieldDescription describeField(const Schema& schema, const FieldSchema& described) {
     const Field& field = described.field;
     std::string type = described.info->type.name;
     if (described.wanted != TypeKind::Plain)
@@ -62,7 +62,7 @@ TypeDescription describeType(const Catalog& catalog, const TypeInfo& type) {
                                 .obstacle = schema.obstacle};
     for (const FieldSchema& field : schema.fields)
         if (!field.field.isLength)
-            description.fields.push_back(describe(schema, field));
+            description.fields.push_back(describeField(schema, field));
     return description;
 }
 

@@ -1,5 +1,5 @@
 // Turns what the renderer made into the sRGB codes that the window shows.
-// host/viewer/picture/display.cpp mirrors the types.
+// host/live/display.cpp mirrors the types.
 
 enum ViewChannel
 {

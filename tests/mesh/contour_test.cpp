@@ -13,8 +13,6 @@ using namespace isograd::test;
 
 namespace {
 
-constexpr double kPi = std::numbers::pi;
-
 /// A cube about the origin, with `resolution` cells along each side.
 ContourOptions cube(double halfSide, int resolution, bool normals = false) {
     return {{glm::dvec3(-halfSide), glm::dvec3(halfSide)}, 2 * halfSide / resolution, normals};
@@ -62,7 +60,7 @@ TEST_CASE("A torus has its volume within 0.2% at resolution 128") {
     const Mesh mesh = contourOf([&](glm::dvec3 p) { return torusDistance(p, 1, minor); }, cube(1 + minor, 128)).mesh;
     CHECK(firstDefect(mesh) == "none");
     CHECK(eulerCharacteristic(mesh) == 0);
-    CHECK(mesh.volume() == Approx(2 * kPi * kPi * minor * minor).epsilon(0.002));
+    CHECK(mesh.volume() == Approx(2 * std::numbers::pi * std::numbers::pi * minor * minor).epsilon(0.002));
 }
 
 TEST_CASE("A box keeps its corners, however it is turned") {
@@ -104,7 +102,7 @@ TEST_CASE("A field need not be a distance") {
         const Mesh mesh = contourOf(twoBalls, cube(1.4, 48)).mesh;
         CHECK(firstDefect(mesh) == "none");
         CHECK(eulerCharacteristic(mesh) == 4);
-        CHECK(mesh.volume() == Approx(4 * kPi / 3 * 1.001).epsilon(0.002));
+        CHECK(mesh.volume() == Approx(4 * std::numbers::pi / 3 * 1.001).epsilon(0.002));
     }
 }
 
@@ -125,7 +123,7 @@ TEST_CASE("Units do not matter, until floats cannot hold the cells") {
     const double scale = GENERATE(1e-3, 1e3);
     const Mesh mesh = contourOf([&](glm::dvec3 p) { return scale * unitSphere(p / scale); }, cube(scale, 32)).mesh;
     CHECK(firstDefect(mesh) == "none");
-    CHECK(mesh.volume() / std::pow(scale, 3) == Approx(4 * kPi / 3).epsilon(0.002));
+    CHECK(mesh.volume() / std::pow(scale, 3) == Approx(4 * std::numbers::pi / 3).epsilon(0.002));
     CHECK_THROWS_WITH(contourOf(unitSphere, {{glm::vec3(1e5), glm::vec3(1e5 + 1)}, 0.01}), Catch::Contains("origin"));
 }
 

@@ -6,9 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = ["libvulkan-headers=1.4.341", "imgui=1.92"]
-CONCERNED = ["host/gpu", "host/viewer/window", "host/viewer/panels", "host/viewer/viewer.", "tests/cli/failing_layer"]
+TARGETS = ["isograd_gpu", "isograd_viewer", "failing_layer"]
 
 
 def compiles(entry: dict[str, str], headers: Path) -> bool:
@@ -25,7 +24,7 @@ def main() -> int:
         subprocess.run([*install, *PACKAGES], check=True)
 
     entries = json.loads((build / "compile_commands.json").read_text())
-    chosen = [entry for entry in entries if entry["file"].startswith(tuple(f"{ROOT}/{part}" for part in CONCERNED))]
+    chosen = [entry for entry in entries if any(f"/{target}.dir/" in entry["command"] for target in TARGETS)]
     failed = [entry["file"] for entry in chosen if not compiles(entry, prefix / "include")]
     print(*failed, f"{len(chosen)} files, of which {len(failed)} failed", sep="\n")
     return 1 if failed or not chosen else 0

@@ -39,7 +39,7 @@ Image referenceOf(const std::string& name) {
     return readImage(sourcePath("tests/reference/scenes") / (name + ".exr")).image;
 }
 
-SceneSource sceneOf(const std::string& name, const std::vector<Override>& overrides = {}) {
+SceneSource referenceSource(const std::string& name, const std::vector<Override>& overrides = {}) {
     return {.file = sourcePath("tests/reference/scenes") / (name + ".toml"), .overrides = overrides};
 }
 
@@ -48,7 +48,7 @@ SceneSource sceneOf(const std::string& name, const std::vector<Override>& overri
 TEST_CASE("the reference scenes match Mitsuba at their own sample counts") {
     const std::string name = GENERATE("balls", "cornell", "lens", "materials", "shapes", "sky", "weekend");
     const bool isLarge = name == "weekend";
-    const Image image = render(isLarge ? sceneOf(name, {{"render.size", "[160, 90]"}}) : sceneOf(name));
+    const Image image = render(isLarge ? referenceSource(name, {{"render.size", "[160, 90]"}}) : referenceSource(name));
     const Errors errors = errorsOf(image, referenceOf(isLarge ? "weekend-small" : name));
     if (!errors.pass())
         writeImage(buildPath("failed-" + name + ".exr"), image);
@@ -60,7 +60,7 @@ TEST_CASE("the reference scenes match Mitsuba at their own sample counts") {
 TEST_CASE("the comparison rejects planted faults") {
     const auto passes = [](std::vector<Override> fault) {
         fault.push_back({"render.samples", "128"});
-        return errorsOf(render(sceneOf("balls", fault)), referenceOf("balls")).pass();
+        return errorsOf(render(referenceSource("balls", fault)), referenceOf("balls")).pass();
     };
     CHECK(passes({}));
     CHECK_FALSE(passes({{"lights.key.intensity", "31.5"}}));

@@ -10,8 +10,6 @@
 namespace isograd::test {
 namespace {
 
-constexpr double kPi = std::numbers::pi;
-
 /// The red radiance of the image sky in a direction of the world.
 float skyRadiance(glm::vec3 world, float rotation = 0) {
     const glm::vec3 turned = glm::normalize(glm::vec3(world.z, world.x, world.y));
@@ -102,9 +100,10 @@ TEST_CASE("one texel of a million gives its light without fireflies") {
     for (int i = 0; i < height * kSteps; ++i) {
         const double row = (i + 0.5) / kSteps;
         const double tent = std::max(1 - std::abs(std::max(row, 0.5) - (y + 0.5)), 0.0);
-        solidAngle += tent * std::sin(kPi * row / height) * (kPi / height / kSteps) * (2 * kPi / width);
+        solidAngle += tent * std::sin(std::numbers::pi * row / height) * (std::numbers::pi / height / kSteps) *
+                      (2 * std::numbers::pi / width);
     }
-    const double total = 1e6 * solidAngle + 0.1 * 4 * kPi;
+    const double total = 1e6 * solidAngle + 0.1 * 4 * std::numbers::pi;
 
     const std::vector<Answer> samples = pick({.kind = Kind::ImageSky}, 1U << 16U);
     CHECK(meanWeight(samples) == Approx(total).epsilon(3e-3));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isograd/scene_source.h"
 #include "scene/scene.h"
 
 namespace isograd::test {

@@ -1,6 +1,7 @@
 // All that lies behind the controls, on a device and with no window: the viewer's kernels, reloading and fitting.
 
 #include "base/stopwatch.h"
+#include "image/color.h"
 #include "image/image_file.h"
 #include "pebble.h"
 #include "platform/files.h"

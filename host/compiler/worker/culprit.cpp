@@ -84,7 +84,7 @@ const Token* fallThroughIn(Tokens body) {
     return nullptr;
 }
 
-std::string describe(const Suspect& suspect, Sources& sources) {
+std::string describeSuspect(const Suspect& suspect, Sources& sources) {
     const Tokens body = suspect.function.body;
     const auto find = [&](Texts texts) {
         const auto found = std::ranges::find_if(body, [&](const Token& token) { return isOneOf(token, texts); });
@@ -130,7 +130,7 @@ std::string findCulprit(Session& session, const CompileJob& job) {
         return mentions(each.function.body, {"bwd_diff", "fwd_diff"}) &&
                mentions(each.function.body, {culprit->function.name});
     });
-    return describe(caller != suspects.end() ? *caller : *culprit, session.sources());
+    return describeSuspect(caller != suspects.end() ? *caller : *culprit, session.sources());
 }
 
 } // namespace isograd

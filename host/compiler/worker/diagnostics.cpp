@@ -27,7 +27,7 @@ struct Entry {
     std::string text;
 };
 
-struct Error {
+struct Diagnostic {
     Entry main;
     std::vector<Entry> notes;
 };
@@ -43,8 +43,8 @@ std::optional<Entry> parseEntry(const std::string& line) {
 }
 
 /// An error's line is followed by a "span" that says more about the same place, and by notes about other places.
-std::vector<Error> parseErrors(std::string_view diagnostics) {
-    std::vector<Error> errors;
+std::vector<Diagnostic> parseErrors(std::string_view diagnostics) {
+    std::vector<Diagnostic> errors;
     bool isInError = false;
     std::istringstream lines{std::string(diagnostics)};
     for (std::string line; std::getline(lines, line);) {
@@ -91,7 +91,7 @@ std::string quote(const Entry& entry, Sources& sources) {
     return fmt::format("\n    {}\n    {}^", code, std::string(column, ' '));
 }
 
-std::string hintFor(const Error& error) {
+std::string hintFor(const Diagnostic& error) {
     if (error.main.text.find("does not match interface requirement") != std::string::npos)
         return "\nhint: a method that the interface marks [Differentiable] needs [Differentiable] here too, and the "
                "same types";
@@ -103,10 +103,10 @@ std::string hintFor(const Error& error) {
 }
 
 /// A macro, an unrolled loop or generated code repeats one mistake.
-std::vector<Error> withoutRepeats(const std::vector<Error>& errors, Sources& sources) {
-    std::vector<Error> distinct;
+std::vector<Diagnostic> withoutRepeats(const std::vector<Diagnostic>& errors, Sources& sources) {
+    std::vector<Diagnostic> distinct;
     std::set<std::tuple<std::string, int, std::string>> seen;
-    for (const Error& error : errors)
+    for (const Diagnostic& error : errors)
         if (seen.emplace(error.main.file, sources.isUsers(error.main.file) ? error.main.line : 0, error.main.text)
                 .second)
             distinct.push_back(error);
@@ -131,7 +131,7 @@ std::string explain(const Place& place, const std::string& message, Sources& sou
 }
 
 std::optional<PlainCall> plainCallIn(std::string_view diagnostics) {
-    for (const Error& error : parseErrors(diagnostics)) {
+    for (const Diagnostic& error : parseErrors(diagnostics)) {
         const std::string& text = error.main.text;
         const size_t open = text.find_first_of("'`");
         if (!error.main.code.ends_with(kPlainCallCode) || open == std::string::npos)
@@ -143,11 +143,12 @@ std::optional<PlainCall> plainCallIn(std::string_view diagnostics) {
 }
 
 std::string explainErrors(std::string_view diagnostics, Sources& sources) {
-    std::vector<Error> errors = withoutRepeats(parseErrors(diagnostics), sources);
+    std::vector<Diagnostic> errors = withoutRepeats(parseErrors(diagnostics), sources);
     if (errors.empty())
         return fmt::format("{}: {}", kUnplacedFailure, trim(diagnostics));
-    std::stable_partition(errors.begin(), errors.end(),
-                          [&](const Error& error) { return error.main.line > 0 && sources.isUsers(error.main.file); });
+    std::stable_partition(errors.begin(), errors.end(), [&](const Diagnostic& error) {
+        return error.main.line > 0 && sources.isUsers(error.main.file);
+    });
 
     std::vector<std::string> parts;
     for (size_t i = 0; i < std::min(errors.size(), kMaxErrors); ++i) {

@@ -9,7 +9,7 @@
 namespace isograd {
 namespace {
 
-using Kind = slang::TypeReflection::Kind;
+using ReflectedKind = slang::TypeReflection::Kind;
 using Form = FieldType::Form;
 
 FieldType other(slang::TypeReflection& type) {
@@ -35,7 +35,7 @@ FieldType numeric(slang::TypeReflection& type) {
         {slang::TypeReflection::UInt32, {ScalarKind::Uint, "uint"}},
         {slang::TypeReflection::Bool, {ScalarKind::Bool, "bool"}}};
     const auto scalar = scalars.find(type.getScalarType());
-    const size_t components = type.getKind() == Kind::Vector ? elementCount(type) : 1;
+    const size_t components = type.getKind() == ReflectedKind::Vector ? elementCount(type) : 1;
     if (scalar == scalars.end() || components < 1 || components > 4)
         return other(type);
     const std::string name = scalar->second.second + (components > 1 ? std::to_string(components) : "");
@@ -77,12 +77,12 @@ FieldType describeFieldType(slang::TypeReflection& type, const std::vector<Gener
     if (std::any_of(parameters.begin(), parameters.end(), [&](const auto& each) { return each.name == name; }))
         return {.form = Form::Parameter, .name = name, .slangName = name};
     switch (type.getKind()) {
-    case Kind::Scalar:
-    case Kind::Vector:
+    case ReflectedKind::Scalar:
+    case ReflectedKind::Vector:
         return numeric(type);
-    case Kind::Array:
+    case ReflectedKind::Array:
         return array(type, parameters);
-    case Kind::Struct:
+    case ReflectedKind::Struct:
         return structure(type, parameters);
     default:
         return other(type);

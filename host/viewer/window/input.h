@@ -3,7 +3,6 @@
 // Dear ImGui's keys and pointer, which work in one way up to 1.86 and in another since. Keys have GLFW's codes, in
 // which a letter or a digit is its capital in ASCII.
 
-#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <glm/vec2.hpp>
 

@@ -2,7 +2,6 @@
 
 #include "isograd/error.h"
 
-#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
