@@ -1,9 +1,9 @@
 #pragma once
 
 #include "check/report.h"
+#include "isograd/scene_source.h"
 #include "program/context.h"
 #include "scene/scene.h"
-#include "isograd/scene_source.h"
 
 #include <functional>
 
