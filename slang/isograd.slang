@@ -13,6 +13,7 @@ __exported import isograd.normals;
 __exported import isograd.march;
 __exported import isograd.differentials;
 __exported import isograd.sampling;
+__exported import isograd.tensor;
 
 // Interfaces.
 __exported import isograd.sdf;

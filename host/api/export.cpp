@@ -6,6 +6,7 @@
 #include "io/inputs.h"
 #include "io/load.h"
 #include "platform/files.h"
+#include "program/device_tensors.h"
 
 namespace isograd {
 
@@ -13,6 +14,10 @@ std::string runExport(Context& context, Scene scene, const ExportOptions& option
     if (hasUnknownSlopes(scene)) {
         requireExportable(scene, options);
         measureSlopes(context, scene);
+    }
+    if (!scene.tensors.empty()) {
+        requireExportable(scene, options);
+        sampleStarts(context, scene);
     }
     return exportScene(context.compiler(), scene, options);
 }

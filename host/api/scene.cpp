@@ -7,6 +7,7 @@
 #include "io/render_keys.h"
 #include "platform/files.h"
 #include "scene/path.h"
+#include "io/tensor_files.h"
 
 namespace isograd {
 
@@ -67,6 +68,10 @@ std::vector<double> LoadedScene::get(const std::string& path) const {
     return guarded([&] {
         if (isRenderKey(path))
             return getRenderKey(state_->scene().render, path);
+        if (state_->scene().find(path).field->kind == FieldKind::Tensor) {
+            const std::vector<float> entries = tensor(path).values;
+            return std::vector<double>(entries.begin(), entries.end());
+        }
         const std::span<const float> numbers = state_->scene().get(path);
         return std::vector<double>(numbers.begin(), numbers.end());
     });
@@ -84,6 +89,8 @@ std::optional<NumberType> LoadedScene::numberType(const std::string& path) const
         const Field& field = *value.field;
         if (field.kind == FieldKind::Image)
             return std::nullopt;
+        if (const Scene& scene = state_->scene(); field.kind == FieldKind::Tensor)
+            return NumberType{Kind::Float, shapeOf(scene, scene.tensors[scene.tensorIndex(value)]), value.word, true};
         NumberType type{field.kind == FieldKind::Float  ? Kind::Float
                         : field.kind == FieldKind::Bool ? Kind::Bool
                                                         : Kind::Integer};
@@ -121,21 +128,36 @@ void LoadedScene::set(const std::string& path, const std::vector<double>& number
         }
         const Value value = scene.find(path);
         scene.set(value, std::vector<float>(numbers.begin(), numbers.end()));
-        state_->edits.changed.insert(value.path);
-        state_->edits.held.insert(value.path);
-        state_->isStale = true;
+        state_->noteChange(value);
+    });
+}
+
+TensorValues LoadedScene::tensor(const std::string& path) const {
+    return guarded([&] {
+        const size_t index = state_->scene().tensorIndex(state_->scene().find(path));
+        const auto& given = state_->scene().tensors[index].given;
+        return given ? *given : state_->upToDate().tensors().download(index);
+    });
+}
+
+void LoadedScene::setTensor(const std::string& path, TensorValues values) {
+    guarded([&] {
+        Scene& scene = state_->program->edit();
+        const Value value = scene.find(path);
+        scene.tensors[scene.tensorIndex(value)].give(std::move(values), value.path);
+        state_->noteChange(value);
     });
 }
 
 void LoadedScene::replace(const std::string& path, const std::string& toml, const Monitor& monitor) {
-    guarded(monitor, [&] { state_->reload(state_->document(), {{path, toml, "setting"}}); });
+    guarded(monitor, [&] { state_->reload(state_->document(), path, {{path, toml, "setting"}}); });
 }
 
 void LoadedScene::remove(const std::string& path, const Monitor& monitor) {
     guarded(monitor, [&] {
         Document document = state_->document();
         document.remove(path);
-        state_->reload(std::move(document));
+        state_->reload(std::move(document), path);
     });
 }
 
@@ -163,7 +185,8 @@ void LoadedScene::restore(const Snapshot& snapshot) {
             state_->install(then);
         // A new program aims the stage's camera anew, so the numbers are put back in either case.
         Scene& now = state_->program->edit();
-        state_->isStale |= now.parameters != then.parameters || now.render.fog != then.render.fog;
+        state_->isStale |= now.parameters != then.parameters || now.render.fog != then.render.fog || !then.tensors.empty();
+        now.tensors = then.tensors;
         now.parameters = then.parameters;
         now.render = then.render;
         state_->edits = snapshot.data_->edits;
@@ -184,8 +207,9 @@ void LoadedScene::save(const fs::path& file) const {
     guarded([&] {
         const Scene& scene = state_->scene();
         Document document = state_->document();
+        const std::vector<std::string> tensors(state_->edits.tensors.begin(), state_->edits.tensors.end());
         if (state_->cachedModule.empty() || scene.modules != std::vector{state_->cachedModule}) {
-            document.save(file, scene);
+            saveWithTensors(file, std::move(document), scene, scene, tensors);
             return;
         }
         // The cache may be cleared, so the saved scene must not need it.
@@ -198,6 +222,8 @@ void LoadedScene::save(const fs::path& file) const {
         requireWritable(file);
         document.rebase(scene, file.parent_path());
         document.set("modules", "[" + quoteString(module.filename().string()) + "]");
+        for (const std::string& path : tensors)
+            document.set(path, writeTensorBeside(file, scene, path, tensor(path)));
         writeFile(module, slang);
         writeFile(file, document.text());
     });

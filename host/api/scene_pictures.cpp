@@ -61,13 +61,13 @@ Image byDifferences(Program& program, const Value& value, std::optional<double> 
 } // namespace
 
 template <typename Pass>
-auto LoadedScene::State::differentiate(const std::vector<Parameter>& wanted, const Monitor& monitor, Pass pass) {
+auto LoadedScene::State::differentiate(const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors, const Monitor& monitor, Pass pass) {
     // While the old one lives, a new one shares its pipelines.
     std::unique_ptr<Differentiator> old;
-    if (!tools.differentiator || wanted != tools.parameters)
-        old = std::exchange(tools.differentiator, std::make_unique<Differentiator>(*program, wanted));
+    if (tools.tracked != std::pair(parameters, tensors))
+        old = std::exchange(tools.differentiator, std::make_unique<Differentiator>(*program, parameters, tensors));
     // One that has been interrupted is not used again.
-    tools.parameters.clear();
+    tools.tracked.reset();
     Differentiator& differentiator = *tools.differentiator;
     differentiator.resetStatistics();
     differentiator.setProgress([&monitor](double done) {
@@ -75,7 +75,7 @@ auto LoadedScene::State::differentiate(const std::vector<Parameter>& wanted, con
         throwIfCancelled();
     });
     auto result = pass(differentiator);
-    tools.parameters = wanted;
+    tools.tracked.emplace(parameters, tensors);
     warnings = gradientWarnings(differentiator);
     statistics = differentiator.statistics();
     return result;
@@ -137,7 +137,7 @@ Pixels LoadedScene::derivative(const std::string& path, const DerivativeOptions&
         }
         GradientRequest request = requestFor(program);
         request.terms = bitsOf(options.term);
-        return state_->differentiate(parameters, monitor, [&](Differentiator& differentiator) {
+        return state_->differentiate(parameters, tensorsOf(program.scene(), {value}), monitor, [&](Differentiator& differentiator) {
             return toPixels(differentiator.forward(request).derivative);
         });
     });
@@ -155,12 +155,11 @@ Gradient LoadedScene::gradient(const std::vector<std::string>& paths, const Pixe
                                          weights.height, size.x, size.y));
         requireFinite(weights.values, "weights");
         const GradientLayout layout(program.scene(), paths);
-        if (layout.parameters().empty())
-            return layout.byPath({});
+        if (layout.parameters().empty() && layout.tensors().empty())
+            return layout.byPath({}, program.tensors());
         const GradientRequest request = requestFor(program);
-        return layout.byPath(state_->differentiate(layout.parameters(), monitor, [&](Differentiator& differentiator) {
-            return differentiator.reverse(request, image);
-        }));
+        const auto pass = [&](Differentiator& differentiator) { return differentiator.reverse(request, image); };
+        return layout.byPath(state_->differentiate(layout.parameters(), layout.tensors(), monitor, pass), program.tensors());
     });
 }
 

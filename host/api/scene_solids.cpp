@@ -46,7 +46,7 @@ Gradient LoadedScene::distanceGradient(const std::vector<std::string>& paths, st
         const std::vector<size_t> objects = state_->scene().chooseObjects(state_->chosenObject(object), "measure");
         const GradientLayout layout(state_->scene(), paths);
         DistanceQuery& query = madeOnce(state_->tools.distances, state_->upToDate());
-        return layout.byPath(query.reverse(objects, weighted(points, weights), layout.parameters()));
+        return layout.byPath(query.reverse(objects, weighted(points, weights), layout.parameters(), layout.tensors()), state_->program->tensors());
     });
 }
 
@@ -60,6 +60,9 @@ FitResult LoadedScene::fit(const std::filesystem::path& report, const Monitor& m
         return runFit(program, report, monitor, [&](const FitResult& fitted) {
             for (const auto& [path, numbers] : fitted.parameters)
                 set(path, std::vector<double>(numbers.begin(), numbers.end()));
+            for (const Value& value : program.scene().fit->parameters)
+                if (value.field->kind == FieldKind::Tensor)
+                    setTensor(value.path, program.tensors().download(program.scene().tensorIndex(value)));
         });
     });
 }

@@ -21,6 +21,18 @@ Program& LoadedScene::State::upToDate() {
     return *program;
 }
 
+void LoadedScene::State::noteChange(const Value& value) {
+    isStale = true;
+    if (value.field->kind == FieldKind::Tensor) {
+        // A shared material's has several paths, and a listing of the scene gives this one.
+        const std::vector<Value> all = scene().valuesUnder("");
+        edits.tensors.insert(std::ranges::find(all, value.word, &Value::word)->path);
+        return;
+    }
+    edits.changed.insert(value.path);
+    edits.held.insert(value.path);
+}
+
 Document LoadedScene::State::document() const {
     Document result(scene());
     for (const std::string& path : edits.changed)
@@ -30,7 +42,10 @@ Document LoadedScene::State::document() const {
     return result;
 }
 
-void LoadedScene::State::reload(Document edited, std::vector<Override> overrides) {
+void LoadedScene::State::reload(Document edited, const std::string& path, std::vector<Override> overrides) {
+    std::set<std::string> kept = edits.tensors;
+    const std::string replaced = joinPath(splitPath(path)) + ".";
+    std::erase_if(kept, [&](const std::string& tensor) { return (tensor + ".").starts_with(replaced); });
     std::filesystem::path file = scene().file;
     if (file == cachedModule) {
         // From now on, names of files are relative to the working folder and not to the cache.
@@ -40,10 +55,10 @@ void LoadedScene::State::reload(Document edited, std::vector<Override> overrides
     load({.file = file,
           .text = edited.text(),
           .overrides = std::move(overrides),
-          .isGenerated = isOnStage || scene().origin->source.isGenerated});
+          .isGenerated = isOnStage || scene().origin->source.isGenerated}, kept);
 }
 
-void LoadedScene::State::load(const SceneSource& source) {
+void LoadedScene::State::load(const SceneSource& source, const std::set<std::string>& kept) {
     Scene loaded = loadScene(context->compiler(), source);
     const std::vector<float> still = loaded.parameters;
     const RenderSettings stillRender = loaded.render;
@@ -60,6 +75,14 @@ void LoadedScene::State::load(const SceneSource& source) {
             continue; // It went with what has been replaced.
         }
     }
+    std::set<std::string> stillSet;
+    for (const Value& value : kept.empty() ? std::vector<Value>() : loaded.valuesUnder("")) {
+        if (value.field->kind != FieldKind::Tensor || !kept.contains(value.path))
+            continue;
+        const TensorUse& before = scene().tensors[scene().tensorIndex(scene().find(value.path))];
+        loaded.tensors[loaded.tensorIndex(value)].give(*before.given, value.path);
+        stillSet.insert(value.path);
+    }
     const std::vector<float> asWritten = loaded.parameters;
     install(std::move(loaded));
 
@@ -67,6 +90,7 @@ void LoadedScene::State::load(const SceneSource& source) {
     generation = ++generations;
     edits.changed.clear();
     edits.renderKeys.clear();
+    edits.tensors = std::move(stillSet);
     if (!scene().isStaged)
         return;
     // The program has arranged the stage around its subject.
@@ -97,22 +121,31 @@ Scene LoadedScene::State::settledScene() const {
 
 GradientLayout::GradientLayout(const Scene& scene, const std::vector<std::string>& paths) {
     std::map<Parameter, size_t> slots;
+    std::vector<Value> values;
     for (const std::string& path : std::set(paths.begin(), paths.end())) {
+        const Value& value = values.emplace_back(scene.find(path));
+        if (value.field->kind == FieldKind::Tensor)
+            tensorOfPath_[path] = scene.tensorIndex(value);
         std::vector<size_t>& own = slotsOfPath_[path];
-        for (const Parameter& parameter : parametersOf(scene, {scene.find(path)})) {
+        for (const Parameter& parameter : parametersOf(scene, {value})) {
             if (slots.emplace(parameter, parameters_.size()).second)
                 parameters_.push_back(parameter);
             own.push_back(slots.at(parameter));
         }
     }
+    tensors_ = tensorsOf(scene, values);
 }
 
-Gradient GradientLayout::byPath(const std::vector<double>& derivatives) const {
+Gradient GradientLayout::byPath(const std::vector<double>& derivatives, DeviceTensors& onDevice) const {
     Gradient gradient;
     for (const auto& [path, slots] : slotsOfPath_) {
         std::vector<double>& own = gradient[path];
         for (const size_t slot : slots)
             own.push_back(derivatives[slot]);
+    }
+    for (const auto& [path, index] : tensorOfPath_) {
+        const std::vector<float> entries = onDevice.derivatives(index).download<float>();
+        gradient[path].assign(entries.begin(), entries.end());
     }
     return gradient;
 }

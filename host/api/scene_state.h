@@ -21,6 +21,8 @@ struct SceneEdits {
     std::set<std::string> changed;
     /// Paths that were set since the time was. Loading again must not let the animation undo them.
     std::set<std::string> held;
+    /// Paths of the tensors that have been set. The text never says what they hold.
+    std::set<std::string> tensors;
     /// The changed keys of `[render]`, as TOML.
     std::map<std::string, std::string> renderKeys;
 };
@@ -31,8 +33,8 @@ struct SceneTools {
     std::unique_ptr<GBuffer> gbuffer;
     std::map<DenoiseMethod, std::unique_ptr<Denoiser>> denoisers;
     std::unique_ptr<Differentiator> differentiator;
-    /// Those of the differentiator.
-    std::vector<Parameter> parameters;
+    /// Those of the differentiator, unless it has been interrupted.
+    std::optional<std::pair<std::vector<Parameter>, std::vector<TrackedTensor>>> tracked;
     std::unique_ptr<DistanceQuery> distances;
     std::unique_ptr<Mesher> mesher;
 };
@@ -51,17 +53,21 @@ struct LoadedScene::State {
     /// With the latest numbers on the device.
     Program& upToDate();
 
+    /// After numbers have been written into the scene.
+    void noteChange(const Value& value);
+
     /// The scene's text with all edits.
     Document document() const;
-    /// Loads an edited text in place of the scene's, with these overrides.
-    void reload(Document edited, std::vector<Override> overrides = {});
-    void load(const SceneSource& source);
+    /// Loads an edited text in place of the scene's, with these overrides. `path` is what has been replaced or removed.
+    void reload(Document edited, const std::string& path, std::vector<Override> overrides = {});
+    /// The tensors at the paths `kept` stay as they are.
+    void load(const SceneSource& source, const std::set<std::string>& kept = {});
     /// Puts a scene on the device, with new kernels only if it needs them.
     void install(Scene scene);
 
     /// Runs `pass` with a differentiator for these parameters.
     template <typename Pass>
-    auto differentiate(const std::vector<Parameter>& wanted, const Monitor& monitor, Pass pass);
+    auto differentiate(const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors, const Monitor& monitor, Pass pass);
 
     /// The one that is named, or else the default stage's subject.
     std::optional<std::string> chosenObject(const std::optional<std::string>& name) const;
@@ -92,12 +98,15 @@ public:
     GradientLayout(const Scene& scene, const std::vector<std::string>& paths);
 
     const std::vector<Parameter>& parameters() const { return parameters_; }
-    /// Sorts the derivatives by those parameters into their paths.
-    Gradient byPath(const std::vector<double>& derivatives) const;
+    const std::vector<TrackedTensor>& tensors() const { return tensors_; }
+    /// Sorts the derivatives by those parameters, and those that the tensors have on the device, into their paths.
+    Gradient byPath(const std::vector<double>& derivatives, DeviceTensors& onDevice) const;
 
 private:
     std::vector<Parameter> parameters_;
+    std::vector<TrackedTensor> tensors_;
     std::map<std::string, std::vector<size_t>> slotsOfPath_;
+    std::map<std::string, size_t> tensorOfPath_;
 };
 
 } // namespace isograd

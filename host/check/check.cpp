@@ -21,7 +21,7 @@ constexpr int kRepeatEffort = 128;
 std::vector<Reading> seedValues(Scene& scene, const Record& shape, SeededRandom& random) {
     std::vector<Reading> seeded;
     for (const Value& value : scene.valuesOf(shape, "shape")) {
-        if (!value.range)
+        if (!value.range || value.field->kind == FieldKind::Tensor)
             continue;
         const bool isWhole = value.field->kind != FieldKind::Float;
         Reading& chosen = seeded.emplace_back(Reading{value.path});

@@ -8,7 +8,7 @@ namespace isograd {
 
 namespace {
 
-/// One float of the shape.
+/// One float of the shape, or a random direction among the entries of a tensor.
 struct Parameter {
     Value value;
     /// Which number of the value.
@@ -21,7 +21,7 @@ struct Parameter {
 
     std::string path() const {
         const Field& field = *value.field;
-        const std::string element = field.length > 0 ? fmt::format(".{}", index / field.components) : "";
+        const std::string element = field.length > 0 && field.kind == FieldKind::Float ? fmt::format(".{}", index / field.components) : "";
         return value.path + element +
                (field.components > 1 ? fmt::format(".{}", "xyzw"[index % field.components]) : "");
     }
@@ -30,6 +30,8 @@ struct Parameter {
 std::vector<Parameter> parametersOf(const Trial& trial) {
     std::vector<Parameter> parameters;
     for (const Value& value : trial.scene.valuesOf(trial.object.shape, "shape")) {
+        if (value.field->kind == FieldKind::Tensor)
+            parameters.push_back({value, 0, 0, 1e-3F * trial.survey.size()});
         if (value.field->kind != FieldKind::Float)
             continue;
         for (uint32_t i = 0; i < value.count; ++i) {

@@ -17,16 +17,17 @@ enum Entry { kDistances, kDerivatives, kClaims };
 } // namespace
 
 ShapeProbe::ShapeProbe(Context& context, const Scene& scene)
-    : words_(Buffer::from(context.device(), scene.parameters)), queries_(context.device(), kBatch * sizeof(RayProbe)),
+    : tensors_(context, scene.tensors.size()), words_(Buffer::from(context.device(), scene.parameters)), queries_(context.device(), kBatch * sizeof(RayProbe)),
       results_(context.device(), kBatch * sizeof(Claims)) {
     const CompileRequest request =
         withUsersCode({.module = "kernels.check", .generated = {{"scene_types", generateSceneTypes(scene)}}}, scene);
     for (CompiledKernel& compiled : context.compiler().compile(request, {"distances", "derivatives", "claims"}))
-        kernels_.emplace_back(context, std::move(compiled)).bind("words", words_);
+        tensors_.bind(kernels_.emplace_back(context, std::move(compiled)).bind("words", words_));
 }
 
 void ShapeProbe::select(const Scene& scene, const Record& shape) {
     words_.upload(scene.parameters);
+    tensors_.refresh(scene);
     for (Kernel& kernel : kernels_)
         kernel.set("type", shape.type).set("quad", shape.quad);
 }

@@ -2,6 +2,7 @@
 
 #include "program/kernel.h"
 #include "scene/scene.h"
+#include "program/device_tensors.h"
 
 #include <glm/vec3.hpp>
 
@@ -61,6 +62,7 @@ private:
     template <typename Result, typename Query>
     std::vector<Result> run(Kernel& kernel, const char* input, const char* output, const std::vector<Query>& queries);
 
+    DeviceTensors tensors_;
     std::vector<Kernel> kernels_;
     Buffer words_;
     Buffer queries_;

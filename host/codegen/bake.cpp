@@ -85,9 +85,14 @@ public:
         return writeFunction(*shape.layout, shape.word()) + "()";
     }
 
-    /// The structs of the parts of all that has been baked.
-    std::string partLists() const {
+    /// The tensors' entries and the structs of the parts, for all that has been baked.
+    std::string tables() const {
         std::string all;
+        if (!entries_.empty())
+            all += fmt::format("static const float entries_[{}] = {{ {:.8e} }};\n"
+                               "export float tensorEntry(Tensor tensor, uint index)\n{{\n"
+                               "    return entries_[tensor.address.x + index];\n}}\n",
+                               entries_.size(), fmt::join(entries_, ", "));
         for (const auto& [layout, list] : lists_)
             all += fmt::format("{}struct {} : IParts\n{{\nint first;\nint size;\nint count() {{ return size; }}\n"
                                "[Differentiable]\nfloat dist(int index, float3 p)\n{{\n{}}}\n}}\n",
@@ -101,6 +106,21 @@ private:
             throw InputError(fmt::format("{}: the shape reads an image, '{}', and an export holds only numbers",
                                          scene_.locate(*owner_), field.name));
         return fmt::format("{:.8e}", scene_.parameters[word]);
+    }
+
+    std::string tensor(const Field& field, uint32_t word) override {
+        const TensorUse& use = scene_.tensors[static_cast<size_t>(scene_.parameters[word])];
+        std::vector<size_t> shape = shapeOf(scene_, use);
+        const size_t first = entries_.size();
+        if (first + entryCount(shape) > kMaxExportedEntries)
+            throw InputError(fmt::format("{}: with '{}' of the shape {}, tensors have more than the {} entries that an "
+                                         "export can hold; lower the resolution, or use `isograd mesh`",
+                                         scene_.locate(*owner_), field.name, shapeText(shape), kMaxExportedEntries));
+        entries_.resize(first + entryCount(shape), use.fill.value_or(0));
+        if (use.given)
+            std::ranges::copy(use.given->values, &entries_[first]);
+        shape.resize(kMaxTensorAxes, 1);
+        return fmt::format("Tensor(uint2({}, 0), uint2(0), uint4({}))", first, fmt::join(shape, ", "));
     }
 
     std::string partsType(const Layout& parts) override { return listFor(parts).name(); }
@@ -123,6 +143,8 @@ private:
     const Scene& scene_;
     const Object* owner_ = nullptr;
     size_t shapes_ = 0;
+    /// Those of all tensors.
+    std::vector<float> entries_;
     /// By the layout's name.
     std::map<std::string, ShapeList> lists_;
 };
@@ -144,7 +166,7 @@ std::string bakeObjects(const Scene& scene, const std::vector<const Object*>& ob
     std::string text = "import isograd;\nimport engine.scene.nested;\nimport exporting.objects;\n" +
                        importsOf(scene.catalog->userImports);
     text +=
-        baker.text() + baker.partLists() + shapes.functions() + choice("BakedPlacement", "placementOf_", placements);
+        baker.text() + baker.tables() + shapes.functions() + choice("BakedPlacement", "placementOf_", placements);
     text += fmt::format("NearestObject nearestObject_(float3 p)\n{{\n    var nearest = NearestObject(kInfinity, 0);\n"
                         "{}    return nearest;\n}}\n",
                         steps);

@@ -8,6 +8,13 @@
 namespace isograd {
 namespace {
 
+constexpr const char* kEngineImports = "// Generated from a scene's types. See engine/scene/loading.slang.\n\n"
+                                       "import isograd;\n"
+                                       "import engine.geometry.part_grid;\n"
+                                       "import engine.scene.absent;\n"
+                                       "import engine.scene.loading;\n"
+                                       "import engine.scene.nested;\n";
+
 /// The types of one kind, and what stands in if there are none.
 struct Cases {
     const std::vector<const Layout*>& types;
@@ -58,6 +65,14 @@ std::map<std::string, std::string> generateModules(const Scene& scene, const Sta
     return {{"scene_types", generateSceneTypes(scene, standIns)}, {"scene_features", generateSceneFeatures(scene)}};
 }
 
+std::string generateStartShapes(const Scene& scene, const std::vector<const Layout*>& types) {
+    Loaders loaders(*scene.catalog);
+    const std::string choice =
+        writeSwitch(loaders, "float startDistance<Source_ : IParameters>(uint type, Source_ source, float3 p)",
+                    {types, "AbsentShape"}, "{}.dist(p)");
+    return kEngineImports + importsOf(scene.catalog->userImports) + loaders.text() + choice;
+}
+
 std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     const Cases shapes{scene.shapeTypes, "AbsentShape"};
     const Cases materials{scene.materialTypes, "AbsentMaterial"};
@@ -101,12 +116,7 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     entries += writeSwitch(loaders, differentiable("DistantLight lightAlong", "float3 direction"), lights,
                            "{}.along(direction)");
 
-    std::string imports = "// Generated from a scene's types. See engine/scene/loading.slang.\n\n"
-                          "import isograd;\n"
-                          "import engine.geometry.part_grid;\n"
-                          "import engine.scene.absent;\n"
-                          "import engine.scene.loading;\n"
-                          "import engine.scene.nested;\n";
+    std::string imports = kEngineImports;
     imports += standIns.empty() ? importsOf(scene.catalog->userImports) : importsOf({kStandInsModule});
     return imports + '\n' + loaders.text() + entries;
 }

@@ -21,4 +21,7 @@ constexpr const char* kStandInsModule = "stand_ins";
 /// The cases of its switch `partDistance`: every type that is a part of something.
 std::vector<const Layout*> partTypesOf(const Scene& scene);
 
+/// The module `start_shapes` of slang/kernels/sample_start.slang, with a case for each type.
+std::string generateStartShapes(const Scene& scene, const std::vector<const Layout*>& types);
+
 } // namespace isograd

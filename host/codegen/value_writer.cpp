@@ -81,6 +81,8 @@ void ValueWriter::assign(const std::string& variable, const Field& field, uint32
 
 std::string ValueWriter::element(const Field& field, uint32_t word, bool differentiable, Body& body) {
     const bool hidesDerivatives = body.isDifferentiable && !differentiable;
+    if (field.kind == FieldKind::Tensor)
+        return tensor(field, word) + (differentiable ? "" : ".untracked()");
     if (field.layout == nullptr)
         return numbersOf(field, word, hidesDerivatives);
     std::string variable;
@@ -139,7 +141,7 @@ std::string ValueWriter::twinWithoutConst(const Layout& type) {
     std::string fields;
     for (const Field& field : type.fields) {
         const std::string fieldType = field.layout != nullptr          ? spell(*field.layout)
-                                      : field.kind == FieldKind::Image ? "Image"
+                                      : field.kind == FieldKind::Image ? "Image" : field.kind == FieldKind::Tensor ? "Tensor"
                                                                        : numericType(field);
         fields += fmt::format("    {} {}{};\n", fieldType, field.name,
                               field.length == 0 ? "" : fmt::format("[{}]", field.length));

@@ -11,13 +11,18 @@
 namespace isograd {
 
 float differenceStepFor(const Program& program, const Value& value) {
+    if (value.field->kind == FieldKind::Tensor)
+        return 2e-3F * (value.field->tensor.holdsDistances ? program.typicalSize() : 1);
     return smallChange(program.scene(), value, program.typicalSize());
 }
 
 Image differenceImage(Program& program, const Value& value, float step, const View& view, SampleRange samples,
                       const std::function<void(double)>& progress) {
-    const std::span<const float> numbers = program.scene().get(value);
-    const std::vector<float> start(numbers.begin(), numbers.end());
+    const Scene unmoved = program.scene();
+    const std::span<const float> numbers = unmoved.get(value);
+    const std::vector<float> start = value.field->kind == FieldKind::Tensor
+                                         ? program.tensors().download(unmoved.tensorIndex(value)).values
+                                         : std::vector(numbers.begin(), numbers.end());
     const Interval limits = value.limits.value_or(Interval{-kInfinity, kInfinity});
     const auto [lowest, highest] = std::ranges::minmax(start);
     const float down = lowest - step >= limits.low ? step : 0;
@@ -32,6 +37,8 @@ Image differenceImage(Program& program, const Value& value, float step, const Vi
         for (float& number : moved)
             number += offset;
         program.edit().set(value, moved);
+        if (offset == 0)
+            program.edit().tensors = unmoved.tensors;
         program.refresh();
     };
     const auto renderAt = [&](float offset, double doneBefore) {

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 namespace isograd {
 namespace {
 
@@ -33,15 +35,19 @@ void readMeans(const Buffer& sums, std::span<glm::vec4> pixels, uint32_t samples
         pixel = {glm::vec3(pixel) / static_cast<float>(samples), 1};
 }
 
+BufferRange pixelsOf(const Buffer& picture, Run run) {
+    return picture.range(run.first * sizeof(glm::vec4), run.count * sizeof(glm::vec4));
+}
+
 Image blankImage(const View& view) {
     return {static_cast<int>(view.size.x), static_cast<int>(view.size.y)};
 }
 
 } // namespace
 
-Differentiator::Differentiator(Program& program, const std::vector<Parameter>& parameters)
+Differentiator::Differentiator(Program& program, const std::vector<Parameter>& parameters, std::vector<TrackedTensor> tensors)
     : program_(program), device_(program.context().device()), parameterCount_(static_cast<uint32_t>(parameters.size())),
-      slots_(slotsOf(program.scene(), parameters)), tape_(std::make_unique<Tape>(program)),
+      tensors_(std::move(tensors)), slots_(slotsOf(program.scene(), parameters, tensors_)), tape_(std::make_unique<Tape>(program)),
       slotBuffer_(Buffer::from(device_, slots_, "the parameters")) {}
 
 Differentiator::~Differentiator() = default;
@@ -73,9 +79,18 @@ Image Differentiator::value(const GradientRequest& request) {
     return image;
 }
 
+void Differentiator::sumValues(const GradientRequest& request, const Buffer& sums) {
+    for (const Run run : runsOf(request.view, 4)) {
+        tape_->play(request, run, std::nullopt, progress_);
+        device_.submit([&](Commands& commands) { commands.copy(pixelsOf(tape_->values(), {0, run.count}), pixelsOf(sums, run)); });
+    }
+}
+
 DerivativeImage Differentiator::forward(const GradientRequest& request) {
     if (!forwardKernel_)
-        forwardKernel_ = program_.kernel("kernels.forward").bind("slots", slotBuffer_);
+        forwardKernel_ = derivativeKernel(program_, "kernels.forward").bind("slots", slotBuffer_);
+    for (const TrackedTensor& tensor : tensors_)
+        program_.tensors().derivatives(tensor.index).fill(std::bit_cast<uint32_t>(1.0F));
     DerivativeImage result{blankImage(request.view), blankImage(request.view)};
     for (const Run run : runsOf(request.view, 4)) {
         reserve(derivatives_, run.count * sizeof(glm::vec4));
@@ -89,7 +104,7 @@ DerivativeImage Differentiator::forward(const GradientRequest& request) {
 
 Kernel& Differentiator::prepareReverse(const View& view) {
     if (!reverseKernel_)
-        reverseKernel_ = program_.kernel("kernels.reverse").bind("slots", slotBuffer_);
+        reverseKernel_ = derivativeKernel(program_, "kernels.reverse").bind("slots", slotBuffer_);
     const auto camera =
         std::span(slots_).subspan(size_t{view.cameraQuad} * kWordsPerQuad, program_.scene().camera.layout->words);
     return reverseKernel_->set("movesCamera", std::ranges::any_of(camera, [](int32_t slot) { return slot >= 0; }));
@@ -98,22 +113,41 @@ Kernel& Differentiator::prepareReverse(const View& view) {
 std::vector<double> Differentiator::reverse(const GradientRequest& request, const Image& weights) {
     if (weights.pixels().size() != request.view.pixels())
         throw InputError("the weights of a gradient need the picture's size");
-    Kernel& kernel = prepareReverse(request.view);
-    if (!summer_)
-        summer_.emplace(program_.context());
+    std::vector<glm::vec4> perSample(weights.pixels().size());
+    std::ranges::transform(weights.pixels(), perSample.begin(), [&](glm::vec4 weight) {
+        return glm::vec4(glm::vec3(weight) / static_cast<float>(request.samples.count), 0);
+    });
+    const Buffer onDevice = Buffer::from(device_, perSample, "the weights");
+    std::vector<double> gradient;
+    do {
+        gradient.assign(parameterCount_, 0);
+        clearTensorGradients();
+    } while (!addGradient(request, onDevice, gradient));
+    return gradient;
+}
 
-    std::vector<double> gradient(parameterCount_);
+void Differentiator::clearTensorGradients() {
+    for (const TrackedTensor& tensor : tensors_)
+        program_.tensors().derivatives(tensor.index).fill();
+}
+
+bool Differentiator::addGradient(const GradientRequest& request, const Buffer& weights, std::span<double> gradient) {
+    Kernel& kernel = prepareReverse(request.view);
+    if (!summer_ && parameterCount_ > 0)
+        summer_.emplace(program_.context());
+    const int restarts = tape_->restarts;
     for (const Run run : runsOf(request.view, parameterCount_)) {
         reserve(derivatives_, size_t{run.count} * parameterCount_ * sizeof(float));
         reserve(weights_, run.count * sizeof(glm::vec4));
-        weights_.upload(weights.pixels().subspan(run.first, run.count));
+        device_.submit([&](Commands& commands) { commands.copy(pixelsOf(weights, run), weights_); });
         kernel.bind("gradientRows", derivatives_).bind("pixelWeights", weights_).set("rows", glm::uvec2(1, run.count));
         tape_->play(request, run, Tape::Player{&kernel, &derivatives_, true}, progress_);
-        tape_->statistics.deviceSeconds += summer_->addTo(gradient, derivatives_, run.count);
+        if (!tensors_.empty() && tape_->restarts != restarts)
+            return false;
+        if (summer_)
+            tape_->statistics.deviceSeconds += summer_->addTo(gradient, derivatives_, run.count);
     }
-    for (double& derivative : gradient)
-        derivative /= request.samples.count;
-    return gradient;
+    return true;
 }
 
 Jacobian Differentiator::jacobian(const GradientRequest& request) {

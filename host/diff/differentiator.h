@@ -50,20 +50,28 @@ struct Jacobian {
 ///     Image derivative = differentiator.forward({View::of(program), {0, 64}}).derivative;
 class Differentiator {
 public:
-    Differentiator(Program& program, const std::vector<Parameter>& parameters);
+    Differentiator(Program& program, const std::vector<Parameter>& parameters, std::vector<TrackedTensor> tensors = {});
     ~Differentiator();
 
-    /// Forward mode: the derivative of every pixel as all the parameters move together.
+    /// Forward mode: the derivative of every pixel as all the parameters and entries move together.
     DerivativeImage forward(const GradientRequest& request);
 
     /// Reverse mode: the gradient of the sum over pixels and channels of `weights` times the picture, in one pass.
+    /// Those by tensors are left in `DeviceTensors::derivatives`.
     std::vector<double> reverse(const GradientRequest& request, const Image& weights);
+
+    /// Adds to such a gradient, for weights on the device. They count for each sample, and their w weighs the distance to
+    /// what the camera sees. Returns false if the tensors' gradients are spoilt; clear them and begin again.
+    [[nodiscard]] bool addGradient(const GradientRequest& request, const Buffer& weights, std::span<double> gradient);
+    void clearTensorGradients();
 
     /// Reverse mode, once for each channel.
     Jacobian jacobian(const GradientRequest& request);
 
     /// The picture alone.
     Image value(const GradientRequest& request);
+    /// The same as a float4 for each pixel on the device, summed over its samples.
+    void sumValues(const GradientRequest& request, const Buffer& sums);
 
     /// Over all calls so far.
     const RenderStatistics& statistics() const;
@@ -82,6 +90,7 @@ private:
     Program& program_;
     Device& device_;
     uint32_t parameterCount_;
+    std::vector<TrackedTensor> tensors_;
     /// For each word of the parameter buffer, the number of its parameter or -1.
     std::vector<int32_t> slots_;
     std::unique_ptr<Tape> tape_;

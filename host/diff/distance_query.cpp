@@ -20,7 +20,7 @@ void DistanceQuery::reserve(Buffer& buffer, size_t bytes) {
 
 Kernel& DistanceQuery::kernelFor(const std::string& entryPoint, std::span<const size_t> objects) {
     if (!kernels_.contains(entryPoint))
-        kernels_.emplace(entryPoint, program_.kernel("kernels.distances", entryPoint));
+        kernels_.emplace(entryPoint, derivativeKernel(program_, "kernels.distances", entryPoint));
     const std::vector<int32_t> indices(objects.begin(), objects.end());
     reserve(objects_, indices.size() * sizeof(int32_t));
     objects_.upload(indices);
@@ -51,18 +51,20 @@ std::vector<glm::vec4> DistanceQuery::evaluate(std::span<const size_t> objects, 
 }
 
 std::vector<double> DistanceQuery::reverse(std::span<const size_t> objects, std::span<const glm::vec4> points,
-                                           const std::vector<Parameter>& parameters) {
+                                           const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors) {
     std::vector<double> gradient(parameters.size());
-    if (parameters.empty())
+    if (parameters.empty() && tensors.empty())
         return gradient;
-    const std::vector<int32_t> slots = slotsOf(program_.scene(), parameters);
+    for (const TrackedTensor& tensor : tensors)
+        program_.tensors().derivatives(tensor.index).fill();
+    const std::vector<int32_t> slots = slotsOf(program_.scene(), parameters, tensors);
     reserve(slots_, slots.size() * sizeof(int32_t));
     slots_.upload(slots);
     Kernel& kernel = kernelFor("backpropagate", objects).bind("slots", slots_);
     if (!summer_)
         summer_.emplace(program_.context());
 
-    const size_t most = std::clamp<size_t>(kMostFloats / parameters.size(), 1, kMostPoints);
+    const size_t most = std::clamp<size_t>(kMostFloats / (parameters.size() + 1), 1, kMostPoints);
     for (size_t first = 0; first < points.size(); first += most) {
         const auto batch = points.subspan(first, std::min(most, points.size() - first));
         reserve(results_, batch.size() * parameters.size() * sizeof(float));

@@ -11,7 +11,7 @@ namespace isograd {
 /// evaluation of every object. Objects are given by their indices.
 class DistanceQuery {
 public:
-    explicit DistanceQuery(const Program& program) : program_(program), device_(program.context().device()) {}
+    explicit DistanceQuery(Program& program) : program_(program), device_(program.context().device()) {}
 
     /// For each point its gradient, or zeros, and in w its distance.
     std::vector<glm::vec4> evaluate(std::span<const size_t> objects, std::span<const glm::vec4> points,
@@ -19,7 +19,7 @@ public:
 
     /// Reverse mode: the gradient of the sum of the distances, each times its point's w.
     std::vector<double> reverse(std::span<const size_t> objects, std::span<const glm::vec4> points,
-                                const std::vector<Parameter>& parameters);
+                                const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors);
 
 private:
     /// An entry point of kernels.distances, with the objects bound.
@@ -27,7 +27,7 @@ private:
     void run(Kernel& kernel, std::span<const glm::vec4> points);
     void reserve(Buffer& buffer, size_t bytes);
 
-    const Program& program_;
+    Program& program_;
     Device& device_;
     std::map<std::string, Kernel> kernels_;
     std::optional<RowSummer> summer_;

@@ -11,11 +11,12 @@ namespace isograd {
 std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>& values) {
     std::vector<Parameter> parameters;
     for (const Value& value : values) {
-        if (value.field->kind != FieldKind::Float)
+        const bool isTensor = value.field->kind == FieldKind::Tensor;
+        if (value.field->kind != FieldKind::Float && !isTensor)
             throw InputError(fmt::format("{} is not a float, so it has no derivative", value.path));
         if (!value.differentiable)
             throw InputError(fmt::format("{} is declared no_diff or const, so it has no derivative", value.path));
-        for (uint32_t word = value.word; word < value.word + value.count; ++word) {
+        for (uint32_t word = value.word; !isTensor && word < value.word + value.count; ++word) {
             Parameter& words = parameters.emplace_back(1, word);
             for (const FitView& view : scene.fit ? scene.fit->views : std::vector<FitView>{}) {
                 if (std::ranges::count(view.inheritedWords, word - scene.camera.word()) > 0)
@@ -26,8 +27,26 @@ std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>
     return parameters;
 }
 
-std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters) {
+std::vector<TrackedTensor> tensorsOf(const Scene& scene, const std::vector<Value>& values) {
+    std::vector<TrackedTensor> tensors;
+    for (const Value& value : values)
+        if (value.field->kind == FieldKind::Tensor && std::ranges::count(tensors, value.word, &TrackedTensor::word) == 0)
+            tensors.push_back({scene.tensorIndex(value), value.word});
+    return tensors;
+}
+
+Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint) {
+    const DeviceInfo& device = program.context().device().info();
+    const std::string features = fmt::format("static const bool kHasFloatAtomics = {};\nstatic const bool kSumsInSubgroups = {};\n",
+                                             device.hasFloatAtomics, device.hasSubgroupSums);
+    return program.kernel({.module = module, .entryPoint = entryPoint, .generated = {{"device_features", features}}});
+}
+
+std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors) {
+    constexpr int32_t kTrackedTensor = -2;
     std::vector<int32_t> slots(scene.parameters.size(), -1);
+    for (const TrackedTensor& tensor : tensors)
+        slots.at(tensor.word) = kTrackedTensor;
     for (size_t slot = 0; slot < parameters.size(); ++slot) {
         for (const uint32_t word : parameters[slot])
             slots.at(word) = static_cast<int32_t>(slot);

@@ -1,18 +1,32 @@
 #pragma once
 
-#include "program/kernel.h"
-#include "scene/scene.h"
+#include "program/program.h"
 
 namespace isograd {
 
 /// The words of the parameter buffer that stand for one number. There are several where a view shares the camera's.
 using Parameter = std::vector<uint32_t>;
 
-/// One Parameter for each number of each value. Throws InputError for a value that has no derivative.
+/// One Parameter for each number of each value that is no tensor. Throws InputError for a value that has no derivative.
 std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>& values);
 
-/// For each word of the parameter buffer, the number of its parameter or -1: the `slots` of a kernel with derivatives.
-std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters);
+/// A tensor whose derivatives are wanted.
+struct TrackedTensor {
+    /// Into `Scene::tensors`.
+    size_t index = 0;
+    /// The word that holds that.
+    uint32_t word = 0;
+
+    bool operator==(const TrackedTensor&) const = default;
+};
+
+std::vector<TrackedTensor> tensorsOf(const Scene& scene, const std::vector<Value>& values);
+
+/// The `slots` of slang/engine/gradients/tracked.slang.
+std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors);
+
+/// Compiles a kernel that imports engine.gradients.tensor_derivatives, for what the device offers.
+Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint = {});
 
 /// Adds up the rows of derivatives that the threads of a reverse pass have written, in a fixed order.
 class RowSummer {

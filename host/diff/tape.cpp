@@ -217,6 +217,7 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
         Status status;
         if (!playBatch(batch, player, status)) {
             // The sums hold a part of that batch.
+            restarts += player && (done > 0 || batch.firstResult > 0 || status.wasCutShort != 0) ? 1 : 0;
             batch.firstSample = request.samples.first;
             batch.firstResult = 0;
             continue;

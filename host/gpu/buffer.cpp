@@ -2,6 +2,7 @@
 
 #include "gpu/commands.h"
 #include "gpu/state.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 
@@ -46,6 +47,13 @@ Buffer::Buffer(Device& device, size_t size, std::string_view purpose) {
 
 size_t Buffer::size() const {
     return state_ ? state_->size : 0;
+}
+
+uint64_t Buffer::address() const {
+    const BufferState& state = *range(0, 0).buffer;
+    if (!state.device->info.hasBufferAddresses)
+        throw SystemError(fmt::format("tensors need Vulkan's bufferDeviceAddress, which {} lacks; choose another with --device", state.device->info.name));
+    return state.device->handle.getBufferAddress({.buffer = *state.allocation.buffer});
 }
 
 BufferRange Buffer::range(size_t offset, size_t size) const {

@@ -44,6 +44,8 @@ public:
 
     explicit operator bool() const { return state_ != nullptr; }
     size_t size() const;
+    /// For a kernel's pointer, which does not keep the memory alive. Throws SystemError if the device has no addresses.
+    uint64_t address() const;
 
     BufferRange range(size_t offset, size_t size) const;
     operator BufferRange() const { return range(0, size()); } // NOLINT(google-explicit-constructor)

@@ -82,12 +82,13 @@ vk::raii::DeviceMemory DeviceState::allocateMemory(const vk::MemoryRequirements&
                                : std::vector{Flag::eHostVisible | Flag::eHostCoherent | Flag::eHostCached,
                                              Flag::eHostVisible | Flag::eHostCoherent};
     const vk::PhysicalDeviceMemoryProperties memory = physicalDevice.getMemoryProperties();
+    const vk::MemoryAllocateFlagsInfo addressable = {.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
     for (const vk::MemoryPropertyFlags wanted : preferences)
         for (uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
             const vk::MemoryType& type = memory.memoryTypes[i];
             if ((needs.memoryTypeBits >> i & 1) != 0 && (type.propertyFlags & wanted) == wanted &&
                 needs.size <= memory.memoryHeaps[type.heapIndex].size)
-                return handle.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = i});
+                return handle.allocateMemory({.pNext = info.hasBufferAddresses ? &addressable : nullptr, .allocationSize = needs.size, .memoryTypeIndex = i});
         }
     throw vk::OutOfDeviceMemoryError("no heap is large enough");
 }
@@ -96,7 +97,9 @@ Allocation DeviceState::allocateBuffer(size_t size, Place place) const {
     using Usage = vk::BufferUsageFlagBits;
     if (place == Place::Device && size > info.memoryBytes)
         throw vk::OutOfDeviceMemoryError("no heap is large enough");
-    const vk::BufferUsageFlags use = Usage::eStorageBuffer | Usage::eUniformBuffer;
+    vk::BufferUsageFlags use = Usage::eStorageBuffer | Usage::eUniformBuffer;
+    if (info.hasBufferAddresses)
+        use |= Usage::eShaderDeviceAddress;
     Allocation allocation = {.size = size};
     allocation.buffer = handle.createBuffer({.size = size, .usage = use | Usage::eTransferSrc | Usage::eTransferDst});
     allocation.memory = allocateMemory(allocation.buffer.getMemoryRequirements(), place);

@@ -13,7 +13,7 @@ namespace {
 
 std::string defaultOf(const Schema& schema, const FieldSchema& described) {
     const Field& field = described.field;
-    if (!described.defaults || (field.kind == FieldKind::Struct && !field.isTexture()))
+    if (!described.defaults || field.kind == FieldKind::Tensor || (field.kind == FieldKind::Struct && !field.isTexture()))
         return {};
     std::span<const float> numbers = *described.defaults;
     if (field.isTexture())
@@ -31,6 +31,8 @@ FieldDescription describeField(const Schema& schema, const FieldSchema& describe
         type = kindName(described.wanted);
     else if (field.kind == FieldKind::Image)
         type = "file";
+    else if (field.kind == FieldKind::Tensor)
+        type = "tensor";
     if (field.length > 0)
         type += fmt::format("[{}{}]", field.lengthIn.empty() ? "" : "up to ", field.length);
     return {field.name,

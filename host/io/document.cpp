@@ -154,6 +154,8 @@ void Document::put(std::string_view path, std::string_view value, bool prefersHe
 void Document::set(const Scene& scene, const Value& value) {
     if (value.field->kind == FieldKind::Image)
         throw InputError(fmt::format("{}: {}: is a file's name, not a number", name_, value.path));
+    if (value.field->kind == FieldKind::Tensor)
+        throw InputError(fmt::format("{}: {}: is a tensor, which goes into a file of its own", name_, value.path));
     const Value whole = scene.find(fieldPathOf(scene, value));
     const Field& field = *whole.field;
     const Node root = parseToml(text_, name_);

@@ -6,6 +6,7 @@
 #include "io/origin.h"
 #include "isograd/error.h"
 #include "platform/files.h"
+#include "io/tensor_files.h"
 
 #include <fmt/core.h>
 
@@ -19,9 +20,22 @@ namespace fs = std::filesystem;
 /// Writes the numbers that `scene` has for the parameters of `fitted`.
 void write(const fs::path& file, const Scene& scene, const Scene& fitted) {
     Document document(scene);
-    for (const Value& value : fitted.fit->parameters)
-        document.set(scene, scene.find(value.path));
-    document.save(file, scene);
+    std::vector<std::string> tensors;
+    for (const Value& value : fitted.fit->parameters) {
+        if (value.field->kind == FieldKind::Tensor)
+            tensors.push_back(value.path);
+        else
+            document.set(scene, scene.find(value.path));
+    }
+    saveWithTensors(file, std::move(document), scene, fitted, tensors);
+}
+
+bool agreeAt(const Scene& a, const Scene& b, const Value& value) {
+    const auto hashIn = [&](const Scene& scene) {
+        return hashOf(scene, scene.tensors[scene.tensorIndex(scene.find(value.path))]);
+    };
+    return value.field->kind == FieldKind::Tensor ? hashIn(a) == hashIn(b)
+                                                  : std::ranges::equal(a.get(value.path), b.get(value.path));
 }
 
 } // namespace
@@ -51,11 +65,12 @@ fs::path FitOutput::save(Compiler& compiler, const Scene& fitted, bool matches) 
 Scene FitOutput::withEdits(Compiler& compiler, const Scene& fitted) const {
     Scene now = loadScene(compiler, start_.origin->source);
     for (const Value& value : fitted.fit->parameters) {
-        if (!std::ranges::equal(now.get(value.path), start_.get(value.path)))
+        if (!agreeAt(now, start_, value))
             throw InputError(value.path + " was both fitted and edited");
     }
     for (const Value& value : fitted.fit->parameters)
-        now.set(value.path, {fitted.get(value).begin(), fitted.get(value).end()});
+        if (value.field->kind != FieldKind::Tensor)
+            now.set(value.path, {fitted.get(value).begin(), fitted.get(value).end()});
     return now;
 }
 

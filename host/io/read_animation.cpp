@@ -36,6 +36,8 @@ Moved readTarget(const Node& path, const Scene& scene, Track& track) {
     const Value value = atPath(path, [&](const std::string& text) { return scene.find(text); });
     if (value.field->kind == FieldKind::Image)
         path.fail("a file's name cannot be animated");
+    if (value.field->kind == FieldKind::Tensor)
+        path.fail("a tensor cannot be animated");
     track.target = value;
     const uint32_t components = std::min(value.count, value.field->components);
     const std::span<const float> numbers = scene.get(value);

@@ -24,7 +24,7 @@ void readFitParameters(const Node& list, const Scene& scene, std::vector<Value>&
             std::erase_if(values, [](const Value& value) { return !value.differentiable; });
         if (values.empty())
             node.fail(fmt::format("{} holds no number that can be fitted", node.text));
-        if (values[0].field->kind != FieldKind::Float)
+        if (values[0].field->kind != FieldKind::Float && values[0].field->kind != FieldKind::Tensor)
             node.fail(fmt::format("{} is {}, and only floats can be fitted", values[0].path,
                                   values[0].field->kind == FieldKind::Image  ? "a file"
                                   : values[0].field->kind == FieldKind::Bool ? "a boolean"

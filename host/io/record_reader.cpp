@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "compiler/renaming.h"
 #include "io/numbers.h"
+#include "io/read_tensor.h"
 
 #include <fmt/core.h>
 
@@ -24,10 +25,15 @@ std::string exampleOf(TypeKind kind) {
     }
 }
 
+bool takesStart(const Schema& schema) {
+    return std::ranges::any_of(schema.fields, [](const FieldSchema& each) { return each.field.tensor.holdsDistances; });
+}
+
 void checkKeys(const Node& table, const Schema& schema, const Slot& slot) {
     for (const Node& child : table.children) {
         const bool isTypeKey = child.key == "type" && slot.kind != TypeKind::Plain;
-        if (isTypeKey || schema.field(child.key) != nullptr || std::ranges::count(slot.otherKeys, child.key) > 0)
+        const bool isStartKey = child.key == "from" && takesStart(schema);
+        if (isTypeKey || isStartKey || schema.field(child.key) != nullptr || std::ranges::count(slot.otherKeys, child.key) > 0)
             continue;
         if (const FieldInfo* fixed = schema.type->field(child.key))
             child.failKey(fmt::format("a scene cannot set the field '{}' of {}, since it is {}", child.key,
@@ -37,6 +43,8 @@ void checkKeys(const Node& table, const Schema& schema, const Slot& slot) {
         const bool isTypeImplied = slot.kind != TypeKind::Plain && table.find("type") == nullptr;
         if (isTypeImplied)
             names.emplace_back("type");
+        if (takesStart(schema))
+            names.emplace_back("from");
         child.failKey(fmt::format("{}{} has no field '{}'{}", schema.sceneName,
                                   isTypeImplied ? ", the type of this table if it names none," : "", child.key,
                                   didYouMean(child.key, names)));
@@ -47,6 +55,8 @@ void checkKeys(const Node& table, const Schema& schema, const Slot& slot) {
     const std::string start = fmt::format("{} needs '{}'", schema.sceneName, field.field.name);
     if (field.field.kind == FieldKind::Image)
         where.fail(start + ", the name of an image file");
+    if (field.field.kind == FieldKind::Tensor)
+        where.fail(start + R"(, a file such as "values.npy" or a table such as { shape = [16, 3], fill = 0 })");
     if (field.info->type.form == FieldType::Form::Parameter)
         where.fail(fmt::format("{}, a {} such as {}", start, kindName(field.wanted), exampleOf(field.wanted)));
     where.fail(fmt::format("{}, because its default ({}:{}) takes running Slang to work out; give the field here, or "
@@ -100,8 +110,12 @@ RecordReader::RecordReader(Scene& scene)
 
 Record RecordReader::read(const Node* node, const Node& parent, const Slot& slot) {
     Words words;
+    const size_t tensorsBefore = scene_.tensors.size();
     const Layout& layout = readValue(node, parent, slot, words);
-    return {.layout = &layout, .quad = append(words, node != nullptr ? *node : parent)};
+    const Record record{.layout = &layout, .quad = append(words, node != nullptr ? *node : parent)};
+    if (scene_.tensors.size() > tensorsBefore)
+        placeTensors(scene_, layout, record.word());
+    return record;
 }
 
 const Layout& RecordReader::readValue(const Node* node, const Node& parent, const Slot& slot, Words& words) {
@@ -155,7 +169,7 @@ const Layout& RecordReader::readStruct(const Node* table, const Node& where, con
         if (offset + size_t{field.field.length} * field.field.components > kMaxRecordWords ||
             words.size() > kMaxRecordWords)
             where.fail(
-                fmt::format("one value may hold at most {} numbers; list shapes as parts = [...]", kMaxRecordWords));
+                fmt::format("one value may hold at most {} numbers; use a Tensor, or list shapes as parts = [...]", kMaxRecordWords));
         if (node == nullptr && !field.defaults && offset >= initial.size() &&
             declaredArgument(schema, field, slot) == nullptr)
             failMissing(where, schema, field);
@@ -211,6 +225,10 @@ const Layout* RecordReader::readElement(const Node* node, const Node& where, con
         words.push_back(static_cast<float>(readImage(*node, slot)));
         return nullptr;
     }
+    if (field.field.kind == FieldKind::Tensor) {
+        words.push_back(static_cast<float>(readTensor(node, where, field.field, slot)));
+        return nullptr;
+    }
     return field.field.kind == FieldKind::Parts ? &readParts(*node, slot, words) : &readValue(node, where, slot, words);
 }
 
@@ -241,6 +259,14 @@ uint32_t RecordReader::readImage(const Node& node, const Slot& slot) {
     if (isNew)
         scene_.images.push_back({file, slot.isInScalar, slot.isInEnvironment, node.location()});
     return found->second;
+}
+
+size_t RecordReader::readTensor(const Node* node, const Node& table, const Field& field, const Slot& slot) {
+    TensorUse tensor = readTensorField(node, field, scene_);
+    if (const Node* from = field.tensor.holdsDistances ? table.find("from") : nullptr)
+        tensor.from = read(from, table, {.kind = TypeKind::Shape, .depth = slot.depth});
+    scene_.tensors.push_back(std::move(tensor));
+    return scene_.tensors.size() - 1;
 }
 
 const TypeInfo& RecordReader::typeOf(const Node* table, const Node& where, const Slot& slot) const {

@@ -47,6 +47,7 @@ private:
                               Words& words);
     const Layout& readParts(const Node& node, const Slot& slot, Words& words);
     uint32_t readImage(const Node& node, const Slot& slot);
+    size_t readTensor(const Node* node, const Node& table, const Field& field, const Slot& slot);
     const TypeInfo& typeOf(const Node* table, const Node& where, const Slot& slot) const;
     Slot slotOf(const Schema& schema, const FieldSchema& field, const Slot& outer) const;
     /// Adds a record to the buffer and returns its quad.

@@ -41,6 +41,8 @@ Scene Editor::variant(const Override& override) const {
 
 void Editor::drag(const std::string& path, const std::vector<float>& numbers) {
     const Value value = scene_.find(path);
+    if (value.field->kind == FieldKind::Tensor)
+        throw InputError(path + ": a tensor cannot be dragged");
     if (std::ranges::equal(scene_.get(value), numbers))
         return;
     scene_.set(value, numbers);

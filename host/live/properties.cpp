@@ -176,6 +176,11 @@ private:
             place.kind = Kind::File;
             place.text = scene_.images[static_cast<size_t>(scene_.parameters[word])].file.string();
         }
+        if (field.kind == FieldKind::Tensor) {
+            const TensorUse& tensor = scene_.tensors[static_cast<size_t>(scene_.parameters[word])];
+            place.kind = Kind::Tensor;
+            place.text = shapeText(shapeOf(scene_, tensor)) + (tensor.file.empty() ? "" : " " + tensor.file.filename().string());
+        }
         if (field.kind != FieldKind::Parts)
             return {place};
         place.kind = Kind::Parts;

@@ -151,6 +151,9 @@ void Workspace::watchFiles() {
         assets.insert(assets.end(), scene.catalog->files.begin(), scene.catalog->files.end());
         for (const ImageUse& image : scene.images)
             assets.push_back(image.file);
+        for (const TensorUse& tensor : scene.tensors)
+            if (!tensor.file.empty())
+                assets.push_back(tensor.file);
     }
     if (!error_.empty()) {
         const std::vector<fs::path> more = suspects(error_, {source_.file});

@@ -83,7 +83,7 @@ Program::Program(Context& context, Scene scene, KernelSource source)
     : context_(context), scene_(std::move(scene)), generated_(generateModules(scene_)),
       source_(source ? std::move(source) : wholeKernels(context.compiler(), scene_)),
       texels_(std::make_unique<Texels>(context.device(), scene_.images)),
-      partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
+      tensors_(context, scene_.tensors.size()), partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
       parameters_(context.device(), (quadsOf(scene_) + partGrids_->quads() + kPaddingQuads) * sizeof(glm::vec4),
                   "the parameters"),
       header_(context.device(), sizeof(SceneHeader)),
@@ -104,6 +104,7 @@ Program::~Program() = default;
 
 void Program::refresh() {
     parameters_.upload(scene_.parameters);
+    tensors_.refresh(scene_);
     if (partKernel_)
         partGrids_->refresh(scene_, context_.device(), *partKernel_, parameters_);
     placeObjects();
@@ -115,7 +116,7 @@ bool Program::adopt(const Scene& scene) {
         return a.file == b.file && a.linear == b.linear && a.isEnvironment == b.isEnvironment;
     };
     if (scene.parameters.size() != scene_.parameters.size() || scene.objects.size() != scene_.objects.size() ||
-        emitterCount(scene) != emitterCount(scene_) || scene.modules != scene_.modules ||
+        emitterCount(scene) != emitterCount(scene_) || scene.modules != scene_.modules || scene.tensors.size() != scene_.tensors.size() ||
         !std::ranges::equal(scene.images, scene_.images, isSameImage) || generateModules(scene) != generated_ ||
         !partGrids_->adopt(scene))
         return false;
@@ -139,6 +140,7 @@ Kernel Program::kernel(CompileRequest request) const {
         .bind("nodes", nodes_, IfMissing::Ignore)
         .bind("emitters", emitters_, IfMissing::Ignore);
     texels_->bind(kernel);
+    tensors_.bind(kernel);
     return kernel;
 }
 

@@ -4,6 +4,7 @@
 #include "program/kernel_source.h"
 #include "program/placed_object.h"
 #include "scene/scene.h"
+#include "program/device_tensors.h"
 
 #include <map>
 #include <memory>
@@ -39,6 +40,10 @@ public:
     /// It cannot tell whether a module or an image file has changed on disk.
     bool adopt(const Scene& scene);
 
+    DeviceTensors& tensors() { return tensors_; }
+    /// Makes the next refresh measure the shapes anew, after a kernel has changed a tensor.
+    void forgetBounds() { knownBounds_.clear(); }
+
     /// Gives every box in the world this margin, for rays that look for near misses. It holds from the next refresh.
     void setMargin(float margin) { margin_ = margin; }
 
@@ -70,6 +75,7 @@ private:
     std::unordered_map<uint64_t, ShapeBounds> knownBounds_;
 
     std::unique_ptr<Texels> texels_;
+    DeviceTensors tensors_;
     std::unique_ptr<PartGrids> partGrids_;
     Buffer parameters_;
     Buffer header_;

@@ -25,10 +25,10 @@ using OutputArray = nb::ndarray<nb::numpy, T>;
 
 /// An array of numbers of type T that takes the vector over.
 template <typename T, typename Element>
-OutputArray<T> toArray(std::vector<Element> elements, std::initializer_list<size_t> shape) {
+OutputArray<T> toArray(std::vector<Element> elements, const std::vector<size_t>& shape) {
     auto* owned = new std::vector<Element>(std::move(elements));
     const nb::capsule owner(owned, [](void* data) noexcept { delete static_cast<std::vector<Element>*>(data); });
-    return {owned->data(), shape, owner};
+    return {owned->data(), shape.size(), shape.data(), owner};
 }
 
 template <typename T>

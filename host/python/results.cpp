@@ -42,7 +42,8 @@ void bindDescriptions(nb::module_& module) {
     nb::class_<NumberType>(module, "NumberType", "What the numbers at a path are.")
         .def_ro("kind", &NumberType::kind)
         .def_ro("shape", &NumberType::shape)
-        .def_ro("offset", &NumberType::offset);
+        .def_ro("offset", &NumberType::offset)
+        .def_ro("is_tensor", &NumberType::isTensor);
 }
 
 void bindChecks(nb::module_& module) {

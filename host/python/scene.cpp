@@ -11,6 +11,15 @@ using Paths = std::vector<string>;
 using Points = InputArray<float, -1, 3>;
 using SceneClass = nb::class_<LoadedScene>;
 
+std::map<string, OutputArray<double>> toArrays(Gradient gradient) {
+    std::map<string, OutputArray<double>> arrays;
+    for (auto& [path, derivatives] : gradient) {
+        const size_t count = derivatives.size();
+        arrays.emplace(path, toArray<double>(std::move(derivatives), {count}));
+    }
+    return arrays;
+}
+
 void bindLoading(SceneClass& type) {
     type.def_static(
             "load",
@@ -37,6 +46,16 @@ void bindEditing(SceneClass& type) {
         .def("text", &LoadedScene::text, "path"_a)
         .def("set", nb::overload_cast<const string&, const std::vector<double>&>(&LoadedScene::set), "path"_a,
              "numbers"_a)
+        .def("tensor", [](const LoadedScene& scene, const string& path) {
+                TensorValues tensor = [&] {
+                    const nb::gil_scoped_release released;
+                    return scene.tensor(path);
+                }();
+                return toArray<float>(std::move(tensor.values), tensor.shape);
+            }, "path"_a)
+        .def("set_tensor", [](LoadedScene& scene, const string& path, const nb::ndarray<const float, nb::c_contig, nb::device::cpu>& array) {
+                scene.setTensor(path, {{array.shape_ptr(), array.shape_ptr() + array.ndim()}, {array.data(), array.data() + array.size()}});
+            }, "path"_a, "values"_a)
         .def("set_time", &LoadedScene::setTime, "seconds"_a)
         .def("snapshot", &LoadedScene::snapshot)
         .def("restore", &LoadedScene::restore, "snapshot"_a, nb::call_guard<nb::gil_scoped_release>())
@@ -76,9 +95,9 @@ void bindPictures(SceneClass& type) {
             "gradient",
             [](LoadedScene& scene, const Paths& paths, const InputArray<float, -1, -1, 3>& weights,
                const Sampling& sampling, nb::handle observer) {
-                return observed(observer, [&, pixels = toPixels(weights)](const Monitor& monitor) {
+                return toArrays(observed(observer, [&, pixels = toPixels(weights)](const Monitor& monitor) {
                     return scene.gradient(paths, pixels, sampling, monitor);
-                });
+                }));
             },
             "paths"_a, "weights"_a, "sampling"_a, "observer"_a);
 }
@@ -100,9 +119,9 @@ void bindDistances(SceneClass& type) {
             [](LoadedScene& scene, const Paths& paths, const Points& points, const InputArray<float, -1>& weights,
                const std::optional<string>& object, nb::handle observer) {
                 const std::vector<float> factors(weights.data(), weights.data() + weights.size());
-                return observed(observer, [&, rows = copyOfRows(points)](const Monitor& monitor) {
+                return toArrays(observed(observer, [&, rows = copyOfRows(points)](const Monitor& monitor) {
                     return scene.distanceGradient(paths, rows, factors, object, monitor);
-                });
+                }));
             },
             "paths"_a, "points"_a, "weights"_a, "object"_a.none(), "observer"_a);
 }

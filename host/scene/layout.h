@@ -27,6 +27,8 @@ enum class FieldKind {
     Bool,
     /// One word: an index into `Scene::images`.
     Image,
+    /// One word: an index into `Scene::tensors`.
+    Tensor,
     /// The words of the field's `layout`, in place.
     Struct,
     /// Two words: the number of parts, and the quad of a table with one quad for each part, (type, record quad, 0, 0).
@@ -35,6 +37,19 @@ enum class FieldKind {
 };
 
 struct Layout;
+
+/// What the attributes of a `Tensor` field say.
+struct TensorTraits {
+    /// The lengths that it must have, with 0 for any. Empty for any shape at all.
+    std::vector<size_t> shape;
+    /// The fields that `[Cells]` names; empty if it is no grid.
+    std::string resolutionIn;
+    std::string sizeIn;
+    bool holdsDistances = false;
+    float fill = 0;
+
+    bool isGrid() const { return !sizeIn.empty(); }
+};
 
 /// One field of a Slang struct, and where its numbers are.
 struct Field {
@@ -63,6 +78,7 @@ struct Field {
     std::string constraint;
     /// Marks a texture that stands for one number.
     bool isScalar = false;
+    TensorTraits tensor = {};
 
     bool isTexture() const { return constraint == "ITexture"; }
     /// The words of one element, or of the whole field if it is no array.

@@ -26,6 +26,8 @@ void serialize(const Scene& scene, const Layout& layout, uint32_t word, std::str
                 for (const Record& part : scene.partsAt(field, at))
                     bytes += fmt::format("{:x},", scene.hash(part));
                 bytes += ';';
+            } else if (field.kind == FieldKind::Tensor) {
+                bytes += fmt::format("{:x};", hashOf(scene, scene.tensors[static_cast<size_t>(scene.parameters[at])]));
             } else {
                 bytes.append(reinterpret_cast<const char*>(&scene.parameters[at]), field.components * sizeof(float));
             }
@@ -54,7 +56,19 @@ float Scene::getFloat(const Record& record, std::string_view field) const {
     return parameters[record.word() + record.layout->field(field)->offset];
 }
 
+size_t Scene::tensorIndex(const Value& value) const {
+    if (value.field->kind != FieldKind::Tensor)
+        throw InputError(fmt::format("{}: is no tensor", value.path));
+    return static_cast<size_t>(parameters[value.word]);
+}
+
 void Scene::set(const Value& value, const std::vector<float>& numbers) {
+    if (value.field->kind == FieldKind::Tensor) {
+        TensorUse& tensor = tensors[tensorIndex(value)];
+        const std::vector<size_t> shape = shapeOf(*this, tensor);
+        tensor.give({shape, numbers.size() == 1 ? std::vector(entryCount(shape), numbers[0]) : numbers}, value.path);
+        return;
+    }
     if (value.field->kind == FieldKind::Image)
         throw InputError(fmt::format("{}: is a file's name, not a number", value.path));
     if (numbers.size() != 1 && numbers.size() != value.count)

@@ -3,6 +3,7 @@
 #include "scene/animation.h"
 #include "scene/layout.h"
 #include "scene/settings.h"
+#include "scene/tensor_use.h"
 
 #include <glm/vec3.hpp>
 
@@ -94,6 +95,8 @@ struct Scene {
     bool hasEnvironment = false;
     Record camera;
     std::vector<ImageUse> images;
+    /// One that a grid's start reads comes before that grid.
+    std::vector<TensorUse> tensors;
     /// The paths of all keys that hold a file's name.
     std::vector<std::string> fileKeys;
 
@@ -117,8 +120,11 @@ struct Scene {
     glm::vec3 getFloat3(const Record& record, std::string_view field) const;
     float getFloat(const Record& record, std::string_view field) const;
 
+    /// The index into `tensors`. Throws an InputError if the value is no tensor.
+    size_t tensorIndex(const Value& value) const;
+
     /// Writes numbers, or throws an InputError and writes none if they are not finite or break the value's limits.
-    /// One number fills a whole vector.
+    /// One number fills a whole vector or tensor.
     void set(const Value& value, const std::vector<float>& numbers);
     void set(std::string_view path, const std::vector<float>& numbers) { set(find(path), numbers); }
     /// Writes the animated numbers as they are at this time, in seconds. Throws an InputError if that undoes an

@@ -2,11 +2,14 @@
 
 #include "isograd/error.h"
 #include "scene/initializer.h"
+#include "base/text.h"
+#include "scene/path.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 namespace isograd {
@@ -86,11 +89,74 @@ void describeGeneric(const TypeInfo& type, FieldSchema& schema) {
     }
 }
 
+bool isLibrarys(const TypeInfo& type, std::string_view name) {
+    return !type.isUser && type.name == name;
+}
+
+/// A tensor's derivatives need no IDifferentiable around it.
+bool holdsTensor(const Catalog& catalog, const TypeInfo& type) {
+    return isLibrarys(type, "Tensor") || std::ranges::any_of(type.fields, [&](const FieldInfo& field) {
+               const TypeInfo* inner = field.isStatic ? nullptr : catalog.findBySlangName(field.type.slangName);
+               return inner != nullptr && field.type.form == FieldType::Form::Struct && holdsTensor(catalog, *inner);
+           });
+}
+
+/// The lengths in "32, *, 3", with 0 for the star. Nothing if it is no such list.
+std::optional<std::vector<size_t>> lengthsIn(const std::string& text) {
+    std::vector<size_t> lengths;
+    for (const auto part : std::views::split(text, ',')) {
+        const std::string_view word = trim({part.begin(), part.end()});
+        const std::optional<uint32_t> length = word == "*" ? 0 : arrayIndex(word);
+        if (!length)
+            return std::nullopt;
+        lengths.push_back(*length);
+    }
+    return lengths;
+}
+
+void describeTensor(FieldSchema& schema) {
+    const FieldInfo& info = *schema.info;
+    TensorTraits& traits = schema.field.tensor;
+    schema.field.kind = FieldKind::Tensor;
+    schema.field.differentiable = !info.isNoDiff && !info.isConst;
+    traits.holdsDistances = info.attribute("Distances") != nullptr;
+    if (const Attribute* fill = info.attribute("Default"); fill != nullptr && !fill->numbers.empty())
+        traits.fill = fill->numbers[0];
+    if (const Attribute* shape = info.attribute("Shape"); shape != nullptr && !shape->strings.empty())
+        traits.shape = lengthsIn(shape->strings[0]).value_or(std::vector<size_t>());
+    if (const Attribute* cells = info.attribute("Cells"); cells != nullptr && cells->strings.size() == 2) {
+        traits.resolutionIn = cells->strings[0];
+        traits.sizeIn = cells->strings[1];
+        traits.shape = schema.field.isColor ? std::vector<size_t>{0, 0, 0, 3} : std::vector<size_t>{0, 0, 0};
+    }
+    if (traits.isGrid() || (!traits.shape.empty() && std::ranges::count(traits.shape, 0) == 0))
+        schema.defaults = {traits.fill};
+}
+
+/// Why the attributes of a tensor make no sense; empty if they do.
+std::string whyMisdeclared(const Schema& schema, const FieldSchema& tensor) {
+    const TensorTraits& traits = tensor.field.tensor;
+    if (tensor.info->attribute("Shape") != nullptr && traits.shape.empty())
+        return R"([Shape] takes lengths such as "32, *, 3")";
+    if (traits.holdsDistances && (traits.shape.size() != 3 || !traits.isGrid() || schema.field("from") != nullptr))
+        return "[Distances] needs [Cells] without [Color], and the key 'from'";
+    const FieldSchema* resolution = schema.field(traits.resolutionIn);
+    const FieldSchema* size = schema.field(traits.sizeIn);
+    const bool hasFields = resolution != nullptr && resolution->field.words() == 1 &&
+                           (resolution->field.kind == FieldKind::Int || resolution->field.kind == FieldKind::Uint) &&
+                           size != nullptr && size->field.kind == FieldKind::Float && size->field.words() == 3;
+    return traits.isGrid() && !hasFields ? "[Cells] must name an integer field and a float3 field" : "";
+}
+
 void describeStruct(const Catalog& catalog, const TypeInfo& type, FieldSchema& schema) {
     const TypeInfo& nested = *catalog.findBySlangName(schema.info->type.slangName);
-    const bool isImage = !nested.isUser && nested.name == "Image";
+    if (isLibrarys(nested, "Tensor")) {
+        describeTensor(schema);
+        return;
+    }
+    const bool isImage = isLibrarys(nested, "Image");
     schema.field.kind = isImage ? FieldKind::Image : FieldKind::Struct;
-    schema.field.differentiable = schema.field.differentiable && !isImage && nested.isDifferentiable;
+    schema.field.differentiable = schema.field.differentiable && !isImage && (nested.isDifferentiable || holdsTensor(catalog, nested));
     if (isImage)
         return;
     schema.defaults = initialNumbers(catalog, type, *schema.info);
@@ -185,12 +251,14 @@ Schema makeSchema(const Catalog& catalog, const TypeInfo& type) {
     }
     for (const FieldSchema& each : schema.fields) {
         const Field& field = each.field;
+        if (const std::string reason = field.kind == FieldKind::Tensor ? whyMisdeclared(schema, each) : ""; !reason.empty())
+            schema.obstacle = fmt::format("on its field '{}', {}", field.name, reason);
         if (field.isConst && schema.hasFixedFields)
             schema.obstacle = fmt::format("Slang never initializes its {} field '{}'; make it static const",
                                           each.info->isNoDiff ? "no_diff" : "const", field.name);
         if (field.isConst && each.info->isNoDiff && field.length * field.components > kMaxNoDiffArray)
             schema.obstacle = fmt::format("its no_diff array '{}' has {} numbers, and at most {} can be compiled; make "
-                                          "it static const, or an Image",
+                                          "it static const, or a Tensor",
                                           field.name, field.length * field.components, kMaxNoDiffArray);
     }
     bindLengths(schema);

@@ -15,6 +15,8 @@ struct DeviceInfo {
     std::string whyUnusable; ///< Empty if isograd can run on it.
     bool isSoftware = false;
     bool hasFloatAtomics = false; ///< Atomic float32 addition in buffers.
+    bool hasBufferAddresses = false; ///< Kernels can reach memory by address, as tensors need.
+    bool hasSubgroupSums = false;
     uint64_t memoryBytes = 0;
     uint64_t maxStorageBufferRange = 0;  ///< The most bytes that one binding can hold.
     uint32_t storageBufferAlignment = 0; ///< A bound range starts at a multiple of this, which is at most 256.

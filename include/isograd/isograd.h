@@ -28,3 +28,4 @@
 #include "isograd/shader.h"
 #include "isograd/types.h"
 #include "isograd/view_settings.h"
+#include "isograd/tensor.h"

@@ -5,6 +5,7 @@
 #include "isograd/fit.h"
 #include "isograd/mesh.h"
 #include "isograd/rendering.h"
+#include "isograd/tensor.h"
 
 #include <filesystem>
 #include <map>
@@ -27,6 +28,8 @@ struct NumberType {
     std::vector<std::size_t> shape;
     /// Where they start among all of the scene's numbers, by which to tell if two paths share any. 0 for `[render]`.
     std::size_t offset = 0;
+    /// They are a tensor's entries, so `setTensor` can give them another shape.
+    bool isTensor = false;
 };
 
 /// The field of a scene's objects at some points.
@@ -79,12 +82,16 @@ public:
     /// Nothing if the path has no numbers that `get` and `set` take.
     std::optional<NumberType> numberType(const std::string& path) const;
 
-    /// Any key that the scene spells out, with all changes so far, as TOML. "" gives the whole scene.
+    /// Any key that the scene spells out, with all changes so far but those to tensors, as TOML. "" gives the whole scene.
     std::optional<std::string> text(const std::string& path = {}) const;
 
     /// One number fills a whole vector. Numbers that are not finite, or break a field's `[Limits]`, are refused.
     void set(const std::string& path, double number);
     void set(const std::string& path, const std::vector<double>& numbers);
+
+    /// The same for a field of the type `Tensor`, whose shape may change too. Only what has changed is uploaded.
+    TensorValues tensor(const std::string& path) const;
+    void setTensor(const std::string& path, TensorValues values);
 
     /// Replaces or adds any key, with a value in TOML or a bare word. New types mean new kernels. Animated numbers go
     /// back to their tracks.
@@ -108,7 +115,7 @@ public:
     void setTime(double seconds);
 
     /// Writes the scene's file with all changes made so far. Its comments and layout stay. The source of `fromSlang`
-    /// is written beside it, under the same name.
+    /// is written beside it, under the same name, and so is a .npy file for each tensor that has been set.
     void save(const std::filesystem::path& file) const;
 
     /// Throws if the file cannot be written, or is one that the scene reads.

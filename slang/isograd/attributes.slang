@@ -17,7 +17,7 @@ struct LimitsAttribute
     float high;
 }
 
-/// The grey that a texture field has when the scene leaves it out.
+/// The grey that a texture field has, or the number that fills a tensor, when the scene leaves it out.
 [__AttributeUsage(_AttributeTargets.Var)]
 struct DefaultAttribute
 {
@@ -30,7 +30,7 @@ struct ScalarAttribute
 {
 }
 
-/// Marks a `float3` as a colour, which the viewer edits with a colour picker.
+/// Marks a `float3` as a colour, which the viewer edits with a colour picker. With `[Cells]`, a cell holds three numbers.
 [__AttributeUsage(_AttributeTargets.Var)]
 struct ColorAttribute
 {
@@ -55,6 +55,29 @@ struct RotationAttribute
 struct LengthInAttribute
 {
     string field;
+}
+
+/// The shape that a tensor must have, such as "32, 3". A "*" allows any length.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct ShapeAttribute
+{
+    string lengths;
+}
+
+/// Makes a tensor a grid of cells over a box around the origin. The fields of these names hold the number of cells along
+/// its longest side, and its `float3` size. A fit goes from coarse cells to those.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct CellsAttribute
+{
+    string resolution;
+    string size;
+}
+
+/// With `[Cells]`: they hold signed distances. The struct's table then takes a shape to start from, as `from`, and a fit
+/// keeps them distances.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct DistancesAttribute
+{
 }
 
 /// Asks the host to prepare `IParts.near` for a field with many parts, with a reach of three times the float field of

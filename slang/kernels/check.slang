@@ -3,6 +3,7 @@
 import isograd;
 import engine.dispatch.loop_limit;
 import engine.scene.loading;
+import engine.scene.tensor_memory;
 import scene_types;
 
 /// A point, and one number to vary there.
@@ -11,7 +12,7 @@ struct Probe
     float3 p;
     /// A word of the parameter buffer. Its first quad is not used, so 0 to 2 stand for the point's own coordinates.
     uint variable;
-    /// What is added to that number.
+    /// What is added to that number. A tensor's word stands for a step along a random direction among its entries.
     float shift;
 }
 
@@ -76,6 +77,21 @@ void probedWordBackward(uint word, float incoming)
     byVariable += word == variable ? incoming : 0;
 }
 
+export float tensorTangent(Tensor tensor, uint index)
+{
+    return hash(index) / 2147483648.0 - 1;
+}
+
+export float tensorEntry(Tensor tensor, uint index)
+{
+    return floatsAt(tensor.address)[index] + (tensor.isTracked() ? shift * tensorTangent(tensor, index) : 0);
+}
+
+export void addToTensorGradient(Tensor tensor, uint index, float gradient, bool isShared)
+{
+    byVariable += gradient * tensorTangent(tensor, index);
+}
+
 /// A record in which only the probe's variable has a derivative.
 struct Probed : IParameters
 {
@@ -85,6 +101,13 @@ struct Probed : IParameters
     float read(uint word)
     {
         return probedWord(4 * quad + word);
+    }
+
+    override Tensor tensor(uint word)
+    {
+        var found = tensors[uint(words[4 * quad + word])];
+        found.derivatives = uint2(4 * quad + word == variable ? 1 : 0);
+        return found;
     }
 
     Probed record(uint quad)

@@ -3,6 +3,7 @@
 
 import isograd;
 import engine.dispatch.loop_limit;
+import engine.gradients.tensor_derivatives;
 import engine.gradients.tracked;
 import engine.scene.loading;
 import engine.scene.parameters;

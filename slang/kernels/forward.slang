@@ -5,6 +5,7 @@ import engine.dispatch.loop_limit;
 import engine.gradients.moving_surface;
 import engine.gradients.replay;
 import engine.gradients.tape;
+import engine.gradients.tensor_derivatives;
 import engine.gradients.tracked;
 
 /// Each pixel's sum over its samples.

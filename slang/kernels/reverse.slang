@@ -5,9 +5,10 @@ import engine.dispatch.loop_limit;
 import engine.gradients.moving_surface;
 import engine.gradients.replay;
 import engine.gradients.tape;
+import engine.gradients.tensor_derivatives;
 import engine.gradients.tracked;
 
-/// With one channel: the derivative of a loss by each pixel.
+/// With one channel: the derivative of a loss by each pixel, and in w by the distance to the camera ray's hit.
 StructuredBuffer<float4> pixelWeights;
 
 /// Where the derivatives go. With three channels, red, green and blue each have a thread and a row: the Jacobian.
@@ -19,7 +20,8 @@ struct Rows
 
 /// Takes the adjoints of a segment's outgoing radiance and of its next ray to the parameters, and returns the adjoint
 /// of its own ray. `dX` is the derivative of the loss by X. `incident` is the radiance that the next ray brings.
-DRay backpropagateSegment(Tracked source, Replay given, float3 dRadiance, float3 incident, DRay dNextRay)
+DRay backpropagateSegment(Tracked source, Replay given, float3 dRadiance, float3 incident, DRay dNextRay,
+                          float dDepth)
 {
     let segment = given.segment;
     var dOwnRay = MovingRay();
@@ -39,7 +41,7 @@ DRay backpropagateSegment(Tracked source, Replay given, float3 dRadiance, float3
     }
     var ray = diffPair(segment.ray());
     bwd_diff(replay)(source, given, ray,
-                     SegmentResult(dRadiance, dRadiance * incident, dNextRay, dOwnRay.hitChange, dShadowRay));
+                     SegmentResult(dRadiance, dRadiance * incident, dNextRay, dOwnRay.hitChange + dDepth, dShadowRay));
     return DRay.dadd(ray.d, dOwnRay.ray);
 }
 
@@ -51,9 +53,9 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows rows,
     if (thread >= batch.pixelCount)
         return;
     let source = Tracked(0, batch.firstResult * rows.channels + id.x, rows.count);
-    var dPixel = select(uint3(0, 1, 2) == id.x % 3, float3(1), float3(0));
+    var dPixel = select(uint4(0, 1, 2, 3) == id.x % 3, float4(1), float4(0));
     if (rows.channels == 1)
-        dPixel = pixelWeights[batch.firstResult + thread].rgb;
+        dPixel = pixelWeights[batch.firstResult + thread];
 
     var incident = float3(0);
     var dRay = DRay();
@@ -67,7 +69,8 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows rows,
             dRay = DRay();
         }
         let given = Replay.of(batch, segment);
-        dRay = backpropagateSegment(source, given, dPixel * segment.throughput, incident, dRay);
+        dRay = backpropagateSegment(source, given, dPixel.rgb * segment.throughput, incident, dRay,
+                                    segment.bounce == 0 ? dPixel.w : 0);
         incident = segment.radiance + segment.weight * incident;
         if (segment.bounce == 0 && movesCamera != 0)
             bwd_diff(movingCameraRay)(source, given.sample, dRay);

@@ -2,15 +2,17 @@
 
 import contextlib
 import math
+import os
 import threading
 import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import SceneValue
+from ._arrays import SceneValue, as_floats
 from ._engine import StrPath, hold_device, require_unforked
 from ._errors import InputError, PathError
 from ._progress import Observer, ProgressOption
@@ -28,10 +30,10 @@ def _numbers_for(type: _core.NumberType, value: Any) -> list[float] | None:
     return None
 
 
-def _as_python(numbers: list[float], type: _core.NumberType) -> Any:
+def _as_python(numbers: ArrayLike, type: _core.NumberType) -> Any:
     kinds = _core.NumberTypeKind
     dtype = {kinds.float: np.float32, kinds.integer: np.int64, kinds.bool: np.bool_}[type.kind]
-    array = np.array(numbers, dtype).reshape(type.shape)
+    array = np.asarray(numbers, dtype).reshape(type.shape)
     if array.ndim == 0:
         # 0.6, and not the 0.6000000238418579 that stands for it.
         return float(str(array)) if type.kind == kinds.float else array.item()
@@ -69,7 +71,7 @@ class EditableScene:
         """A number or an array, whether or not the file spells it out; or a copy of a string or table that it does."""
         with self._using() as native:
             if type := native.number_type(path):
-                return _as_python(native.get(path), type)
+                return _as_python(native.tensor(path) if type.is_tensor else native.get(path), type)
             if path and (text := native.text(path)) is not None:
                 return tomllib.loads(f"value = {text}")["value"]
             try:
@@ -79,9 +81,14 @@ class EditableScene:
             raise PathError(f"{path}: the scene has no value there")
 
     def __setitem__(self, path: str, value: Any) -> None:
-        """Numbers change at once, and one fills a whole vector. Anything else loads the scene again."""
+        """Numbers change at once, and one fills a whole vector or tensor. Anything else loads the scene again."""
         with self._using() as native:
-            if (type := native.number_type(path)) and (numbers := _numbers_for(type, value)):
+            type = native.number_type(path)
+            if type and type.is_tensor and not isinstance(value, str | os.PathLike | Mapping):
+                array = as_floats(value.detach().cpu().float() if hasattr(value, "detach") else value, path)
+                native.set_tensor(path, array if array.ndim else np.full(type.shape, array))
+                return
+            if type and not type.is_tensor and (numbers := _numbers_for(type, value)):
                 native.set(path, numbers)
                 return
             with self._working() as observer:
@@ -138,6 +145,6 @@ class EditableScene:
             return tomllib.loads((native.text("") or "").removeprefix("\ufeff"))
 
     def save(self, file: StrPath) -> None:
-        """Writes the scene as TOML with all changes. Comments and layout stay, and Slang source goes beside it."""
+        """Writes the scene as TOML with all changes. Comments and layout stay, and Slang source and tensors go beside it."""
         with self._using() as native:
             native.save(file)

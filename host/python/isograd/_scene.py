@@ -208,9 +208,9 @@ class Scene(EditableScene):
         for text in self._native.warnings():
             warn(text)
 
-    def _shaped(self, gradient: dict[str, list[float]]) -> Gradient:
+    def _shaped(self, gradient: Gradient) -> Gradient:
         types = {path: self._native.number_type(path) for path in gradient}
-        return {path: np.array(gradient[path]).reshape(type.shape) for path, type in types.items() if type}
+        return {path: gradient[path].reshape(type.shape) for path, type in types.items() if type}
 
 
 def _listed(paths: str | Iterable[str]) -> list[str]:

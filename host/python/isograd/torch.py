@@ -77,8 +77,9 @@ def _require_distinct(scene: Scene, paths: list[str], tensors: tuple[torch.Tenso
         if type is None:
             scene[path]  # Raises if there is no such thing.
             raise InputError(f"{path}: a parameter must be a number or an array of numbers")
-        count = math.prod(type.shape)
-        if tensor.numel() not in (1, count):
+        # A scene's tensor takes any shape, and stands in the scene's numbers as one.
+        count = 1 if type.is_tensor else math.prod(type.shape)
+        if not type.is_tensor and tensor.numel() not in (1, count):
             raise InputError(f"{path}: expected the shape {tuple(type.shape)}, not {tuple(tensor.shape)}")
         if type.offset > 0:
             spans.append((type.offset, type.offset + count, path))

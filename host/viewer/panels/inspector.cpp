@@ -115,6 +115,10 @@ private:
         case Kind::File:
             drawFile(property);
             break;
+        case Kind::Tensor:
+            labelRow(property.name, property.doc);
+            ImGui::TextDisabled("%s", property.text.c_str());
+            break;
         case Kind::Choice:
             drawChoice(property);
             break;

@@ -3,9 +3,11 @@
 import isograd;
 import engine.scene.loading;
 import engine.scene.parameters;
+import engine.scene.tensor_memory;
 
-/// For each word of the parameter buffer, its number among the tracked ones, or -1.
+/// For each word of the parameter buffer, its number among the tracked ones, or -1, or `kTrackedTensor`.
 StructuredBuffer<int> slots;
+static const int kTrackedTensor = -2;
 
 /// Reverse mode's sums: each thread owns rows, so nothing is atomic and every run adds in the same order.
 /// The entry of a slot and a row is at slot * rowCount + row.
@@ -21,6 +23,13 @@ struct Tracked : IParameters
     float read(uint word)
     {
         return parameter(4 * quad + word, row, rowCount);
+    }
+
+    override Tensor tensor(uint word)
+    {
+        let index = 4 * quad + word;
+        let found = tensors[uint(parameters[index / 4][index % 4])];
+        return slots[index] == kTrackedTensor ? found : found.untracked();
     }
 
     Tracked record(uint quad)

@@ -24,6 +24,12 @@ interface IParameters
     [Differentiable]
     float read(uint word);
 
+    /// The tensor whose index is at a word. The source decides whether it is tracked.
+    Tensor tensor(uint word)
+    {
+        return { uint2(0), uint2(0), uint4(1) };
+    }
+
     /// The same kind of source for the record that starts at this quad of the buffer.
     This record(uint quad);
 }

@@ -1,9 +1,16 @@
 // The buffer that holds every number of the scene, and the plain way to read it.
 
+import isograd.tensor;
 import engine.scene.loading;
+import engine.scene.tensor_memory;
 import engine.scene.texels;
 
 StructuredBuffer<float4> parameters;
+
+export float tensorEntry(Tensor tensor, uint index)
+{
+    return floatsAt(tensor.address)[index];
+}
 
 /// A record whose numbers have no derivatives.
 struct Fixed : IParameters
@@ -31,6 +38,11 @@ struct Fixed : IParameters
     float read(uint word)
     {
         return no_diff value(word);
+    }
+
+    override Tensor tensor(uint word)
+    {
+        return tensors[uint(value(word))].untracked();
     }
 
     Fixed record(uint quad)

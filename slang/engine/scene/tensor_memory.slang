@@ -1,0 +1,25 @@
+// Where a scene's tensors are, as host/program/device_tensors.cpp keeps them. They are reached by address, so no limit on
+// bindings holds for their number or their size.
+
+import isograd.tensor;
+
+StructuredBuffer<Tensor> tensors;
+
+float* floatsAt(uint2 address)
+{
+    return spirv_asm { result:$$float* = OpBitcast $address };
+}
+
+/// The entry for a thread of a dispatch that is `kTensorRow` threads wide.
+static const uint kTensorRow = 32768;
+
+uint entryOf(uint3 thread)
+{
+    return thread.y * kTensorRow + thread.x;
+}
+
+/// The cell that an entry of a grid with one channel is for.
+uint3 cellOf(Tensor grid, uint entry)
+{
+    return uint3(entry / (grid.shape.y * grid.shape.z), entry / grid.shape.z % grid.shape.y, entry % grid.shape.z);
+}
