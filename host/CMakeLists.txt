@@ -18,8 +18,6 @@ isograd_layer(export   ABOVE program)
 isograd_layer(mesh     ABOVE program PRIVATE Eigen3::Eigen)
 isograd_layer(diff     ABOVE render)
 isograd_layer(optimize ABOVE diff PRIVATE Eigen3::Eigen)
-# In a unity build GCC takes fitter.cpp for a header, whose types must not be private.
-target_compile_options(isograd_optimize PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 isograd_layer(farm     ABOVE render)
 isograd_layer(linking  ABOVE program PRIVATE SPIRV-Headers::SPIRV-Headers SPIRV-Tools-link SPIRV-Tools-opt)
 isograd_layer(live     ABOVE render linking)

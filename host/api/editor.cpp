@@ -4,6 +4,7 @@
 #include "base/vectors.h"
 #include "io/description.h"
 #include "io/load.h"
+#include "io/tensor_files.h"
 #include "live/camera_pose.h"
 #include "live/edits.h"
 #include "live/properties.h"
@@ -104,6 +105,22 @@ void SceneEditor::remove(const std::string& path) {
 
 void SceneEditor::changeType(const std::string& path, const TypeDescription& type, const std::string& image) {
     guarded([&] { isograd::changeType(*state_->editor, path, typeIn(state_->editor->scene(), type), image); });
+}
+
+void SceneEditor::apply(const Overlay& numbers, const TensorOverlay& tensors) {
+    guarded([&] {
+        Scene changed = state_->editor->scene();
+        state_->editor->apply([&](Document& document) {
+            for (const auto& [path, number] : numbers) {
+                changed.set(path, {number});
+                document.set(changed, changed.find(path));
+            }
+            for (const auto& [path, values] : tensors) {
+                changed.tensors[changed.tensorIndex(changed.find(path))].give(*values, path);
+                document.set(path, writeTensorBeside(changed.file, changed, path, *values));
+            }
+        });
+    });
 }
 
 void SceneEditor::setCamera(const CameraPose& pose) {

@@ -30,7 +30,8 @@ bool optimize(Fitter& fitter, const Monitor& monitor) {
 
 void recordCourse(const Fitter& fitter, const Scene& fitted, FitResult& result) {
     for (const Value& value : fitted.fit->parameters)
-        result.parameters[value.path] = {fitted.get(value).begin(), fitted.get(value).end()};
+        if (value.field->kind != FieldKind::Tensor)
+            result.parameters[value.path] = {fitted.get(value).begin(), fitted.get(value).end()};
     for (const FitStep& step : fitter.history()) {
         result.losses.push_back(step.loss);
         for (size_t i = 0; i < step.numbers.size(); ++i)
@@ -55,6 +56,7 @@ FitResult runFit(Program& program, const std::filesystem::path& report, const Mo
 
     // A fit that was stopped is judged too.
     const CancellationScope uninterrupted({});
+    fitter.storeTensors();
     const FitVerdict verdict = fitter.judge();
     static_cast<FitVerdict&>(result) = verdict;
     recordCourse(fitter, program.scene(), result);

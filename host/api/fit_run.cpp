@@ -2,6 +2,7 @@
 
 #include "api/boundary.h"
 #include "api/editor_state.h"
+#include "base/stopwatch.h"
 #include "live/properties.h"
 #include "optimize/fitter.h"
 
@@ -54,6 +55,9 @@ public:
     bool hasEnded() const { return hasEnded_; }
 
 private:
+    /// A large tensor takes longer to fetch than a step does.
+    static constexpr double kTensorSeconds = 1;
+
     void change(const std::function<void(FitRunStatus&)>& edit) {
         const std::scoped_lock lock(mutex_);
         edit(status_);
@@ -65,8 +69,12 @@ private:
         Program program(context, std::move(scene));
         Fitter fitter(program);
         publish(program.scene(), fitter, std::nullopt);
-        while (steer(program, fitter, token)) {
+        for (Stopwatch sinceTensors; steer(program, fitter, token);) {
             const bool goesOn = fitter.step();
+            if (!goesOn || sinceTensors.seconds() > kTensorSeconds || status().isPaused) {
+                fitter.storeTensors();
+                sinceTensors.restart();
+            }
             publish(program.scene(), fitter,
                     goesOn || token.stop_requested() ? std::nullopt : std::optional(fitter.judge()));
         }
@@ -99,6 +107,10 @@ private:
             for (size_t i = 0; i < status.numbers.size(); ++i)
                 if (!movedValues_.contains(i))
                     status.numbers[i].property = propertyOf(scene, fitter.numbers()[i].value);
+            for (const Value& value : scene.fit->parameters)
+                if (value.field->kind == FieldKind::Tensor && !fitter.history().empty())
+                    if (const auto& given = scene.tensors[scene.tensorIndex(value)].given)
+                        status.tensors[value.path] = given;
             status.losses.clear();
             for (const FitStep& step : fitter.history())
                 status.losses.push_back(static_cast<float>(step.loss));

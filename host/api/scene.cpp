@@ -5,9 +5,9 @@
 #include "io/inputs.h"
 #include "io/overrides.h"
 #include "io/render_keys.h"
+#include "io/tensor_files.h"
 #include "platform/files.h"
 #include "scene/path.h"
-#include "io/tensor_files.h"
 
 namespace isograd {
 
@@ -185,7 +185,8 @@ void LoadedScene::restore(const Snapshot& snapshot) {
             state_->install(then);
         // A new program aims the stage's camera anew, so the numbers are put back in either case.
         Scene& now = state_->program->edit();
-        state_->isStale |= now.parameters != then.parameters || now.render.fog != then.render.fog || !then.tensors.empty();
+        state_->isStale |=
+            now.parameters != then.parameters || now.render.fog != then.render.fog || !then.tensors.empty();
         now.tensors = then.tensors;
         now.parameters = then.parameters;
         now.render = then.render;

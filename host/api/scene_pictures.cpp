@@ -61,7 +61,8 @@ Image byDifferences(Program& program, const Value& value, std::optional<double> 
 } // namespace
 
 template <typename Pass>
-auto LoadedScene::State::differentiate(const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors, const Monitor& monitor, Pass pass) {
+auto LoadedScene::State::differentiate(const std::vector<Parameter>& parameters,
+                                       const std::vector<TrackedTensor>& tensors, const Monitor& monitor, Pass pass) {
     // While the old one lives, a new one shares its pipelines.
     std::unique_ptr<Differentiator> old;
     if (tools.tracked != std::pair(parameters, tensors))
@@ -137,9 +138,9 @@ Pixels LoadedScene::derivative(const std::string& path, const DerivativeOptions&
         }
         GradientRequest request = requestFor(program);
         request.terms = bitsOf(options.term);
-        return state_->differentiate(parameters, tensorsOf(program.scene(), {value}), monitor, [&](Differentiator& differentiator) {
-            return toPixels(differentiator.forward(request).derivative);
-        });
+        return state_->differentiate(
+            parameters, tensorsOf(program.scene(), {value}), monitor,
+            [&](Differentiator& differentiator) { return toPixels(differentiator.forward(request).derivative); });
     });
 }
 
@@ -159,7 +160,8 @@ Gradient LoadedScene::gradient(const std::vector<std::string>& paths, const Pixe
             return layout.byPath({}, program.tensors());
         const GradientRequest request = requestFor(program);
         const auto pass = [&](Differentiator& differentiator) { return differentiator.reverse(request, image); };
-        return layout.byPath(state_->differentiate(layout.parameters(), layout.tensors(), monitor, pass), program.tensors());
+        return layout.byPath(state_->differentiate(layout.parameters(), layout.tensors(), monitor, pass),
+                             program.tensors());
     });
 }
 

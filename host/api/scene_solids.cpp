@@ -46,7 +46,8 @@ Gradient LoadedScene::distanceGradient(const std::vector<std::string>& paths, st
         const std::vector<size_t> objects = state_->scene().chooseObjects(state_->chosenObject(object), "measure");
         const GradientLayout layout(state_->scene(), paths);
         DistanceQuery& query = madeOnce(state_->tools.distances, state_->upToDate());
-        return layout.byPath(query.reverse(objects, weighted(points, weights), layout.parameters(), layout.tensors()), state_->program->tensors());
+        return layout.byPath(query.reverse(objects, weighted(points, weights), layout.parameters(), layout.tensors()),
+                             state_->program->tensors());
     });
 }
 

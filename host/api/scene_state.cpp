@@ -55,7 +55,8 @@ void LoadedScene::State::reload(Document edited, const std::string& path, std::v
     load({.file = file,
           .text = edited.text(),
           .overrides = std::move(overrides),
-          .isGenerated = isOnStage || scene().origin->source.isGenerated}, kept);
+          .isGenerated = isOnStage || scene().origin->source.isGenerated},
+         kept);
 }
 
 void LoadedScene::State::load(const SceneSource& source, const std::set<std::string>& kept) {

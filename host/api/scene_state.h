@@ -67,7 +67,8 @@ struct LoadedScene::State {
 
     /// Runs `pass` with a differentiator for these parameters.
     template <typename Pass>
-    auto differentiate(const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors, const Monitor& monitor, Pass pass);
+    auto differentiate(const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors,
+                       const Monitor& monitor, Pass pass);
 
     /// The one that is named, or else the default stage's subject.
     std::optional<std::string> chosenObject(const std::optional<std::string>& name) const;

@@ -21,7 +21,8 @@ struct Parameter {
 
     std::string path() const {
         const Field& field = *value.field;
-        const std::string element = field.length > 0 && field.kind == FieldKind::Float ? fmt::format(".{}", index / field.components) : "";
+        const std::string element =
+            field.length > 0 && field.kind == FieldKind::Float ? fmt::format(".{}", index / field.components) : "";
         return value.path + element +
                (field.components > 1 ? fmt::format(".{}", "xyzw"[index % field.components]) : "");
     }

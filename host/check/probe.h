@@ -1,8 +1,8 @@
 #pragma once
 
+#include "program/device_tensors.h"
 #include "program/kernel.h"
 #include "scene/scene.h"
-#include "program/device_tensors.h"
 
 #include <glm/vec3.hpp>
 

@@ -165,8 +165,7 @@ std::string bakeObjects(const Scene& scene, const std::vector<const Object*>& ob
 
     std::string text = "import isograd;\nimport engine.scene.nested;\nimport exporting.objects;\n" +
                        importsOf(scene.catalog->userImports);
-    text +=
-        baker.text() + baker.tables() + shapes.functions() + choice("BakedPlacement", "placementOf_", placements);
+    text += baker.text() + baker.tables() + shapes.functions() + choice("BakedPlacement", "placementOf_", placements);
     text += fmt::format("NearestObject nearestObject_(float3 p)\n{{\n    var nearest = NearestObject(kInfinity, 0);\n"
                         "{}    return nearest;\n}}\n",
                         steps);

@@ -140,9 +140,10 @@ std::string ValueWriter::twinWithoutConst(const Layout& type) {
         return found->second;
     std::string fields;
     for (const Field& field : type.fields) {
-        const std::string fieldType = field.layout != nullptr          ? spell(*field.layout)
-                                      : field.kind == FieldKind::Image ? "Image" : field.kind == FieldKind::Tensor ? "Tensor"
-                                                                       : numericType(field);
+        const std::string fieldType = field.layout != nullptr           ? spell(*field.layout)
+                                      : field.kind == FieldKind::Image  ? "Image"
+                                      : field.kind == FieldKind::Tensor ? "Tensor"
+                                                                        : numericType(field);
         fields += fmt::format("    {} {}{};\n", fieldType, field.name,
                               field.length == 0 ? "" : fmt::format("[{}]", field.length));
     }

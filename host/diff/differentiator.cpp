@@ -45,10 +45,11 @@ Image blankImage(const View& view) {
 
 } // namespace
 
-Differentiator::Differentiator(Program& program, const std::vector<Parameter>& parameters, std::vector<TrackedTensor> tensors)
+Differentiator::Differentiator(Program& program, const std::vector<Parameter>& parameters,
+                               std::vector<TrackedTensor> tensors)
     : program_(program), device_(program.context().device()), parameterCount_(static_cast<uint32_t>(parameters.size())),
-      tensors_(std::move(tensors)), slots_(slotsOf(program.scene(), parameters, tensors_)), tape_(std::make_unique<Tape>(program)),
-      slotBuffer_(Buffer::from(device_, slots_, "the parameters")) {}
+      tensors_(std::move(tensors)), slots_(slotsOf(program.scene(), parameters, tensors_)),
+      tape_(std::make_unique<Tape>(program)), slotBuffer_(Buffer::from(device_, slots_, "the parameters")) {}
 
 Differentiator::~Differentiator() = default;
 
@@ -82,7 +83,9 @@ Image Differentiator::value(const GradientRequest& request) {
 void Differentiator::sumValues(const GradientRequest& request, const Buffer& sums) {
     for (const Run run : runsOf(request.view, 4)) {
         tape_->play(request, run, std::nullopt, progress_);
-        device_.submit([&](Commands& commands) { commands.copy(pixelsOf(tape_->values(), {0, run.count}), pixelsOf(sums, run)); });
+        device_.submit([&](Commands& commands) {
+            commands.copy(pixelsOf(tape_->values(), {0, run.count}), pixelsOf(sums, run));
+        });
     }
 }
 

@@ -60,8 +60,8 @@ public:
     /// Those by tensors are left in `DeviceTensors::derivatives`.
     std::vector<double> reverse(const GradientRequest& request, const Image& weights);
 
-    /// Adds to such a gradient, for weights on the device. They count for each sample, and their w weighs the distance to
-    /// what the camera sees. Returns false if the tensors' gradients are spoilt; clear them and begin again.
+    /// Adds to such a gradient, for weights on the device. They count for each sample, and their w weighs the distance
+    /// to what the camera sees. Returns false if the tensors' gradients are spoilt; clear them and begin again.
     [[nodiscard]] bool addGradient(const GradientRequest& request, const Buffer& weights, std::span<double> gradient);
     void clearTensorGradients();
 

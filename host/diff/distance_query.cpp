@@ -51,7 +51,8 @@ std::vector<glm::vec4> DistanceQuery::evaluate(std::span<const size_t> objects, 
 }
 
 std::vector<double> DistanceQuery::reverse(std::span<const size_t> objects, std::span<const glm::vec4> points,
-                                           const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors) {
+                                           const std::vector<Parameter>& parameters,
+                                           const std::vector<TrackedTensor>& tensors) {
     std::vector<double> gradient(parameters.size());
     if (parameters.empty() && tensors.empty())
         return gradient;

@@ -30,19 +30,22 @@ std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>
 std::vector<TrackedTensor> tensorsOf(const Scene& scene, const std::vector<Value>& values) {
     std::vector<TrackedTensor> tensors;
     for (const Value& value : values)
-        if (value.field->kind == FieldKind::Tensor && std::ranges::count(tensors, value.word, &TrackedTensor::word) == 0)
+        if (value.field->kind == FieldKind::Tensor &&
+            std::ranges::count(tensors, value.word, &TrackedTensor::word) == 0)
             tensors.push_back({scene.tensorIndex(value), value.word});
     return tensors;
 }
 
 Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint) {
     const DeviceInfo& device = program.context().device().info();
-    const std::string features = fmt::format("static const bool kHasFloatAtomics = {};\nstatic const bool kSumsInSubgroups = {};\n",
-                                             device.hasFloatAtomics, device.hasSubgroupSums);
+    const std::string features =
+        fmt::format("static const bool kHasFloatAtomics = {};\nstatic const bool kSumsInSubgroups = {};\n",
+                    device.hasFloatAtomics, device.hasSubgroupSums);
     return program.kernel({.module = module, .entryPoint = entryPoint, .generated = {{"device_features", features}}});
 }
 
-std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors) {
+std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters,
+                             const std::vector<TrackedTensor>& tensors) {
     constexpr int32_t kTrackedTensor = -2;
     std::vector<int32_t> slots(scene.parameters.size(), -1);
     for (const TrackedTensor& tensor : tensors)

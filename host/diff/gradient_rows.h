@@ -23,7 +23,8 @@ struct TrackedTensor {
 std::vector<TrackedTensor> tensorsOf(const Scene& scene, const std::vector<Value>& values);
 
 /// The `slots` of slang/engine/gradients/tracked.slang.
-std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors);
+std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters,
+                             const std::vector<TrackedTensor>& tensors);
 
 /// Compiles a kernel that imports engine.gradients.tensor_derivatives, for what the device offers.
 Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint = {});

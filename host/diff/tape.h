@@ -35,7 +35,8 @@ public:
     /// Over all runs so far.
     RenderStatistics statistics;
     bool hasRefracted = false;
-    /// How often a run began again after its player had run. What a player adds up outside its `results` is then spoilt.
+    /// How often a run began again after its player had run. What a player adds up outside its `results` is then
+    /// spoilt.
     int restarts = 0;
 
 private:

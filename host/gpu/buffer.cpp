@@ -52,7 +52,9 @@ size_t Buffer::size() const {
 uint64_t Buffer::address() const {
     const BufferState& state = *range(0, 0).buffer;
     if (!state.device->info.hasBufferAddresses)
-        throw SystemError(fmt::format("tensors need Vulkan's bufferDeviceAddress, which {} lacks; choose another with --device", state.device->info.name));
+        throw SystemError(
+            fmt::format("tensors need Vulkan's bufferDeviceAddress, which {} lacks; choose another with --device",
+                        state.device->info.name));
     return state.device->handle.getBufferAddress({.buffer = *state.allocation.buffer});
 }
 

@@ -88,7 +88,9 @@ vk::raii::DeviceMemory DeviceState::allocateMemory(const vk::MemoryRequirements&
             const vk::MemoryType& type = memory.memoryTypes[i];
             if ((needs.memoryTypeBits >> i & 1) != 0 && (type.propertyFlags & wanted) == wanted &&
                 needs.size <= memory.memoryHeaps[type.heapIndex].size)
-                return handle.allocateMemory({.pNext = info.hasBufferAddresses ? &addressable : nullptr, .allocationSize = needs.size, .memoryTypeIndex = i});
+                return handle.allocateMemory({.pNext = info.hasBufferAddresses ? &addressable : nullptr,
+                                              .allocationSize = needs.size,
+                                              .memoryTypeIndex = i});
         }
     throw vk::OutOfDeviceMemoryError("no heap is large enough");
 }

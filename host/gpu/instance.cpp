@@ -117,15 +117,18 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& device, int index) {
         return info;
     }
 
-    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties, vk::PhysicalDeviceVulkan12Properties>();
+    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                                             vk::PhysicalDeviceVulkan12Properties>();
     const auto& driver = chain.get<vk::PhysicalDeviceVulkan12Properties>();
     info.driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
     info.hasFloatAtomics = hasFloatAtomics(device);
     using Features = vk::PhysicalDeviceVulkan12Features;
-    info.hasBufferAddresses = device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().bufferDeviceAddress == VK_TRUE;
+    info.hasBufferAddresses =
+        device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().bufferDeviceAddress == VK_TRUE;
     using Subgroup = vk::SubgroupFeatureFlagBits;
     const vk::SubgroupFeatureFlags sums = Subgroup::eVote | Subgroup::eArithmetic;
-    info.hasSubgroupSums = (chain.get<vk::PhysicalDeviceVulkan11Properties>().subgroupSupportedOperations & sums) == sums;
+    info.hasSubgroupSums =
+        (chain.get<vk::PhysicalDeviceVulkan11Properties>().subgroupSupportedOperations & sums) == sums;
     info.preservesNan = driver.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
     if (driver.driverID == vk::DriverId::eNvidiaProprietary && hasExtension(device, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
         addCudaNames(device, info);

@@ -13,7 +13,8 @@ namespace {
 
 std::string defaultOf(const Schema& schema, const FieldSchema& described) {
     const Field& field = described.field;
-    if (!described.defaults || field.kind == FieldKind::Tensor || (field.kind == FieldKind::Struct && !field.isTexture()))
+    if (!described.defaults || field.kind == FieldKind::Tensor ||
+        (field.kind == FieldKind::Struct && !field.isTexture()))
         return {};
     std::span<const float> numbers = *described.defaults;
     if (field.isTexture())

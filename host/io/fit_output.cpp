@@ -4,9 +4,9 @@
 #include "io/inputs.h"
 #include "io/load.h"
 #include "io/origin.h"
+#include "io/tensor_files.h"
 #include "isograd/error.h"
 #include "platform/files.h"
-#include "io/tensor_files.h"
 
 #include <fmt/core.h>
 

@@ -59,7 +59,8 @@ NpyHeader parseNpyHeader(const std::string& text) {
         throw InputError("it holds something other than floats or integers; save an array of float32");
     if (!std::regex_search(text, shape, kShape))
         throw InputError("its header has no shape");
-    NpyHeader header{type.str(2)[0], std::stoul(type.str(2).substr(1)), type[1] == ">", std::regex_search(text, kOrder)};
+    NpyHeader header{type.str(2)[0], std::stoul(type.str(2).substr(1)), type[1] == ">",
+                     std::regex_search(text, kOrder)};
     const std::string lengths = shape[1];
     for (const char* at = lengths.data(); *at != '\0';) {
         size_t length = SIZE_MAX;
@@ -93,7 +94,8 @@ TensorValues decodeNpy(std::string_view bytes) {
 
     const size_t count = entryCount(header.shape);
     if (count > kMaxTensorEntries)
-        throw InputError(fmt::format("its shape {} has more than {} entries", shapeText(header.shape), kMaxTensorEntries));
+        throw InputError(
+            fmt::format("its shape {} has more than {} entries", shapeText(header.shape), kMaxTensorEntries));
     if (bytes.size() != count * header.width)
         throw InputError(fmt::format("its shape {} takes {} bytes, and it has {}", shapeText(header.shape),
                                      count * header.width, bytes.size()));
@@ -117,15 +119,19 @@ TensorValues readNpy(const std::filesystem::path& file) {
 }
 
 std::string encodeNpy(const TensorValues& tensor) {
-    if (tensor.shape.empty() || tensor.shape.size() > kMaxTensorAxes || entryCount(tensor.shape) != tensor.values.size())
-        throw InputError(fmt::format("{} numbers make no tensor of the shape {}", tensor.values.size(), shapeText(tensor.shape)));
+    if (tensor.shape.empty() || tensor.shape.size() > kMaxTensorAxes ||
+        entryCount(tensor.shape) != tensor.values.size())
+        throw InputError(
+            fmt::format("{} numbers make no tensor of the shape {}", tensor.values.size(), shapeText(tensor.shape)));
     constexpr size_t kAlignment = 64;
-    std::string header = fmt::format("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({},), }}",
-                                     std::endian::native == std::endian::big ? '>' : '<', fmt::join(tensor.shape, ", "));
+    std::string header =
+        fmt::format("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({},), }}",
+                    std::endian::native == std::endian::big ? '>' : '<', fmt::join(tensor.shape, ", "));
     header.append(kAlignment - 1 - (10 + header.size()) % kAlignment, ' ') += '\n';
     std::string bytes(kNpyMagic);
     bytes += {1, 0, static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
-    return bytes.append(header).append(reinterpret_cast<const char*>(tensor.values.data()), tensor.values.size() * sizeof(float));
+    return bytes.append(header).append(reinterpret_cast<const char*>(tensor.values.data()),
+                                       tensor.values.size() * sizeof(float));
 }
 
 } // namespace isograd

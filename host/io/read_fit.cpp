@@ -1,9 +1,13 @@
 #include "compiler/renaming.h"
+#include "io/dataset.h"
 #include "io/read_keys.h"
 #include "io/read_tables.h"
+#include "isograd/error.h"
 #include "scene/path.h"
 
 #include <fmt/core.h>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <set>
@@ -68,10 +72,50 @@ void readViewCamera(const Node& replacements, const Node* sceneCamera, RecordRea
             view.inheritedWords.push_back(field.offset + i);
 }
 
+/// The keys of a camera that stands where a photograph's did, and is aimed about as far as `focus`.
+Node cameraKeysOf(const Photograph& photograph, glm::dvec3 focus, const Node& dataset) {
+    Node table{.line = dataset.line, .key = dataset.key, .parent = dataset.parent};
+    const auto number = [&](double value) {
+        return Node{.kind = Node::Kind::Number, .line = dataset.line, .number = value, .parent = &dataset};
+    };
+    const auto vector = [&](const char* key, glm::dvec3 v) {
+        table.children.push_back(
+            {Node::Kind::Array, dataset.line, key, "", 0, {number(v.x), number(v.y), number(v.z)}, &dataset});
+    };
+    const double distance = glm::distance(photograph.position, focus);
+    vector("position", photograph.position);
+    vector("target", photograph.position - photograph.axes[2] * (distance > 0 ? distance : 1));
+    vector("up", photograph.axes[1]);
+    table.children.emplace_back(number(glm::degrees(2 * std::atan(photograph.lens.halfField().y)))).key = "fov";
+    return table;
+}
+
+void readDatasetViews(const Node& dataset, const Node* sceneCamera, RecordReader& records, Scene& scene) {
+    std::vector<Photograph> photographs;
+    try {
+        photographs = readDataset(readFileName(dataset, scene));
+    } catch (const InputError& error) {
+        dataset.fail(error.what());
+    }
+    const glm::dvec3 focus = focusOf(photographs);
+    const auto facesAway = [&](const Photograph& each) { return glm::dot(each.position - focus, each.axes[2]) < 0; };
+    if (photographs.size() > 2 && std::ranges::all_of(photographs, facesAway))
+        dataset.fail("every camera looks away from where their axes meet. A camera looks along its -z with +y up; for "
+                     "OpenCV's matrices, negate the second and third columns");
+    for (const Photograph& photograph : photographs) {
+        FitView view{.image = photograph.image,
+                     .mask = photograph.mask,
+                     .lens = photograph.lens,
+                     .location = dataset.location() + ": " + photograph.image.filename().string()};
+        readViewCamera(cameraKeysOf(photograph, focus, dataset), sceneCamera, records, scene, view);
+        scene.fit->views.push_back(std::move(view));
+    }
+}
+
 } // namespace
 
 void readFit(const Node& table, const Node* camera, RecordReader& records, Scene& scene) {
-    table.asTable({"parameters", "views", "steps", "samples"});
+    table.asTable({"parameters", "views", "dataset", "steps", "samples"});
     const Node& parameters = table.require("parameters", R"(["objects.ball.position"])");
     FitSettings& fit = scene.fit.emplace(FitSettings{.location = parameters.location()});
     if (const Node* steps = table.find("steps"))
@@ -94,6 +138,8 @@ void readFit(const Node& table, const Node* camera, RecordReader& records, Scene
             readViewCamera(*replacements, camera, records, scene, view);
         fit.views.push_back(std::move(view));
     }
+    if (const Node* dataset = table.find("dataset"))
+        readDatasetViews(*dataset, camera, records, scene);
     // A view's camera can be fitted too, so the views come first.
     readFitParameters(parameters, scene, fit.parameters);
 }

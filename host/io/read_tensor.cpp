@@ -34,7 +34,8 @@ void readStart(const Node& table, const Field& field, TensorUse& tensor) {
     table.asTable({"shape", "fill"});
     if (const Node* fill = table.find("fill"))
         tensor.fill = fill->asNumber(FieldKind::Float, field.limits);
-    if (table.find("shape") == nullptr && (field.tensor.isGrid() || entryCount(tensor.shape) > 0) && !field.tensor.shape.empty())
+    if (table.find("shape") == nullptr && (field.tensor.isGrid() || entryCount(tensor.shape) > 0) &&
+        !field.tensor.shape.empty())
         return;
     const Node& shape = table.require("shape", "[16, 3]");
     tensor.shape.clear();

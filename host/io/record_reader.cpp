@@ -33,7 +33,8 @@ void checkKeys(const Node& table, const Schema& schema, const Slot& slot) {
     for (const Node& child : table.children) {
         const bool isTypeKey = child.key == "type" && slot.kind != TypeKind::Plain;
         const bool isStartKey = child.key == "from" && takesStart(schema);
-        if (isTypeKey || isStartKey || schema.field(child.key) != nullptr || std::ranges::count(slot.otherKeys, child.key) > 0)
+        if (isTypeKey || isStartKey || schema.field(child.key) != nullptr ||
+            std::ranges::count(slot.otherKeys, child.key) > 0)
             continue;
         if (const FieldInfo* fixed = schema.type->field(child.key))
             child.failKey(fmt::format("a scene cannot set the field '{}' of {}, since it is {}", child.key,
@@ -169,7 +170,8 @@ const Layout& RecordReader::readStruct(const Node* table, const Node& where, con
         if (offset + size_t{field.field.length} * field.field.components > kMaxRecordWords ||
             words.size() > kMaxRecordWords)
             where.fail(
-                fmt::format("one value may hold at most {} numbers; use a Tensor, or list shapes as parts = [...]", kMaxRecordWords));
+                fmt::format("one value may hold at most {} numbers; use a Tensor, or list shapes as parts = [...]",
+                            kMaxRecordWords));
         if (node == nullptr && !field.defaults && offset >= initial.size() &&
             declaredArgument(schema, field, slot) == nullptr)
             failMissing(where, schema, field);

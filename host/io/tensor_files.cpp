@@ -14,8 +14,8 @@ std::string writeTensorBeside(const std::filesystem::path& file, const Scene& sc
                               const TensorValues& values) {
     // Its name ends in a hash of its content, so it replaces nothing that any scene could still need.
     const std::string bytes = encodeNpy(values);
-    const std::string name = fmt::format("{}.{}.{}.npy", file.stem().string(),
-                                         scene.find(path).field->name, hashHex(bytes).substr(0, 10));
+    const std::string name =
+        fmt::format("{}.{}.{}.npy", file.stem().string(), scene.find(path).field->name, hashHex(bytes).substr(0, 10));
     if (const std::filesystem::path beside = file.parent_path() / name;
         !std::filesystem::exists(beside) || readFile(beside) != bytes) {
         requireNotAnInput(beside, inputsOf(scene));

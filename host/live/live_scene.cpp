@@ -54,7 +54,7 @@ bool LiveScene::holds(const std::vector<Scene>& scenes) const {
     return std::ranges::equal(scenes, strips_, [](const Scene& scene, const Strip& strip) {
         const Scene& own = strip.scene;
         return scene.origin->text == own.origin->text && scene.parameters == own.parameters &&
- std::ranges::equal(scene.tensors, own.tensors, {}, &TensorUse::hashOfGiven, &TensorUse::hashOfGiven) &&
+               std::ranges::equal(scene.tensors, own.tensors, {}, &TensorUse::hashOfGiven, &TensorUse::hashOfGiven) &&
                scene.render.integrator == own.render.integrator && generateModules(scene) == generateModules(own);
     });
 }

@@ -179,7 +179,8 @@ private:
         if (field.kind == FieldKind::Tensor) {
             const TensorUse& tensor = scene_.tensors[static_cast<size_t>(scene_.parameters[word])];
             place.kind = Kind::Tensor;
-            place.text = shapeText(shapeOf(scene_, tensor)) + (tensor.file.empty() ? "" : " " + tensor.file.filename().string());
+            place.text =
+                shapeText(shapeOf(scene_, tensor)) + (tensor.file.empty() ? "" : " " + tensor.file.filename().string());
         }
         if (field.kind != FieldKind::Parts)
             return {place};

@@ -23,6 +23,8 @@ std::vector<Scene> SceneUpdater::cook(const Editor& editor, const Recipe& recipe
         }
         for (const auto& [path, number] : recipe.overlay)
             scene.set(path, {number});
+        for (const auto& [path, values] : recipe.tensors)
+            scene.tensors[scene.tensorIndex(scene.find(path))].give(*values, path);
     }
     return scenes;
 }
@@ -31,8 +33,8 @@ void SceneUpdater::update(const Editor& editor, uint64_t assetGeneration, const 
                           uint32_t extras) {
     const ScenePose pose{settings.time, settings.eye, aspect};
     const Comparison comparison = settings.comparison.value_or(editor.scene().compare.value_or(Comparison{}));
-    const Recipe recipe{editor.revision(), assetGeneration,   settings.integrator,
-                        comparison.path,   comparison.values, settings.overlay};
+    const Recipe recipe{editor.revision(), assetGeneration,  settings.integrator, comparison.path,
+                        comparison.values, settings.overlay, settings.tensors};
     if (job_ && building_.recipe.assetGeneration != assetGeneration)
         job_.reset();
     try {

@@ -41,6 +41,7 @@ private:
         std::string comparedPath;
         std::vector<std::string> comparedValues;
         Overlay overlay;
+        TensorOverlay tensors;
 
         bool operator==(const Recipe&) const = default;
     };

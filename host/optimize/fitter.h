@@ -10,6 +10,8 @@
 
 namespace isograd {
 
+class FitMethod;
+
 /// One of the numbers that a fit moves.
 struct FitNumber {
     /// Such as `objects.ball.position.x`.
@@ -20,13 +22,13 @@ struct FitNumber {
 
 /// The state after a step.
 struct FitStep {
-    /// The mean squared relative error, averaged over several sizes of blur.
+    /// The mean relative error, or for Levenberg-Marquardt its square, averaged over several sizes of blur.
     double loss = 0;
     std::vector<float> numbers;
 };
 
 /// Moves the parameters of a scene's `[fit]` table until its views look like their targets. It writes them into the
-/// program as it goes.
+/// program as it goes. It takes Levenberg-Marquardt's steps for plain numbers, and Adam's if there are tensors.
 ///
 ///     Fitter fitter(program);
 ///     while (fitter.step()) {}
@@ -43,6 +45,7 @@ public:
     /// From 0 to 1, roughly.
     double progress() const;
 
+    /// Tensors are not among them.
     const std::vector<FitNumber>& numbers() const;
     void setLocked(size_t index, bool isLocked);
     /// Goes on from the program's numbers, after they have been changed from outside.
@@ -53,6 +56,9 @@ public:
     /// Puts the numbers with the lowest loss so far back into the program, for a fit that is cut short.
     void keepBest();
 
+    /// Fitted tensors change on the device alone, until this writes them into the program's scene.
+    void storeTensors();
+
     /// The pictures to match, at the size at which they are compared.
     const std::vector<FitTarget>& targets() const;
     /// What a target is compared with, at the program's numbers.
@@ -61,8 +67,7 @@ public:
     FitVerdict judge();
 
 private:
-    class State;
-    std::unique_ptr<State> state_;
+    std::unique_ptr<FitMethod> method_;
 };
 
 } // namespace isograd

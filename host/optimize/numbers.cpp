@@ -19,7 +19,7 @@ std::vector<FitNumber> fitNumbersOf(const Scene& scene) {
     std::vector<FitNumber> numbers;
     for (const Value& whole : scene.fit->parameters) {
         const uint32_t components = whole.field->components;
-        for (uint32_t i = 0; i < whole.count; ++i) {
+        for (uint32_t i = 0; whole.field->kind == FieldKind::Float && i < whole.count; ++i) {
             Value one = whole;
             one.word += i;
             one.count = 1;

@@ -61,6 +61,24 @@ void requireFinite(const FitView& view, const Image& image) {
     }
 }
 
+/// Takes a lens out of a view's pictures. Returns where they hold anything.
+Image throughPinhole(const FitView& view, Image& image, std::optional<Image>& coverage) {
+    if (!view.lens)
+        return {image.width(), image.height(), glm::vec4(1)};
+    try {
+        Rectified rectified = rectify(image, *view.lens);
+        image = std::move(rectified.image);
+        if (coverage) {
+            coverage = rectify(*coverage, *view.lens).image;
+            std::ranges::transform(coverage->pixels(), rectified.isSeen.pixels(), coverage->pixels().begin(),
+                                   std::multiplies());
+        }
+        return std::move(rectified.isSeen);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", view.location, error.what()));
+    }
+}
+
 /// The largest size within the limit whose shape is closest to the picture's, so that the camera sees the same.
 glm::ivec2 workingSize(const Image& image, size_t maxPixels) {
     const double aspect = static_cast<double>(image.width()) / image.height();
@@ -79,8 +97,8 @@ glm::ivec2 workingSize(const Image& image, size_t maxPixels) {
 std::vector<FitTarget> readTargets(const Scene& scene, size_t maxPixels) {
     std::vector<FitTarget> targets;
     for (const FitView& source : scene.fit->views) {
-        const ImageFile file = readFor(source, source.image, Transfer::Srgb);
-        const std::optional<Image> coverage = readCoverage(source, file);
+        ImageFile file = readFor(source, source.image, Transfer::Srgb);
+        std::optional<Image> coverage = readCoverage(source, file);
         requireFinite(source, file.image);
         if (coverage)
             requireFinite(source, *coverage);
@@ -88,18 +106,19 @@ std::vector<FitTarget> readTargets(const Scene& scene, size_t maxPixels) {
             throw InputError(
                 fmt::format("{}: an outline needs a mask, or an image with transparency", source.location));
 
+        const Image isSeen = throughPinhole(source, file.image, coverage);
         const glm::ivec2 size = workingSize(file.image, maxPixels);
         const auto shrunk = [&](const Image& image) { return resample(image, size.x, size.y); };
         const View view{size, source.camera.quad, scene.render.seed};
-        const Image everywhere(size.x, size.y, glm::vec4(1));
+        // A pixel on a cut's edge is mixed with a background that the scene does not have.
+        const auto whollyInside = [](glm::vec4 pixel) { return pixel.r > 0.99F ? 1.0F : 0.0F; };
+        const Image everywhere = mapped(shrunk(isSeen), whollyInside);
         const std::string name = source.image.filename().string();
 
         if (source.match != Match::Outline) {
             const Image clipped = mapped(file.image, [&](glm::vec4 pixel) {
                 return glm::greaterThanEqual(glm::vec3(pixel), glm::vec3(file.integerCoded ? kClipped : INFINITY));
             });
-            // A pixel on the cut's edge is mixed with a background that the scene does not have.
-            const auto whollyInside = [](glm::vec4 pixel) { return pixel.r > 0.99F ? 1.0F : 0.0F; };
             const auto anywhere = [](glm::vec4 pixel) { return glm::greaterThan(glm::vec3(pixel), glm::vec3(0)); };
             targets.push_back({name, view, false, mapped(shrunk(file.image), [](glm::vec4 pixel) { return pixel; }),
                                coverage ? mapped(shrunk(*coverage), whollyInside) : everywhere,

@@ -40,8 +40,10 @@ void DeviceTensors::refresh(const Scene& scene) {
         slot.hash.reset();
         if (const std::vector<size_t> shape = shapeOf(scene, tensor); shape != slot.shape) {
             if (const std::string reason = whyUnfit(shape, *tensor.field); !reason.empty())
-                throw InputError(fmt::format("{}: {}.{} {}", scene.name(), tensor.owner->sceneName, tensor.field->name, reason));
-            slot = {.shape = shape, .entries = Buffer(context_.device(), entryCount(shape) * sizeof(float), "a tensor")};
+                throw InputError(
+                    fmt::format("{}: {}.{} {}", scene.name(), tensor.owner->sceneName, tensor.field->name, reason));
+            slot = {.shape = shape,
+                    .entries = Buffer(context_.device(), entryCount(shape) * sizeof(float), "a tensor")};
             uploadEntry(i);
         }
         if (tensor.given)
@@ -63,9 +65,11 @@ void DeviceTensors::uploadEntry(size_t index) {
 
 void DeviceTensors::sampleStart(const Scene& scene, size_t index) {
     const TensorUse& tensor = scene.tensors[index];
-    const std::vector<const Layout*> types = tensor.from ? std::vector{tensor.from->layout} : std::vector<const Layout*>();
+    const std::vector<const Layout*> types =
+        tensor.from ? std::vector{tensor.from->layout} : std::vector<const Layout*>();
     Kernel kernel(context_, withUsersCode({.module = "kernels.sample_start",
-                                           .generated = {{"start_shapes", generateStartShapes(scene, types)}}}, scene));
+                                           .generated = {{"start_shapes", generateStartShapes(scene, types)}}},
+                                          scene));
     Buffer parameters(context_.device(), (scene.parameters.size() + kWordsPerQuad * kPaddingQuads) * sizeof(float));
     parameters.upload(scene.parameters);
     const auto isImage = [](const KernelParameter& each) { return each.isUsed && each.name == "imageLevels"; };

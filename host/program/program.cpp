@@ -82,8 +82,8 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
 Program::Program(Context& context, Scene scene, KernelSource source)
     : context_(context), scene_(std::move(scene)), generated_(generateModules(scene_)),
       source_(source ? std::move(source) : wholeKernels(context.compiler(), scene_)),
-      texels_(std::make_unique<Texels>(context.device(), scene_.images)),
-      tensors_(context, scene_.tensors.size()), partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
+      texels_(std::make_unique<Texels>(context.device(), scene_.images)), tensors_(context, scene_.tensors.size()),
+      partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
       parameters_(context.device(), (quadsOf(scene_) + partGrids_->quads() + kPaddingQuads) * sizeof(glm::vec4),
                   "the parameters"),
       header_(context.device(), sizeof(SceneHeader)),
@@ -116,7 +116,8 @@ bool Program::adopt(const Scene& scene) {
         return a.file == b.file && a.linear == b.linear && a.isEnvironment == b.isEnvironment;
     };
     if (scene.parameters.size() != scene_.parameters.size() || scene.objects.size() != scene_.objects.size() ||
-        emitterCount(scene) != emitterCount(scene_) || scene.modules != scene_.modules || scene.tensors.size() != scene_.tensors.size() ||
+        emitterCount(scene) != emitterCount(scene_) || scene.modules != scene_.modules ||
+        scene.tensors.size() != scene_.tensors.size() ||
         !std::ranges::equal(scene.images, scene_.images, isSameImage) || generateModules(scene) != generated_ ||
         !partGrids_->adopt(scene))
         return false;

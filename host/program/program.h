@@ -1,10 +1,10 @@
 #pragma once
 
+#include "program/device_tensors.h"
 #include "program/kernel.h"
 #include "program/kernel_source.h"
 #include "program/placed_object.h"
 #include "scene/scene.h"
-#include "program/device_tensors.h"
 
 #include <map>
 #include <memory>

@@ -46,16 +46,24 @@ void bindEditing(SceneClass& type) {
         .def("text", &LoadedScene::text, "path"_a)
         .def("set", nb::overload_cast<const string&, const std::vector<double>&>(&LoadedScene::set), "path"_a,
              "numbers"_a)
-        .def("tensor", [](const LoadedScene& scene, const string& path) {
+        .def(
+            "tensor",
+            [](const LoadedScene& scene, const string& path) {
                 TensorValues tensor = [&] {
                     const nb::gil_scoped_release released;
                     return scene.tensor(path);
                 }();
                 return toArray<float>(std::move(tensor.values), tensor.shape);
-            }, "path"_a)
-        .def("set_tensor", [](LoadedScene& scene, const string& path, const nb::ndarray<const float, nb::c_contig, nb::device::cpu>& array) {
-                scene.setTensor(path, {{array.shape_ptr(), array.shape_ptr() + array.ndim()}, {array.data(), array.data() + array.size()}});
-            }, "path"_a, "values"_a)
+            },
+            "path"_a)
+        .def(
+            "set_tensor",
+            [](LoadedScene& scene, const string& path,
+               const nb::ndarray<const float, nb::c_contig, nb::device::cpu>& array) {
+                scene.setTensor(path, {{array.shape_ptr(), array.shape_ptr() + array.ndim()},
+                                       {array.data(), array.data() + array.size()}});
+            },
+            "path"_a, "values"_a)
         .def("set_time", &LoadedScene::setTime, "seconds"_a)
         .def("snapshot", &LoadedScene::snapshot)
         .def("restore", &LoadedScene::restore, "snapshot"_a, nb::call_guard<nb::gil_scoped_release>())

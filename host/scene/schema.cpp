@@ -1,8 +1,8 @@
 #include "scene/schema.h"
 
+#include "base/text.h"
 #include "isograd/error.h"
 #include "scene/initializer.h"
-#include "base/text.h"
 #include "scene/path.h"
 
 #include <fmt/core.h>
@@ -156,7 +156,8 @@ void describeStruct(const Catalog& catalog, const TypeInfo& type, FieldSchema& s
     }
     const bool isImage = isLibrarys(nested, "Image");
     schema.field.kind = isImage ? FieldKind::Image : FieldKind::Struct;
-    schema.field.differentiable = schema.field.differentiable && !isImage && (nested.isDifferentiable || holdsTensor(catalog, nested));
+    schema.field.differentiable =
+        schema.field.differentiable && !isImage && (nested.isDifferentiable || holdsTensor(catalog, nested));
     if (isImage)
         return;
     schema.defaults = initialNumbers(catalog, type, *schema.info);
@@ -251,7 +252,8 @@ Schema makeSchema(const Catalog& catalog, const TypeInfo& type) {
     }
     for (const FieldSchema& each : schema.fields) {
         const Field& field = each.field;
-        if (const std::string reason = field.kind == FieldKind::Tensor ? whyMisdeclared(schema, each) : ""; !reason.empty())
+        if (const std::string reason = field.kind == FieldKind::Tensor ? whyMisdeclared(schema, each) : "";
+            !reason.empty())
             schema.obstacle = fmt::format("on its field '{}', {}", field.name, reason);
         if (field.isConst && schema.hasFixedFields)
             schema.obstacle = fmt::format("Slang never initializes its {} field '{}'; make it static const",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "image/color.h"
+#include "image/lens.h"
 #include "isograd/rendering.h"
 #include "scene/layout.h"
 
@@ -69,7 +70,8 @@ struct RenderSettings {
 /// What is compared in a view that has a mask or an alpha channel: the colours inside it, its outline, or both.
 enum class Match { Both, Colors, Outline };
 
-/// One of `[[fit.views]]`. Its files need not exist yet, since the same scene may be what renders them.
+/// One of `[[fit.views]]`, or of a data set. Its files need not exist yet, since the same scene may be what renders
+/// them.
 struct FitView {
     std::filesystem::path image;
     std::optional<std::filesystem::path> mask;
@@ -79,6 +81,8 @@ struct FitView {
     /// The words of a camera record of its own that the view does not replace, counted from the record's start.
     /// `Scene::set` keeps them equal to those of the scene's camera.
     std::vector<uint32_t> inheritedWords;
+    /// The lens that took the picture, if it is not the camera's own pinhole.
+    std::optional<Lens> lens = {};
     /// "file:line: fit.views.N", to start an error with.
     std::string location;
 };

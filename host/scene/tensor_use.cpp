@@ -58,7 +58,8 @@ void TensorUse::give(TensorValues values, const std::string& where) {
         throw InputError(fmt::format("{}: the shape {} takes {} numbers, not {}", where, shapeText(values.shape),
                                      entryCount(values.shape), values.values.size()));
     const Interval limits = field->limits.value_or(Interval{-FLT_MAX, FLT_MAX});
-    const auto bad = std::ranges::find_if_not(values.values, [&](float x) { return x >= limits.low && x <= limits.high; });
+    const auto bad =
+        std::ranges::find_if_not(values.values, [&](float x) { return x >= limits.low && x <= limits.high; });
     if (bad != values.values.end())
         throw InputError(fmt::format("{}: the entry at {} {}", where,
                                      placeOfEntry(values.shape, static_cast<size_t>(bad - values.values.begin())),
@@ -83,7 +84,8 @@ std::vector<size_t> gridShape(const Scene& scene, const TensorUse& tensor, size_
     std::vector<size_t> shape = tensor.field->tensor.shape;
     for (int axis = 0; axis < 3; ++axis) {
         const float share = size[axis] / std::max(largest(size), FLT_MIN);
-        shape[axis] = std::max<size_t>(std::lround(static_cast<float>(resolution) * share), std::min<size_t>(resolution, 2));
+        shape[axis] =
+            std::max<size_t>(std::lround(static_cast<float>(resolution) * share), std::min<size_t>(resolution, 2));
     }
     return shape;
 }

@@ -93,6 +93,7 @@ bool Application::draw(ViewFrame frame) {
     aspect_ = static_cast<float>(frame.size[0]) / static_cast<float>(frame.size[1]);
     advanceTime();
     settings.overlay = fitting.overlay();
+    settings.tensors = fitting.status().tensors;
     if (showsFit)
         frame.fitView = shownView;
     if (selection.isObject() && (!isScreenshotWanted_ || settings.channel == ViewChannel::Slice))

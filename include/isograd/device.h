@@ -14,7 +14,7 @@ struct DeviceInfo {
     std::string vulkanVersion;
     std::string whyUnusable; ///< Empty if isograd can run on it.
     bool isSoftware = false;
-    bool hasFloatAtomics = false; ///< Atomic float32 addition in buffers.
+    bool hasFloatAtomics = false;    ///< Atomic float32 addition in buffers.
     bool hasBufferAddresses = false; ///< Kernels can reach memory by address, as tensors need.
     bool hasSubgroupSums = false;
     uint64_t memoryBytes = 0;

@@ -49,6 +49,8 @@ public:
     void remove(const std::string& path);
     /// Fields that both types have keep their values.
     void changeType(const std::string& path, const TypeDescription& type, const std::string& image = {});
+    /// Sets numbers and tensors, as a fit gives them. Each tensor goes into a new file beside the scene's, at once.
+    void apply(const Overlay& numbers, const TensorOverlay& tensors);
     void setCamera(const CameraPose& pose);
 
     /// These take a table in TOML, and choose a name that is free.

@@ -32,7 +32,7 @@ struct FitVerdict {
 struct FitResult : FitVerdict {
     /// False if it was stopped. The values are then the best so far.
     bool isComplete = true;
-    /// The fitted numbers of each path in `fit.parameters`.
+    /// The fitted numbers of each path in `fit.parameters`, but for tensors.
     std::map<std::string, std::vector<float>> parameters;
     /// At the start and after each step: the loss, and each single number.
     std::vector<double> losses;

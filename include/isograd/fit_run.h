@@ -17,6 +17,8 @@ struct FitRunStatus {
     std::uint64_t revision = 0;
     /// Empty until the fit's kernels have been compiled.
     std::vector<Number> numbers;
+    /// As of a second or so ago, and at the end.
+    TensorOverlay tensors;
     /// At the start and after each step.
     std::vector<float> losses;
     float progress = 0;

@@ -26,6 +26,6 @@
 #include "isograd/scene_data.h"
 #include "isograd/scene_source.h"
 #include "isograd/shader.h"
+#include "isograd/tensor.h"
 #include "isograd/types.h"
 #include "isograd/view_settings.h"
-#include "isograd/tensor.h"

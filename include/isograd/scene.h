@@ -82,7 +82,8 @@ public:
     /// Nothing if the path has no numbers that `get` and `set` take.
     std::optional<NumberType> numberType(const std::string& path) const;
 
-    /// Any key that the scene spells out, with all changes so far but those to tensors, as TOML. "" gives the whole scene.
+    /// Any key that the scene spells out, with all changes so far but those to tensors, as TOML. "" gives the whole
+    /// scene.
     std::optional<std::string> text(const std::string& path = {}) const;
 
     /// One number fills a whole vector. Numbers that are not finite, or break a field's `[Limits]`, are refused.

@@ -4,6 +4,10 @@
 
 #include "isograd/geometry.h"
 #include "isograd/rendering.h"
+#include "isograd/tensor.h"
+
+#include <map>
+#include <memory>
 
 namespace isograd {
 
@@ -34,13 +38,17 @@ struct Slice {
 /// Single numbers by path.
 using Overlay = std::vector<std::pair<std::string, float>>;
 
+/// Whole tensors by path.
+using TensorOverlay = std::map<std::string, std::shared_ptr<const TensorValues>>;
+
 struct ViewSettings {
-    /// These four replace the scene's own, where they are set.
+    /// These five replace the scene's own, where they are set.
     std::optional<Integrator> integrator = {};
     std::optional<CameraPose> eye = {};
     /// A comparison with no values turns the scene's own off.
     std::optional<Comparison> comparison = {};
     Overlay overlay = {};
+    TensorOverlay tensors = {};
 
     /// In seconds.
     float time = 0;

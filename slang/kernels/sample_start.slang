@@ -17,7 +17,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform float3 size, uniform uint t
     let entry = entryOf(thread);
     if (entry >= grid.count())
         return;
-    let p = ((float3(cellOf(grid, entry)) + 0.5) / float3(grid.shape.xyz) - 0.5) * size;
+    let p = ((float3(cellOf(grid.shape.xyz, entry)) + 0.5) / float3(grid.shape.xyz) - 0.5) * size;
     let distance = quad == 0 ? length(p) - kBallRadius * smallest(size) : startDistance(0, Fixed.at(quad), p);
     // A fractal's field may overflow far from its solid.
     floatsAt(grid.address)[entry] = isFinite(distance) ? distance : length(size);

@@ -10,9 +10,7 @@ void Fitting::start(const SceneEditor& editor) {
 }
 
 void Fitting::keep(SceneEditor& editor) {
-    for (const auto& [path, number] : overlay())
-        editor.drag(path, {number});
-    editor.commit();
+    editor.apply(overlay(), status_.tensors);
     discard();
 }
 

@@ -19,7 +19,7 @@ uint entryOf(uint3 thread)
 }
 
 /// The cell that an entry of a grid with one channel is for.
-uint3 cellOf(Tensor grid, uint entry)
+uint3 cellOf(uint3 shape, uint entry)
 {
-    return uint3(entry / (grid.shape.y * grid.shape.z), entry / grid.shape.z % grid.shape.y, entry % grid.shape.z);
+    return uint3(entry / (shape.y * shape.z), entry / shape.z % shape.y, entry % shape.z);
 }
