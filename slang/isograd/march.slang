@@ -50,7 +50,7 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
 {
     // Counting from the span's start keeps short steps from being rounded away far from the origin.
     let start = ray.at(span.near);
-    let length = max(min(span.far - span.near, 1e7 * settings.size), 1e-30);
+    let length = clamp(span.far - span.near, 0, 1e7 * settings.size);
     let tolerance = settings.tolerance + 1e-7 * largest(abs(start));
     // An exact field is zero only on a surface, so a ray may stop as soon as it is near.
     let isExact = shape.exactness() == Exactness.Everywhere;
@@ -119,7 +119,7 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
         }
 
         // As integers, since a NaN must end the march on any device.
-        if (asuint(abs(at + field * scale)) >= asuint(length))
+        if (asuint(abs(at + field * scale)) >= (asuint(length) & 0x7fffffff))
             return { kInfinity, steps };
         // Step as far as would be safe if the surface were flat (Balint and Valasek, "Accelerating Sphere Tracing",
         // 2018), less a tenth of the gain. On a convex shape that never fails. `gain` is 1 / (1 - the field's slope).

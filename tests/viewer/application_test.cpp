@@ -118,7 +118,7 @@ TEST_CASE_METHOD(Bench, "the debug views show normals, depth, steps and a slice"
 
     const glm::vec3 inside = middleOf(ViewChannel::Slice);
     CHECK(inside.b > inside.r);
-    CHECK(app->view().picture().contourSpacing == 0.05F);
+    CHECK(app->view().picture().contourSpacing.value() == Approx(0.05));
     app->settings.slice.offset = 1;
     const glm::vec3 outside = middleOf(ViewChannel::Slice);
     CHECK(outside.r > outside.b);
@@ -343,7 +343,7 @@ TEST_CASE_METHOD(Bench, "a fit is watched, steered, kept and undone") {
     CHECK_FALSE(app->canEdit());
     runUntil([&] { return !fitting.status().numbers.empty() || !fitting.status().error.empty(); });
     const std::string color = "objects.stone.material.color";
-    REQUIRE(fitting.overlay() == Overlay{{color + ".x", 0.4F}, {color + ".y", 0.3F}, {color + ".z", 0.4F}});
+    REQUIRE(fitting.overlay() == Overlay{{color + ".r", 0.4F}, {color + ".g", 0.3F}, {color + ".b", 0.4F}});
 
     fitting.run()->setLocked(1, true);
     fitting.run()->setValue(1, 0.02F);

@@ -2,9 +2,10 @@
 
 #include "base/stopwatch.h"
 #include "image/image_file.h"
-#include "io/load.h"
+#include "isograd/editor.h"
 #include "pebble.h"
 #include "platform/files.h"
+#include "support/engine.h"
 
 #include <catch2/catch.hpp>
 #include <glm/geometric.hpp>
@@ -210,7 +211,7 @@ bool isSliderKnob(glm::vec3 codes) {
 TEST_CASE_METHOD(Desktop, "a scene is edited in the window while its module is broken and mended", "[window]") {
     const fs::path file = folder.write("scene.toml", kPebbleScene);
     folder.write("pebble.slang", pebbleModule());
-    const auto saved = [&](const char* path) { return loadScene(context().compiler(), {file}).get(path)[0]; };
+    const auto saved = [&](const char* path) { return SceneEditor(engine(), {file}).property(path).numbers[0]; };
     const auto stone = [&] { return find(isMagenta); };
     const auto waitForStoneAt = [&](glm::vec2 place) {
         waitUntil("the stone has moved", [&] { return glm::distance(stone().center, place) < 10; });
