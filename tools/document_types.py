@@ -78,6 +78,8 @@ def interval_text(interval: list[float] | None) -> str:
 
 def field_row(field: dict[str, Any]) -> str:
     default = "required" if field["required"] else f"`{json.dumps(field['default'])}`"
+    if field["type"] == "tensor" and not field["required"]:
+        default = "[its start](tensors.md)"
     cells = [f"`{field['name']}`", field["type"], default, interval_text(field["range"])]
     cells += [interval_text(field["limits"]), " ".join(field["doc"].split()).replace("|", "\\|")]
     return f"| {' | '.join(cells)} |"

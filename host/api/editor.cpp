@@ -8,6 +8,7 @@
 #include "live/camera_pose.h"
 #include "live/edits.h"
 #include "live/properties.h"
+#include "scene/path.h"
 #include "scene/schema.h"
 
 namespace isograd {
@@ -117,7 +118,7 @@ void SceneEditor::apply(const Overlay& numbers, const TensorOverlay& tensors) {
             }
             for (const auto& [path, values] : tensors) {
                 changed.tensors[changed.tensorIndex(changed.find(path))].give(*values, path);
-                document.set(path, writeTensorBeside(changed.file, changed, path, *values));
+                document.set(path, quoteString(writeTensorBeside(changed.file, changed, path, *values)));
             }
         });
     });

@@ -1,9 +1,12 @@
 #include "api/boundary.h"
 #include "api/jobs.h"
+#include "base/hash.h"
 #include "base/stopwatch.h"
+#include "farm/scene_hash.h"
 #include "io/fit_output.h"
 #include "io/inputs.h"
 #include "io/load.h"
+#include "optimize/fit_checkpoint.h"
 #include "optimize/fit_report.h"
 #include "platform/files.h"
 
@@ -13,19 +16,33 @@ namespace isograd {
 namespace {
 
 /// Returns false if it was stopped.
-bool optimize(Fitter& fitter, const Monitor& monitor) {
+bool optimize(const Program& program, Fitter& fitter, FitCheckpoint* checkpoint, const Monitor& monitor) {
     try {
         while (fitter.step()) {
             monitor.report({"Fitting", fitter.progress(), fmt::format("loss {:.3g}", fitter.history().back().loss)});
             throwIfCancelled();
+            if (checkpoint != nullptr && checkpoint->isDue())
+                checkpoint->write(program, fitter);
         }
         return true;
     } catch (const Cancelled&) {
         if (fitter.history().empty())
             throw;
         fitter.keepBest();
+        const CancellationScope uninterrupted({});
+        if (checkpoint != nullptr)
+            checkpoint->write(program, fitter);
         return false;
     }
+}
+
+std::string hashOfStart(const Scene& start) {
+    std::string text = fmt::format("{} {}", hashScene(start), start.fit->steps.value_or(0));
+    for (const Value& value : start.fit->parameters)
+        text += value.path;
+    for (const FitView& view : start.fit->views)
+        text += fmt::format(" {} {}", view.image.filename().string(), start.hash(view.camera));
+    return hashHex(text);
 }
 
 void recordCourse(const Fitter& fitter, const Scene& fitted, FitResult& result) {
@@ -42,8 +59,14 @@ void recordCourse(const Fitter& fitter, const Scene& fitted, FitResult& result) 
 } // namespace
 
 FitResult runFit(Program& program, const std::filesystem::path& report, const Monitor& monitor,
-                 const std::function<void(const FitResult&)>& keep) {
+                 const std::function<void(const FitResult&)>& keep, const FitOptions& saving) {
+    std::optional<FitCheckpoint> checkpoint;
+    if (const Scene& start = program.scene();
+        !saving.output.empty() && start.fit && !tensorsOf(start, start.fit->parameters).empty())
+        checkpoint.emplace(saving.output, hashOfStart(start), saving.checkpointSeconds);
     Fitter fitter(program);
+    if (checkpoint)
+        checkpoint->resume(program, fitter, saving.resumes);
     std::vector<Image> starts;
     for (const FitTarget& target : report.empty() ? std::span<const FitTarget>() : fitter.targets())
         starts.push_back(fitter.render(target));
@@ -51,7 +74,7 @@ FitResult runFit(Program& program, const std::filesystem::path& report, const Mo
     const Stopwatch stopwatch;
     const double compileSecondsBefore = program.context().compileSeconds();
     FitResult result;
-    result.isComplete = optimize(fitter, monitor);
+    result.isComplete = optimize(program, fitter, checkpoint ? &*checkpoint : nullptr, monitor);
     result.seconds = stopwatch.seconds() - (program.context().compileSeconds() - compileSecondsBefore);
 
     // A fit that was stopped is judged too.
@@ -61,6 +84,8 @@ FitResult runFit(Program& program, const std::filesystem::path& report, const Mo
     static_cast<FitVerdict&>(result) = verdict;
     recordCourse(fitter, program.scene(), result);
     keep(result);
+    if (checkpoint && result.isComplete)
+        checkpoint->remove();
     if (!report.empty()) {
         const std::string title = program.scene().file.filename().string();
         writeFile(report, fitReport(title, fitter, starts, verdict, program.scene()));
@@ -85,10 +110,13 @@ FitResult fitScene(const Engine& engine, const SceneSource& source, const FitOpt
         const FitOutput output(file, start);
         Program program(context, std::move(start));
         std::filesystem::path written;
-        FitResult result = runFit(program, options.report, monitor, [&](const FitResult& fitted) {
-            if (!file.empty())
-                written = output.save(context.compiler(), program.scene(), fitted.matches);
-        });
+        FitResult result = runFit(
+            program, options.report, monitor,
+            [&](const FitResult& fitted) {
+                if (!file.empty())
+                    written = output.save(context.compiler(), program.scene(), fitted.matches);
+            },
+            options);
         result.output = written;
         return result;
     });

@@ -12,7 +12,7 @@ namespace isograd {
 
 /// Leaves the fitted values in the program. `keep` gets them before the report is written, which may fail.
 FitResult runFit(Program& program, const std::filesystem::path& report, const Monitor& monitor,
-                 const std::function<void(const FitResult&)>& keep);
+                 const std::function<void(const FitResult&)>& keep, const FitOptions& saving = {});
 
 CheckResult runCheck(Context& context, const Scene& scene, const CheckOptions& options, const Monitor& monitor);
 

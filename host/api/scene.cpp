@@ -224,7 +224,7 @@ void LoadedScene::save(const fs::path& file) const {
         document.rebase(scene, file.parent_path());
         document.set("modules", "[" + quoteString(module.filename().string()) + "]");
         for (const std::string& path : tensors)
-            document.set(path, writeTensorBeside(file, scene, path, tensor(path)));
+            document.set(path, quoteString(writeTensorBeside(file, scene, path, tensor(path))));
         writeFile(module, slang);
         writeFile(file, document.text());
     });

@@ -16,6 +16,7 @@ public:
         scene_.declare(options);
         options.add("-o,--output", "FITTED.toml", &options_.output, "The same scene with the fitted values").required();
         options.add("--report", "FILE.html", &options_.report, "Pictures, the loss curve and each parameter's course");
+        options.flag("--resume", &options_.resumes, "Go on from the checkpoint of a fit of tensors");
         device_.declare(options);
         declareJson(options, &json_);
     }

@@ -160,6 +160,10 @@ void Document::set(const Scene& scene, const Value& value) {
     const Field& field = *whole.field;
     const Node root = parseToml(text_, name_);
     std::string path = whole.path;
+    // A data set's views are not in the text.
+    if (const std::vector<std::string> keys = splitPath(path);
+        keys[0] == "fit" && scene.fit->views[*arrayIndex(keys[2])].lens)
+        path = joinPath({"fit", "cameras", keys[2], keys.back()});
     const Node* node = lookUp(root, path).exact();
     // A constant texture may be written out as a table.
     if (node != nullptr && node->find("type") != nullptr) {

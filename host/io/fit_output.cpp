@@ -17,19 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Writes the numbers that `scene` has for the parameters of `fitted`.
-void write(const fs::path& file, const Scene& scene, const Scene& fitted) {
-    Document document(scene);
-    std::vector<std::string> tensors;
-    for (const Value& value : fitted.fit->parameters) {
-        if (value.field->kind == FieldKind::Tensor)
-            tensors.push_back(value.path);
-        else
-            document.set(scene, scene.find(value.path));
-    }
-    saveWithTensors(file, std::move(document), scene, fitted, tensors);
-}
-
 bool agreeAt(const Scene& a, const Scene& b, const Value& value) {
     const auto hashIn = [&](const Scene& scene) {
         return hashOf(scene, scene.tensors[scene.tensorIndex(scene.find(value.path))]);
@@ -40,6 +27,19 @@ bool agreeAt(const Scene& a, const Scene& b, const Value& value) {
 
 } // namespace
 
+std::vector<fs::path> writeFitted(const fs::path& file, const Scene& scene, const Scene& fitted,
+                                  const std::string& heading) {
+    Document document(scene);
+    std::vector<std::string> tensors;
+    for (const Value& value : fitted.fit->parameters) {
+        if (value.field->kind == FieldKind::Tensor)
+            tensors.push_back(value.path);
+        else
+            document.set(scene, scene.find(value.path));
+    }
+    return saveWithTensors(file, std::move(document), scene, fitted, tensors, heading);
+}
+
 FitOutput::FitOutput(fs::path file, Scene start) : file_(std::move(file)), start_(std::move(start)) {
     requireNotAnInput(file_, filesUsedBy(start_));
     std::error_code ignored;
@@ -48,13 +48,13 @@ FitOutput::FitOutput(fs::path file, Scene start) : file_(std::move(file)), start
 
 fs::path FitOutput::save(Compiler& compiler, const Scene& fitted, bool matches) const {
     if (!isInPlace_) {
-        write(file_, fitted, fitted);
+        writeFitted(file_, fitted, fitted);
         return file_;
     }
     if (!matches)
         return saveBeside(fitted);
     try {
-        write(file_, withEdits(compiler, fitted), fitted);
+        writeFitted(file_, withEdits(compiler, fitted), fitted);
         return file_;
     } catch (const InputError& error) {
         throw InputError(fmt::format("{} has changed during the fit and is left as it is, so the result is in {} ({})",
@@ -78,7 +78,7 @@ fs::path FitOutput::saveBeside(const Scene& fitted) const {
     for (int number = 1;; ++number) {
         fs::path file = fs::path(file_).replace_extension(fmt::format(".fit{}.toml", number));
         if (!fs::exists(fs::symlink_status(file))) {
-            write(file, fitted, fitted);
+            writeFitted(file, fitted, fitted);
             return file;
         }
     }

@@ -27,4 +27,9 @@ private:
     bool isInPlace_ = false;
 };
 
+/// Writes the numbers that `scene` has for the parameters of `fitted`, and the tensors of `fitted`, below a heading of
+/// comments. Returns the names of the tensors' files.
+std::vector<std::filesystem::path> writeFitted(const std::filesystem::path& file, const Scene& scene,
+                                               const Scene& fitted, const std::string& heading = {});
+
 } // namespace isograd

@@ -90,7 +90,9 @@ Node cameraKeysOf(const Photograph& photograph, glm::dvec3 focus, const Node& da
     return table;
 }
 
-void readDatasetViews(const Node& dataset, const Node* sceneCamera, RecordReader& records, Scene& scene) {
+/// `cameras` replaces keys of the views' cameras, by each view's index.
+void readDatasetViews(const Node& dataset, const Node* cameras, const Node* sceneCamera, RecordReader& records,
+                      Scene& scene) {
     std::vector<Photograph> photographs;
     try {
         photographs = readDataset(readFileName(dataset, scene));
@@ -107,7 +109,12 @@ void readDatasetViews(const Node& dataset, const Node* sceneCamera, RecordReader
                      .mask = photograph.mask,
                      .lens = photograph.lens,
                      .location = dataset.location() + ": " + photograph.image.filename().string()};
-        readViewCamera(cameraKeysOf(photograph, focus, dataset), sceneCamera, records, scene, view);
+        Node keys = cameraKeysOf(photograph, focus, dataset);
+        if (const Node* own = cameras != nullptr ? cameras->find(std::to_string(scene.fit->views.size())) : nullptr) {
+            std::erase_if(keys.children, [&](const Node& key) { return own->find(key.key) != nullptr; });
+            keys.children.insert(keys.children.end(), own->asTable().begin(), own->asTable().end());
+        }
+        readViewCamera(keys, sceneCamera, records, scene, view);
         scene.fit->views.push_back(std::move(view));
     }
 }
@@ -115,7 +122,7 @@ void readDatasetViews(const Node& dataset, const Node* sceneCamera, RecordReader
 } // namespace
 
 void readFit(const Node& table, const Node* camera, RecordReader& records, Scene& scene) {
-    table.asTable({"parameters", "views", "dataset", "steps", "samples"});
+    table.asTable({"parameters", "views", "dataset", "cameras", "steps", "samples"});
     const Node& parameters = table.require("parameters", R"(["objects.ball.position"])");
     FitSettings& fit = scene.fit.emplace(FitSettings{.location = parameters.location()});
     if (const Node* steps = table.find("steps"))
@@ -128,18 +135,28 @@ void readFit(const Node& table, const Node* camera, RecordReader& records, Scene
         views->failKind("a table for each view, headed [[fit.views]]");
     for (const Node& node : views != nullptr ? std::span(views->children) : std::span<const Node>()) {
         node.asTable({"image", "mask", "match", "camera"});
-        FitView view{.image = readFileName(node.require("image", R"("front.exr")"), scene),
+        // A mask alone is its own image, and gives an outline.
+        const bool hasOnlyMask = node.find("image") == nullptr && node.find("mask") != nullptr;
+        FitView view{.image = readFileName(node.require(hasOnlyMask ? "mask" : "image", R"("front.exr")"), scene),
+                     .match = hasOnlyMask ? Match::Outline : Match::Both,
                      .camera = scene.camera,
                      .location = node.location()};
         if (const Node* mask = node.find("mask"))
-            view.mask = readFileName(*mask, scene);
+            view.mask = hasOnlyMask ? view.image : readFileName(*mask, scene);
         readChoice(node, "match", std::array{"both", "colors", "outline"}, view.match);
+        if (hasOnlyMask && view.match != Match::Outline)
+            node.fail("a view with no image has no colours to match");
         if (const Node* replacements = node.find("camera"); replacements != nullptr && !replacements->asTable().empty())
             readViewCamera(*replacements, camera, records, scene, view);
         fit.views.push_back(std::move(view));
     }
     if (const Node* dataset = table.find("dataset"))
-        readDatasetViews(*dataset, camera, records, scene);
+        readDatasetViews(*dataset, table.find("cameras"), camera, records, scene);
+    if (const Node* cameras = table.find("cameras"))
+        for (const Node& entry : cameras->asTable())
+            if (const auto index = arrayIndex(entry.key);
+                !index || *index >= fit.views.size() || !fit.views[*index].lens)
+                entry.failKey(fmt::format("'{}' is not the index of a view of the dataset", entry.key));
     // A view's camera can be fitted too, so the views come first.
     readFitParameters(parameters, scene, fit.parameters);
 }

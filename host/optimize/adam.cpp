@@ -39,6 +39,8 @@ constexpr float kStageEndPace = 0.3F;
 constexpr float kFinalPace = 0.05F;
 /// Of a plain number's natural size.
 constexpr double kNumberStep = 0.01;
+/// The views' own cameras are nearly right from the start, and a whole step would move their pictures by many pixels.
+constexpr double kViewShare = 0.1;
 
 /// Adam's state for a plain number.
 struct Moments {
@@ -99,6 +101,13 @@ public:
         stage_ = -1;
     }
 
+    uint32_t stepsTaken() const override { return steps_; }
+
+    void skipTo(uint32_t steps) override {
+        steps_ = steps;
+        random_.seed(program.scene().render.seed + steps);
+    }
+
     /// One step's loss is mostly the noise of its views, so the last state is the best that is known.
     void keepBest() override {}
 
@@ -134,6 +143,8 @@ private:
             renderBackgrounds(0);
         moments_.assign(numbers.size(), {});
         sizes_ = naturalSizes(program, numbers);
+        for (size_t i = 0; i < numbers.size(); ++i)
+            sizes_[i] *= numbers[i].value.path.starts_with("fit.views.") ? kViewShare : 1;
         stageStart_ = steps_;
         stage_ = stage;
     }

@@ -80,6 +80,14 @@ const std::vector<FitStep>& Fitter::history() const {
     return method_->history;
 }
 
+uint32_t Fitter::stepsTaken() const {
+    return method_->stepsTaken();
+}
+
+void Fitter::skipTo(uint32_t steps) {
+    method_->skipTo(steps);
+}
+
 void Fitter::keepBest() {
     if (!history().empty())
         method_->keepBest();

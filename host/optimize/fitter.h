@@ -51,6 +51,10 @@ public:
     /// Goes on from the program's numbers, after they have been changed from outside.
     void resume();
 
+    /// For checkpoints. `skipTo` goes on from the program's values as if so many steps had led to them.
+    uint32_t stepsTaken() const;
+    void skipTo(uint32_t steps);
+
     /// Its first entry is the start. It is empty before the first step.
     const std::vector<FitStep>& history() const;
     /// Puts the numbers with the lowest loss so far back into the program, for a fit that is cut short.

@@ -101,6 +101,9 @@ public:
         start_.reset();
     }
 
+    uint32_t stepsTaken() const override { return steps_; }
+    void skipTo(uint32_t steps) override { steps_ = steps; }
+
     void keepBest() override {
         write(std::ranges::min(history, {}, &FitStep::loss).numbers);
         renders_.reset();

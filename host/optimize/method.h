@@ -19,6 +19,8 @@ public:
     virtual void resume() = 0;
     virtual void keepBest() = 0;
     virtual FitVerdict judge() = 0;
+    virtual uint32_t stepsTaken() const = 0;
+    virtual void skipTo(uint32_t steps) = 0;
 
     Program& program;
     Objective objective;

@@ -18,10 +18,13 @@ constexpr float kSurfaceStep = 0.25F;
 constexpr float kRangeStep = 0.03F;
 constexpr float kRelativeStep = 0.01F;
 
-/// For each cell that a step may move the surface. It irons out the samples' noise, and wears away specks.
-constexpr float kSmoothing = 0.3F;
-/// With the smoothing pass, an even number, so that the last writes the tensor itself.
-constexpr int kRedistancingSweeps = 3;
+/// These iron out the samples' noise. The first is Laplacian smoothing, which also wears away specks; the second is
+/// Taubin's (1995), which shrinks nothing; and the third blurs the gradient.
+constexpr float kSmoothing = 0.05F;
+constexpr float kFairing = 0.5F;
+constexpr float kGradientBlur = 0.75F;
+/// In cells.
+constexpr float kSmoothedBand = 4;
 
 // These mirror slang/kernels/fit_tensors.slang.
 struct AdamStep {
@@ -42,6 +45,7 @@ struct Relaxation {
     glm::uvec3 shape;
     float smoothing;
     glm::vec3 cell;
+    float band;
 };
 
 size_t longestOf(const std::vector<size_t>& gridShape) {
@@ -135,21 +139,26 @@ void TensorOptimizer::step(float pace) {
     DeviceTensors& tensors = program_.tensors();
     const Interval limits = use().field->limits.value_or(Interval{-FLT_MAX, FLT_MAX});
     const size_t count = entryCount(shape_);
+    if (holdsDistances())
+        relaxTwice(tensors.derivatives(index_), {kGradientBlur, kGradientBlur}, FLT_MAX);
     descend_.set("adam", AdamStep{tensors.entries(index_).address(), tensors.derivatives(index_).address(),
                                   means_.address(), squares_.address(), static_cast<uint32_t>(count), ++steps_,
                                   pace * rate_, limits.low, limits.high});
     runForEntries(descend_, count);
-    if (holdsDistances())
-        redistance(kSmoothing * kSurfaceStep * pace);
+    if (!holdsDistances())
+        return;
+    const float fairing = kFairing * std::sqrt(pace);
+    relaxTwice(tensors.entries(index_), {fairing + kSmoothing * pace, -fairing}, kSmoothedBand * largest(cellSize()));
+    relaxTwice(tensors.entries(index_), {0, 0}, 0);
 }
 
-void TensorOptimizer::redistance(float smoothing) {
-    Relaxation grid{program_.tensors().entries(index_).address(), scratch_.address(),
-                    glm::uvec3(shape_[0], shape_[1], shape_[2]), smoothing, cellSize()};
-    for (int pass = 0; pass <= kRedistancingSweeps; ++pass) {
+void TensorOptimizer::relaxTwice(const Buffer& values, std::array<float, 2> smoothings, float band) {
+    Relaxation grid{
+        values.address(), scratch_.address(), glm::uvec3(shape_[0], shape_[1], shape_[2]), 0, cellSize(), band};
+    for (const float smoothing : smoothings) {
+        grid.smoothing = smoothing;
         runForEntries(relax_.set("grid", grid), entryCount(shape_));
         std::swap(grid.from, grid.to);
-        grid.smoothing = 0;
     }
 }
 

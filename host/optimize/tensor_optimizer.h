@@ -29,7 +29,8 @@ public:
 private:
     const TensorUse& use() const { return program_.scene().tensors[index_]; }
     float usualStep() const;
-    void redistance(float smoothing);
+    /// There and back, by way of the scratch buffer.
+    void relaxTwice(const Buffer& values, std::array<float, 2> smoothings, float band);
 
     Program& program_;
     size_t index_;

@@ -15,6 +15,10 @@ struct FitOptions {
     std::filesystem::path output = {};
     /// An HTML file for the pictures, the loss curve and each parameter's course.
     std::filesystem::path report = {};
+    /// A fit of tensors keeps NAME.checkpoint.toml beside its output until it is complete, and renews it this often.
+    double checkpointSeconds = 60;
+    /// Goes on from there.
+    bool resumes = false;
 };
 
 /// How a fit has turned out.

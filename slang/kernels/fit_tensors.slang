@@ -44,10 +44,12 @@ struct Relaxation
     uint2 from;
     uint2 to;
     uint3 shape;
-    /// The share of the way to its neighbours' mean that an entry near the surface goes.
+    /// The share of the way to its neighbours' mean that an entry goes. 0 redistances.
     float smoothing;
     /// A cell's edges.
     float3 cell;
+    /// Only entries that are smaller than this are smoothed.
+    float band;
 }
 
 /// The least u for which the sum of (max(u - nearest, 0) / cell)^2 is 1: Godunov's scheme for |grad u| = 1.
@@ -64,7 +66,7 @@ float eikonal(float3 nearest, float3 cell)
     return u;
 }
 
-/// One sweep of redistancing. A step moves the surface by a small part of a cell, so a few keep up with it.
+/// One pass of smoothing, or one sweep of redistancing. A step moves the surface by a small part of a cell, so a few keep up with it.
 [shader("compute")]
 [numthreads(64, 1, 1)]
 void relax(uint3 thread: SV_DispatchThreadID, uniform Relaxation grid)
@@ -83,9 +85,9 @@ void relax(uint3 thread: SV_DispatchThreadID, uniform Relaxation grid)
     let high = float3(from[after.x], from[after.y], from[after.z]);
 
     var next = here;
-    if (grid.smoothing > 0)
+    if (grid.smoothing != 0)
     {
-        if (abs(here) < 3 * largest(grid.cell))
+        if (abs(here) < grid.band)
             next = lerp(here, dot(low + high, float3(1.0 / 6)), grid.smoothing);
     }
     else if (any(low < 0 != here < 0) || any(high < 0 != here < 0))

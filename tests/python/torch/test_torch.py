@@ -82,6 +82,18 @@ def test_the_example_that_trains_a_network():
     assert before > 0.1 and after < 0.03
 
 
+def test_a_network_has_the_values_and_the_gradients_that_pytorch_gives_it():
+    scene, network = runpy.run_path(str(ROOT / "examples" / "python" / "neural_sdf.py"))["main"]()
+    points = (torch.rand(500, 3) - 0.5).requires_grad_()
+    inputs = [points, *network.parameters()]
+    ours, theirs = isograd.torch.distance(scene, points, network.by_path()), network(points)
+    assert torch.allclose(ours, theirs, atol=1e-4)
+    for a, b in zip(*(torch.autograd.grad(each.square().sum(), inputs) for each in (ours, theirs)), strict=True):
+        assert (a - b).abs().max() < 1e-3 * b.abs().max()
+    assert scene.distance([[0.5, 0, 0], [0, 0, 0.9]]) == pytest.approx([-0.2, 0.2], abs=0.05)
+    assert scene.check(variants=0).passed
+
+
 def test_the_manuals_code_runs():
     Path("examples").symlink_to(ROOT / "examples")
     names = {}
