@@ -118,7 +118,7 @@ void SceneEditor::apply(const Overlay& numbers, const TensorOverlay& tensors) {
             }
             for (const auto& [path, values] : tensors) {
                 changed.tensors[changed.tensorIndex(changed.find(path))].give(*values, path);
-                document.set(path, quoteString(writeTensorBeside(changed.file, changed, path, *values)));
+                storeTensor(document, changed.file, changed, path);
             }
         });
     });

@@ -15,7 +15,7 @@ std::string runExport(Context& context, Scene scene, const ExportOptions& option
         requireExportable(scene, options);
         measureSlopes(context, scene);
     }
-    if (!scene.tensors.empty()) {
+    if (!std::ranges::all_of(scene.tensors, &TensorUse::isTexels)) {
         requireExportable(scene, options);
         sampleStarts(context, scene);
     }

@@ -68,8 +68,11 @@ FitResult runFit(Program& program, const std::filesystem::path& report, const Mo
     if (checkpoint)
         checkpoint->resume(program, fitter, saving.resumes);
     std::vector<Image> starts;
-    for (const FitTarget& target : report.empty() ? std::span<const FitTarget>() : fitter.targets())
-        starts.push_back(fitter.render(target));
+    for (size_t i = 0; !report.empty() && i < std::min(fitter.targets().size(), kMostReportedTargets); ++i)
+        starts.push_back(fitter.render(fitter.targets()[i]));
+    // A bad picture is to be found before the work.
+    for (const FitView& view : program.scene().fit->heldOut)
+        readTargets(program.scene(), view, 1);
 
     const Stopwatch stopwatch;
     const double compileSecondsBefore = program.context().compileSeconds();
@@ -86,9 +89,11 @@ FitResult runFit(Program& program, const std::filesystem::path& report, const Mo
     keep(result);
     if (checkpoint && result.isComplete)
         checkpoint->remove();
+    const auto heldOut = result.isComplete ? judgeHeldOut(program.scene(), fitter) : std::vector<HeldOutPictures>();
+    result.heldOut.assign(heldOut.begin(), heldOut.end());
     if (!report.empty()) {
         const std::string title = program.scene().file.filename().string();
-        writeFile(report, fitReport(title, fitter, starts, verdict, program.scene()));
+        writeFile(report, fitReport(title, fitter, starts, verdict, program.scene(), heldOut));
     }
     return result;
 }

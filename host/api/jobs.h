@@ -16,7 +16,9 @@ FitResult runFit(Program& program, const std::filesystem::path& report, const Mo
 
 CheckResult runCheck(Context& context, const Scene& scene, const CheckOptions& options, const Monitor& monitor);
 
-MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& monitor);
+/// `finish` may change the mesh before it is written.
+MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& monitor,
+                     const std::function<void(Mesh&)>& finish = {});
 /// Throws unless the output is a mesh file that can be written, or none is wanted.
 void requireMeshFile(const std::filesystem::path& output);
 

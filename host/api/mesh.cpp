@@ -51,7 +51,8 @@ void requireMeshFile(const std::filesystem::path& output) {
     requireWritable(output);
 }
 
-MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& monitor) {
+MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& monitor,
+                     const std::function<void(Mesh&)>& finish) {
     MesherOptions how{.object = options.object, .resolution = options.resolution, .normals = options.normals};
     how.normals |= !options.output.empty() && hasVertexNormals(meshFormatFor(options.output));
     if (options.bounds)
@@ -61,6 +62,8 @@ MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& 
 
     const Stopwatch stopwatch;
     SceneMesh made = mesher.mesh(how);
+    if (finish)
+        finish(made.mesh);
     const double seconds = stopwatch.seconds();
     if (!options.output.empty())
         writeMesh(options.output, made.mesh);
@@ -75,7 +78,7 @@ MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& 
                       .specks = made.specks,
                       .seconds = seconds};
     result.mesh = {converted<Float3>(made.mesh.positions), converted<Float3>(made.mesh.normals),
-                   std::move(made.mesh.triangles)};
+                   std::move(made.mesh.triangles), converted<Float3>(made.mesh.colors)};
     return result;
 }
 
@@ -96,11 +99,17 @@ void writeMesh(const std::filesystem::path& file, const TriangleMesh& mesh) {
     guarded([&] {
         if (!mesh.normals.empty() && mesh.normals.size() != mesh.vertices.size())
             throw InputError("a mesh has a normal for each vertex, or none");
+        if (!mesh.colors.empty() && mesh.colors.size() != mesh.vertices.size())
+            throw InputError("a mesh has a colour for each vertex, or none");
+        for (const Float3& color : mesh.colors)
+            if (!std::ranges::all_of(color, [](float value) { return value >= 0 && value <= 1; }))
+                throw InputError("a mesh's colours are from 0 to 1");
         for (const Triangle& triangle : mesh.triangles) {
             if (const uint32_t last = std::ranges::max(triangle); last >= mesh.vertices.size())
                 throw InputError(fmt::format("a triangle has vertex {}, and there are {}", last, mesh.vertices.size()));
         }
-        writeMesh(file, Mesh{converted<glm::vec3>(mesh.vertices), converted<glm::vec3>(mesh.normals), mesh.triangles});
+        writeMesh(file, Mesh{converted<glm::vec3>(mesh.vertices), converted<glm::vec3>(mesh.normals), mesh.triangles,
+                             converted<glm::vec3>(mesh.colors)});
     });
 }
 

@@ -90,7 +90,8 @@ std::optional<NumberType> LoadedScene::numberType(const std::string& path) const
         if (field.kind == FieldKind::Image)
             return std::nullopt;
         if (const Scene& scene = state_->scene(); field.kind == FieldKind::Tensor)
-            return NumberType{Kind::Float, shapeOf(scene, scene.tensors[scene.tensorIndex(value)]), value.word, true};
+            return NumberType{Kind::Float, shapeOf(scene, scene.tensors[scene.tensorIndex(value)]),
+                              scene.namesOfTensor(value).front().word, true};
         NumberType type{field.kind == FieldKind::Float  ? Kind::Float
                         : field.kind == FieldKind::Bool ? Kind::Bool
                                                         : Kind::Integer};
@@ -185,8 +186,8 @@ void LoadedScene::restore(const Snapshot& snapshot) {
             state_->install(then);
         // A new program aims the stage's camera anew, so the numbers are put back in either case.
         Scene& now = state_->program->edit();
-        state_->isStale |=
-            now.parameters != then.parameters || now.render.fog != then.render.fog || !then.tensors.empty();
+        state_->isStale |= now.parameters != then.parameters || now.render.fog != then.render.fog ||
+                           !std::ranges::equal(now.tensors, then.tensors, {}, &TensorUse::given, &TensorUse::given);
         now.tensors = then.tensors;
         now.parameters = then.parameters;
         now.render = then.render;
@@ -224,7 +225,7 @@ void LoadedScene::save(const fs::path& file) const {
         document.rebase(scene, file.parent_path());
         document.set("modules", "[" + quoteString(module.filename().string()) + "]");
         for (const std::string& path : tensors)
-            document.set(path, quoteString(writeTensorBeside(file, scene, path, tensor(path))));
+            storeTensor(document, file, scene, path);
         writeFile(module, slang);
         writeFile(file, document.text());
     });

@@ -24,9 +24,7 @@ Program& LoadedScene::State::upToDate() {
 void LoadedScene::State::noteChange(const Value& value) {
     isStale = true;
     if (value.field->kind == FieldKind::Tensor) {
-        // A shared material's has several paths, and a listing of the scene gives this one.
-        const std::vector<Value> all = scene().valuesUnder("");
-        edits.tensors.insert(std::ranges::find(all, value.word, &Value::word)->path);
+        edits.tensors.insert(scene().namesOfTensor(value).front().path);
         return;
     }
     edits.changed.insert(value.path);
@@ -77,8 +75,8 @@ void LoadedScene::State::load(const SceneSource& source, const std::set<std::str
         }
     }
     std::set<std::string> stillSet;
-    for (const Value& value : kept.empty() ? std::vector<Value>() : loaded.valuesUnder("")) {
-        if (value.field->kind != FieldKind::Tensor || !kept.contains(value.path))
+    for (const Value& value : kept.empty() ? std::vector<Value>() : loaded.tensorValues()) {
+        if (!kept.contains(value.path))
             continue;
         const TensorUse& before = scene().tensors[scene().tensorIndex(scene().find(value.path))];
         loaded.tensors[loaded.tensorIndex(value)].give(*before.given, value.path);
@@ -145,7 +143,7 @@ Gradient GradientLayout::byPath(const std::vector<double>& derivatives, DeviceTe
             own.push_back(derivatives[slot]);
     }
     for (const auto& [path, index] : tensorOfPath_) {
-        const std::vector<float> entries = onDevice.derivatives(index).download<float>();
+        const std::vector<float> entries = onDevice.gradient(index).download<float>(onDevice.count(index));
         gradient[path].assign(entries.begin(), entries.end());
     }
     return gradient;

@@ -17,7 +17,7 @@ enum Entry { kDistances, kDerivatives, kClaims };
 } // namespace
 
 ShapeProbe::ShapeProbe(Context& context, const Scene& scene)
-    : tensors_(context, scene.tensors.size()), words_(Buffer::from(context.device(), scene.parameters)),
+    : tensors_(context, scene), words_(Buffer::from(context.device(), scene.parameters)),
       queries_(context.device(), kBatch * sizeof(RayProbe)), results_(context.device(), kBatch * sizeof(Claims)) {
     const CompileRequest request =
         withUsersCode({.module = "kernels.check", .generated = {{"scene_types", generateSceneTypes(scene)}}}, scene);

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdio>
+#include <sstream>
 
 namespace isograd {
 
@@ -46,6 +48,23 @@ std::array<int, 2> parseSize(std::string_view text) {
     };
     const size_t cross = text.find_first_of("xX");
     return {parse(text.substr(0, cross)), parse(cross == std::string_view::npos ? "" : text.substr(cross + 1))};
+}
+
+BoundingBox parseBounds(const std::string& text) {
+    std::string spaced = text;
+    std::ranges::replace(spaced, ',', ' ');
+    std::istringstream words(spaced);
+    std::vector<float> n;
+    for (float number = 0; words >> number;)
+        n.push_back(number);
+    if (words.eof() && n.size() == 1)
+        return {{-n[0], -n[0], -n[0]}, {n[0], n[0], n[0]}};
+    if (words.eof() && n.size() == 6)
+        return {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+    throw InputError(
+        fmt::format("--bounds: expected a low and a high corner such as -1,0,-1,1,2,1, or one number for a "
+                    "cube that reaches that far from the origin, not '{}'",
+                    text));
 }
 
 } // namespace isograd

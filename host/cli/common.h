@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "isograd/engine.h"
 #include "isograd/error.h"
+#include "isograd/geometry.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -37,5 +38,8 @@ void printMessage(std::string_view message);
 
 /// Reads "640x360". Throws InputError for anything but two positive numbers; the library has the upper limits.
 std::array<int, 2> parseSize(std::string_view text);
+
+/// Reads a box's two corners, or the half side of a cube about the origin.
+BoundingBox parseBounds(const std::string& text);
 
 } // namespace isograd

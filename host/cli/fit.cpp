@@ -1,6 +1,7 @@
 #include "isograd/fit.h"
 #include "cli/common.h"
 #include "cli/console.h"
+#include "cli/fit_summary.h"
 #include "cli/scene_argument.h"
 #include "isograd/console.h"
 
@@ -27,25 +28,13 @@ public:
         const InterruptGuard interrupt;
         const FitResult result = fitScene(engine, source, options_, Console().monitor(interrupt.token()));
 
-        printMessage(fmt::format("Wrote {} ({} {} steps, {:.3g} s)", result.output.string(),
-                                 result.isComplete ? "fitted in" : "the best so far, stopped after",
-                                 std::max<size_t>(result.losses.size(), 1) - 1, result.seconds));
+        printFitSummary(result);
         if (result.output != options_.output)
             printMessage(fmt::format("note: {} is the start, and only a match replaces it", options_.output.string()));
         for (const std::string& warning : result.warnings)
             printMessage("warning: " + warning);
         if (json_)
-            printJson({{"device", engine.deviceName()},
-                       {"compile_seconds", engine.compileSeconds()},
-                       {"fit_seconds", result.seconds},
-                       {"losses", result.losses},
-                       {"courses", result.courses},
-                       {"parameters", result.parameters},
-                       {"matches", result.matches},
-                       {"typical_error", result.typicalError},
-                       {"worst_error", result.worstError},
-                       {"warnings", result.warnings},
-                       {"output", result.output.string()}});
+            printJson(fitAsJson(engine, result));
         return result.matches ? 0 : 1;
     }
 

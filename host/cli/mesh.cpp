@@ -6,29 +6,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-#include <sstream>
-
 namespace isograd {
 namespace {
-
-/// Reads a box's two corners, or the half side of a cube about the origin.
-BoundingBox parseBounds(const std::string& text) {
-    std::string spaced = text;
-    std::ranges::replace(spaced, ',', ' ');
-    std::istringstream words(spaced);
-    std::vector<float> n;
-    for (float number = 0; words >> number;)
-        n.push_back(number);
-    if (words.eof() && n.size() == 1)
-        return {{-n[0], -n[0], -n[0]}, {n[0], n[0], n[0]}};
-    if (words.eof() && n.size() == 6)
-        return {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
-    throw InputError(
-        fmt::format("--bounds: expected a low and a high corner such as -1,0,-1,1,2,1, or one number for a "
-                    "cube that reaches that far from the origin, not '{}'",
-                    text));
-}
 
 class MeshCommand : public Command {
 public:

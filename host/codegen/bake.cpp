@@ -101,11 +101,13 @@ public:
     }
 
 private:
-    std::string number(const Field& field, uint32_t word) override {
-        if (field.kind == FieldKind::Image)
-            throw InputError(fmt::format("{}: the shape reads an image, '{}', and an export holds only numbers",
-                                         scene_.locate(*owner_), field.name));
+    std::string number(const Field& /*field*/, uint32_t word) override {
         return fmt::format("{:.8e}", scene_.parameters[word]);
+    }
+
+    std::string image(const Field& field, uint32_t /*word*/) override {
+        throw InputError(fmt::format("{}: the shape reads an image, '{}', and an export holds only numbers",
+                                     scene_.locate(*owner_), field.name));
     }
 
     std::string tensor(const Field& field, uint32_t word) override {

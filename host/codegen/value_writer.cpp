@@ -73,9 +73,8 @@ void ValueWriter::assign(const std::string& variable, const Field& field, uint32
                          Body& body) {
     for (uint32_t i = 0; i < std::max(field.length, 1U); ++i, word += field.stride()) {
         const std::string value = element(field, word, differentiable, body);
-        body.text +=
-            fmt::format("    {}.{}{}{} = {};\n", variable, field.name, field.length == 0 ? "" : fmt::format("[{}]", i),
-                        field.kind == FieldKind::Image ? ".index" : "", value);
+        body.text += fmt::format("    {}.{}{} = {};\n", variable, field.name,
+                                 field.length == 0 ? "" : fmt::format("[{}]", i), value);
     }
 }
 
@@ -83,6 +82,8 @@ std::string ValueWriter::element(const Field& field, uint32_t word, bool differe
     const bool hidesDerivatives = body.isDifferentiable && !differentiable;
     if (field.kind == FieldKind::Tensor)
         return tensor(field, word) + (differentiable ? "" : ".untracked()");
+    if (field.kind == FieldKind::Image)
+        return image(field, word);
     if (field.layout == nullptr)
         return numbersOf(field, word, hidesDerivatives);
     std::string variable;

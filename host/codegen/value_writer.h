@@ -48,6 +48,8 @@ protected:
     virtual std::string number(const Field& field, uint32_t word) = 0;
     /// An expression for the tensor whose index is at `word`.
     virtual std::string tensor(const Field& field, uint32_t word) = 0;
+    /// The same for an image.
+    virtual std::string image(const Field& field, uint32_t word) = 0;
     /// The struct that holds a set of parts.
     virtual std::string partsType(const Layout& parts) = 0;
     /// Statements that fill a variable of that struct, for the field at `word`.

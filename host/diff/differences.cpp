@@ -11,6 +11,9 @@
 namespace isograd {
 
 float differenceStepFor(const Program& program, const Value& value) {
+    // Texels are stored to 0.3%.
+    if (value.field == &texelsField())
+        return 0.05F;
     if (value.field->kind == FieldKind::Tensor)
         return 2e-3F * (value.field->tensor.holdsDistances ? program.typicalSize() : 1);
     return smallChange(program.scene(), value, program.typicalSize());

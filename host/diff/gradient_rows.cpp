@@ -29,27 +29,33 @@ std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>
 
 std::vector<TrackedTensor> tensorsOf(const Scene& scene, const std::vector<Value>& values) {
     std::vector<TrackedTensor> tensors;
-    for (const Value& value : values)
-        if (value.field->kind == FieldKind::Tensor &&
-            std::ranges::count(tensors, value.word, &TrackedTensor::word) == 0)
-            tensors.push_back({scene.tensorIndex(value), value.word});
+    for (const Value& value : values) {
+        if (value.field->kind != FieldKind::Tensor ||
+            std::ranges::count(tensors, scene.tensorIndex(value), &TrackedTensor::index) > 0)
+            continue;
+        TrackedTensor& tensor = tensors.emplace_back(TrackedTensor{scene.tensorIndex(value), {}});
+        for (const Value& name : value.field == &texelsField() ? scene.namesOfTensor(value) : std::vector{value})
+            tensor.words.push_back(name.word);
+    }
     return tensors;
 }
 
 Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint) {
     const DeviceInfo& device = program.context().device().info();
     const std::string features =
-        fmt::format("static const bool kHasFloatAtomics = {};\nstatic const bool kSumsInSubgroups = {};\n",
-                    device.hasFloatAtomics, device.hasSubgroupSums);
+        fmt::format("static const bool kHasBufferAddresses = {};\nstatic const bool kHasFloatAtomics = {};\n"
+                    "static const bool kSumsInSubgroups = {};\n",
+                    device.hasBufferAddresses, device.hasFloatAtomics, device.hasSubgroupSums);
     return program.kernel({.module = module, .entryPoint = entryPoint, .generated = {{"device_features", features}}});
 }
 
 std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters,
                              const std::vector<TrackedTensor>& tensors) {
-    constexpr int32_t kTrackedTensor = -2;
+    constexpr int32_t kFirstTensor = -2;
     std::vector<int32_t> slots(scene.parameters.size(), -1);
     for (const TrackedTensor& tensor : tensors)
-        slots.at(tensor.word) = kTrackedTensor;
+        for (const uint32_t word : tensor.words)
+            slots.at(word) = kFirstTensor - static_cast<int32_t>(tensor.index);
     for (size_t slot = 0; slot < parameters.size(); ++slot) {
         for (const uint32_t word : parameters[slot])
             slots.at(word) = static_cast<int32_t>(slot);

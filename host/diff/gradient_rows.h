@@ -14,8 +14,8 @@ std::vector<Parameter> parametersOf(const Scene& scene, const std::vector<Value>
 struct TrackedTensor {
     /// Into `Scene::tensors`.
     size_t index = 0;
-    /// The word that holds that.
-    uint32_t word = 0;
+    /// The words that refer to it. Only an image has several.
+    std::vector<uint32_t> words;
 
     bool operator==(const TrackedTensor&) const = default;
 };

@@ -47,7 +47,8 @@ std::string hashScene(const Scene& given) {
     for (const Light& light : scene.lights)
         text += fmt::format("light {}\n", scene.hash(light.record));
     for (const ImageUse& image : scene.images)
-        text += fmt::format("image {} {}\n", hashHex(readFile(image.file)), image.linear);
+        if (!image.file.empty())
+            text += fmt::format("image {} {}\n", hashHex(readFile(image.file)), image.linear);
     return hashHex(fmt::format("{}{}", text, fmt::join(hashUsersModules(*scene.catalog), " ")));
 }
 

@@ -7,6 +7,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include <algorithm>
+
 namespace isograd {
 namespace {
 
@@ -58,6 +60,12 @@ std::vector<Photograph> readDataset(const fs::path& path) {
         throw InputError(path.string() + ": it has no pictures");
     for (Photograph& photograph : photographs)
         requireSound(photograph);
+    const glm::dvec3 focus = focusOf(photographs);
+    const auto facesAway = [&](const Photograph& each) { return glm::dot(each.position - focus, each.axes[2]) < 0; };
+    if (photographs.size() > 2 && std::ranges::all_of(photographs, facesAway))
+        throw InputError(path.string() +
+                         ": every camera looks away from where their axes meet. A camera looks along its -z with +y "
+                         "up; for OpenCV's matrices, negate the second and third columns");
     return photographs;
 }
 

@@ -31,6 +31,8 @@ std::vector<std::filesystem::path> filesUsedBy(const Scene& scene) {
         files.push_back(scene.file.parent_path() / name);
     for (const FitView& view : scene.fit ? std::span(scene.fit->views) : std::span<const FitView>())
         files.insert(files.end(), {view.image, view.mask.value_or(view.image)});
+    for (const FitView& view : scene.fit ? std::span(scene.fit->heldOut) : std::span<const FitView>())
+        files.insert(files.end(), {view.image, view.mask.value_or(view.image)});
     return files;
 }
 

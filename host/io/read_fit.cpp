@@ -28,11 +28,11 @@ void readFitParameters(const Node& list, const Scene& scene, std::vector<Value>&
             std::erase_if(values, [](const Value& value) { return !value.differentiable; });
         if (values.empty())
             node.fail(fmt::format("{} holds no number that can be fitted", node.text));
+        if (values[0].field->kind == FieldKind::Image)
+            node.fail(fmt::format("{0} is a file, and only floats can be fitted, such as {0}.texels", values[0].path));
         if (values[0].field->kind != FieldKind::Float && values[0].field->kind != FieldKind::Tensor)
             node.fail(fmt::format("{} is {}, and only floats can be fitted", values[0].path,
-                                  values[0].field->kind == FieldKind::Image  ? "a file"
-                                  : values[0].field->kind == FieldKind::Bool ? "a boolean"
-                                                                             : "an integer"));
+                                  values[0].field->kind == FieldKind::Bool ? "a boolean" : "an integer"));
         parameters.insert(parameters.end(), values.begin(), values.end());
     }
 
@@ -90,39 +90,63 @@ Node cameraKeysOf(const Photograph& photograph, glm::dvec3 focus, const Node& da
     return table;
 }
 
-/// `cameras` replaces keys of the views' cameras, by each view's index.
-void readDatasetViews(const Node& dataset, const Node* cameras, const Node* sceneCamera, RecordReader& records,
-                      Scene& scene) {
-    std::vector<Photograph> photographs;
+std::vector<Photograph> readPhotographs(const Node& dataset, Scene& scene) {
     try {
-        photographs = readDataset(readFileName(dataset, scene));
+        return readDataset(readFileName(dataset, scene));
     } catch (const InputError& error) {
         dataset.fail(error.what());
     }
+}
+
+/// `held_out` names another data set, or lists indices into `photographs`, which then lose those.
+std::vector<Photograph> takeHeldOut(const Node& heldOut, std::vector<Photograph>& photographs, Scene& scene) {
+    if (heldOut.isString())
+        return readPhotographs(heldOut, scene);
+    if (!heldOut.isArray())
+        heldOut.failKind(R"(a data set such as "transforms_test.json", or indices such as [0, 8])");
+    std::set<size_t> indices;
+    for (const Node& index : heldOut.children)
+        indices.insert(index.asCount(0, static_cast<uint32_t>(photographs.size() - 1)));
+    std::vector<Photograph> taken;
+    std::vector<Photograph> kept;
+    for (size_t i = 0; i < photographs.size(); ++i)
+        (indices.contains(i) ? taken : kept).push_back(photographs[i]);
+    photographs = std::move(kept);
+    return taken;
+}
+
+void readDatasetViews(const Node& table, const Node* sceneCamera, RecordReader& records, Scene& scene,
+                      FitSettings& fit) {
+    const Node& dataset = table.require("dataset", R"("transforms.json")");
+    std::vector<Photograph> photographs = readPhotographs(dataset, scene);
     const glm::dvec3 focus = focusOf(photographs);
-    const auto facesAway = [&](const Photograph& each) { return glm::dot(each.position - focus, each.axes[2]) < 0; };
-    if (photographs.size() > 2 && std::ranges::all_of(photographs, facesAway))
-        dataset.fail("every camera looks away from where their axes meet. A camera looks along its -z with +y up; for "
-                     "OpenCV's matrices, negate the second and third columns");
-    for (const Photograph& photograph : photographs) {
+    // `own` replaces keys of its camera.
+    const auto viewOf = [&](const Photograph& photograph, const Node& source, const Node* own) {
         FitView view{.image = photograph.image,
                      .mask = photograph.mask,
                      .lens = photograph.lens,
-                     .location = dataset.location() + ": " + photograph.image.filename().string()};
-        Node keys = cameraKeysOf(photograph, focus, dataset);
-        if (const Node* own = cameras != nullptr ? cameras->find(std::to_string(scene.fit->views.size())) : nullptr) {
+                     .location = source.location() + ": " + photograph.image.filename().string()};
+        Node keys = cameraKeysOf(photograph, focus, source);
+        if (own != nullptr) {
             std::erase_if(keys.children, [&](const Node& key) { return own->find(key.key) != nullptr; });
             keys.children.insert(keys.children.end(), own->asTable().begin(), own->asTable().end());
         }
         readViewCamera(keys, sceneCamera, records, scene, view);
-        scene.fit->views.push_back(std::move(view));
-    }
+        return view;
+    };
+    if (const Node* heldOut = table.find("held_out"))
+        for (const Photograph& photograph : takeHeldOut(*heldOut, photographs, scene))
+            fit.heldOut.push_back(viewOf(photograph, *heldOut, nullptr));
+    const Node* cameras = table.find("cameras");
+    for (const Photograph& photograph : photographs)
+        fit.views.push_back(viewOf(photograph, dataset,
+                                   cameras != nullptr ? cameras->find(std::to_string(fit.views.size())) : nullptr));
 }
 
 } // namespace
 
 void readFit(const Node& table, const Node* camera, RecordReader& records, Scene& scene) {
-    table.asTable({"parameters", "views", "dataset", "cameras", "steps", "samples"});
+    table.asTable({"parameters", "views", "dataset", "held_out", "cameras", "cut_out", "steps", "samples"});
     const Node& parameters = table.require("parameters", R"(["objects.ball.position"])");
     FitSettings& fit = scene.fit.emplace(FitSettings{.location = parameters.location()});
     if (const Node* steps = table.find("steps"))
@@ -150,8 +174,12 @@ void readFit(const Node& table, const Node* camera, RecordReader& records, Scene
             readViewCamera(*replacements, camera, records, scene, view);
         fit.views.push_back(std::move(view));
     }
-    if (const Node* dataset = table.find("dataset"))
-        readDatasetViews(*dataset, table.find("cameras"), camera, records, scene);
+    if (table.find("dataset") != nullptr || table.find("held_out") != nullptr)
+        readDatasetViews(table, camera, records, scene, fit);
+    if (const Node* cutOut = table.find("cut_out"))
+        for (std::vector<FitView>* each : {&fit.views, &fit.heldOut})
+            for (FitView& view : *each)
+                view.isCutOut = cutOut->asNumber(FieldKind::Bool) != 0;
     if (const Node* cameras = table.find("cameras"))
         for (const Node& entry : cameras->asTable())
             if (const auto index = arrayIndex(entry.key);

@@ -37,7 +37,7 @@ void readStart(const Node& table, const Field& field, TensorUse& tensor) {
     if (table.find("shape") == nullptr && (field.tensor.isGrid() || entryCount(tensor.shape) > 0) &&
         !field.tensor.shape.empty())
         return;
-    const Node& shape = table.require("shape", "[16, 3]");
+    const Node& shape = table.require("shape", tensor.isTexels() ? "[256, 256, 3]" : "[16, 3]");
     tensor.shape.clear();
     for (const Node& length : shape.isArray() ? std::span(shape.children) : std::span(&shape, 1))
         tensor.shape.push_back(length.asCount(1, 1U << 24));
@@ -83,7 +83,7 @@ void placeTensors(Scene& scene, const Layout& layout, uint32_t word) {
             }
             // The unused end of an array holds zeros, and so names a tensor that is another's.
             if (TensorUse& tensor = scene.tensors[static_cast<size_t>(scene.parameters[at])];
-                tensor.owner == nullptr && tensor.field->name == field.name) {
+                tensor.owner == nullptr && !tensor.isTexels() && tensor.field->name == field.name) {
                 tensor.owner = &layout;
                 tensor.field = &field;
                 tensor.ownerWord = word;

@@ -255,12 +255,19 @@ const Layout& RecordReader::readParts(const Node& node, const Slot& slot, Words&
 }
 
 uint32_t RecordReader::readImage(const Node& node, const Slot& slot) {
-    const std::filesystem::path file = readExistingFile(node, scene_);
-    const auto [found, isNew] = imageIndices_.try_emplace({file, slot.isInScalar, slot.isInEnvironment},
-                                                          static_cast<uint32_t>(scene_.images.size()));
-    if (isNew)
-        scene_.images.push_back({file, slot.isInScalar, slot.isInEnvironment, node.location()});
-    return found->second;
+    const auto next = static_cast<uint32_t>(scene_.images.size());
+    ImageUse image{{}, slot.isInScalar, slot.isInEnvironment, node.location(), scene_.tensors.size()};
+    if (node.isTable() || node.isArray()) {
+        scene_.tensors.push_back(readTensorField(&node, texelsField(), scene_));
+    } else {
+        image.file = readExistingFile(node, scene_);
+        const auto [found, isNew] = imageIndices_.try_emplace({image.file, image.linear, image.isEnvironment}, next);
+        if (!isNew)
+            return found->second;
+        scene_.tensors.push_back({.shape = texelsField().tensor.shape, .field = &texelsField()});
+    }
+    scene_.images.push_back(std::move(image));
+    return next;
 }
 
 size_t RecordReader::readTensor(const Node* node, const Node& table, const Field& field, const Slot& slot) {

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "image/image_file.h"
 #include "io/inputs.h"
 #include "io/npy.h"
 #include "platform/files.h"
@@ -11,16 +12,24 @@
 
 namespace isograd {
 
-std::string writeTensorBeside(const std::filesystem::path& file, const Scene& scene, const std::string& path,
-                              const TensorValues& values) {
+std::string storeTensor(Document& document, const std::filesystem::path& file, const Scene& scene,
+                        const std::string& path) {
+    const Value value = scene.find(path);
+    const TensorUse& tensor = scene.tensors[scene.tensorIndex(value)];
+    const std::string bytes =
+        tensor.isTexels() ? encodeImage(imageOf(*tensor.given), ImageFormat::Exr) : encodeNpy(*tensor.given);
     // Its name ends in a hash of its content, so it replaces nothing that any scene could still need.
-    const std::string bytes = encodeNpy(values);
-    std::string name =
-        fmt::format("{}.{}.{}.npy", file.stem().string(), scene.find(path).field->name, hashHex(bytes).substr(0, 10));
+    std::string name = fmt::format("{}.{}.{}.{}", file.stem().string(), value.field->name, hashHex(bytes).substr(0, 10),
+                                   tensor.isTexels() ? "exr" : "npy");
     if (const std::filesystem::path beside = file.parent_path() / name;
         !std::filesystem::exists(beside) || readFile(beside) != bytes) {
         requireNotAnInput(beside, inputsOf(scene));
         writeFile(beside, bytes);
+    }
+    for (const Value& each : tensor.isTexels() ? scene.namesOfTensor(value) : std::vector{value}) {
+        std::vector<std::string> keys = splitPath(each.path);
+        keys.resize(keys.size() - (tensor.isTexels() ? 1 : 0));
+        document.set(joinPath(keys), quoteString(name));
     }
     return name;
 }
@@ -33,8 +42,8 @@ std::vector<std::filesystem::path> saveWithTensors(const std::filesystem::path& 
     document.rebase(scene, file.parent_path());
     std::vector<std::filesystem::path> names;
     for (const std::string& path : paths)
-        if (const auto& given = changed.tensors[changed.tensorIndex(changed.find(path))].given)
-            document.set(path, quoteString(names.emplace_back(writeTensorBeside(file, scene, path, *given)).string()));
+        if (changed.tensors[changed.tensorIndex(changed.find(path))].given)
+            names.emplace_back(storeTensor(document, file, changed, path));
     // A byte-order mark is one only at the very start.
     writeFile(file, heading.empty() ? document.text() : heading + replaceAll(document.text(), "\xEF\xBB\xBF", ""));
     return names;

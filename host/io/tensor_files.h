@@ -4,9 +4,10 @@
 
 namespace isograd {
 
-/// Writes a tensor into a new file beside a scene's file, and returns its name.
-std::string writeTensorBeside(const std::filesystem::path& file, const Scene& scene, const std::string& path,
-                              const TensorValues& values);
+/// Writes the tensor that a scene has been given at a path into a new file beside `file`, and makes the document name
+/// that. It is an EXR file for an image's texels, and else a .npy file. Returns its name.
+std::string storeTensor(Document& document, const std::filesystem::path& file, const Scene& scene,
+                        const std::string& path);
 
 /// As `Document::save`, with new files for the tensors at these paths of `changed`. Returns their names.
 std::vector<std::filesystem::path> saveWithTensors(const std::filesystem::path& file, Document document,

@@ -173,8 +173,10 @@ private:
             return ofStruct(named(name, parent, field.doc, kindOfInterface(field.constraint)), *field.layout, word);
         Property place = named(name, parent, field.doc);
         if (field.kind == FieldKind::Image) {
-            place.kind = Kind::File;
-            place.text = scene_.images[static_cast<size_t>(scene_.parameters[word])].file.string();
+            const ImageUse& image = scene_.images[static_cast<size_t>(scene_.parameters[word])];
+            place.kind = image.file.empty() ? Kind::Tensor : Kind::File;
+            place.text =
+                image.file.empty() ? shapeText(shapeOf(scene_, scene_.tensors[image.tensor])) : image.file.string();
         }
         if (field.kind == FieldKind::Tensor) {
             const TensorUse& tensor = scene_.tensors[static_cast<size_t>(scene_.parameters[word])];

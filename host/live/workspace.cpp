@@ -150,7 +150,8 @@ void Workspace::watchFiles() {
         assets.insert(assets.end(), scene.modules.begin(), scene.modules.end());
         assets.insert(assets.end(), scene.catalog->files.begin(), scene.catalog->files.end());
         for (const ImageUse& image : scene.images)
-            assets.push_back(image.file);
+            if (!image.file.empty())
+                assets.push_back(image.file);
         for (const TensorUse& tensor : scene.tensors)
             if (!tensor.file.empty())
                 assets.push_back(tensor.file);

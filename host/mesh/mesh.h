@@ -17,6 +17,7 @@ struct Mesh {
     std::vector<glm::vec3> positions;
     std::vector<glm::vec3> normals; ///< One for each position, or none at all.
     std::vector<Triangle> triangles;
+    std::vector<glm::vec3> colors = {}; ///< Linear, from 0 to 1. One for each position, or none at all.
 
     /// Points outwards, and is as long as the triangle's area.
     glm::dvec3 areaVector(const Triangle& triangle) const;

@@ -1,5 +1,6 @@
 #include "mesh/mesh_file.h"
 
+#include "image/color.h"
 #include "isograd/error.h"
 #include "platform/files.h"
 
@@ -32,6 +33,11 @@ void putAll(std::ostream& out, const std::vector<Value>& values) {
     out.write(reinterpret_cast<const char*>(values.data()), static_cast<std::streamsize>(byteSize(values)));
 }
 
+/// OBJ and PLY state no colour space, and their readers take sRGB.
+glm::vec3 encodedColor(glm::vec3 color) {
+    return {linearToSrgb(color.r), linearToSrgb(color.g), linearToSrgb(color.b)};
+}
+
 void writeStl(std::ostream& out, const Mesh& mesh) {
     out << fmt::format("{:80}", "Binary STL from isograd");
     put(out, static_cast<std::uint32_t>(mesh.triangles.size()));
@@ -42,8 +48,15 @@ void writeStl(std::ostream& out, const Mesh& mesh) {
 
 void writeObj(std::ostream& out, const Mesh& mesh) {
     out << "# isograd\n";
-    for (const glm::vec3& p : mesh.positions)
-        out << fmt::format("v {} {} {}\n", p.x, p.y, p.z); // The shortest digits that give the same float.
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+        const glm::vec3& p = mesh.positions[i];
+        out << fmt::format("v {} {} {}", p.x, p.y, p.z); // The shortest digits that give the same float.
+        if (!mesh.colors.empty()) {
+            const glm::vec3 color = encodedColor(mesh.colors[i]);
+            out << fmt::format(" {:.4f} {:.4f} {:.4f}", color.r, color.g, color.b);
+        }
+        out << '\n';
+    }
     for (const glm::vec3& n : mesh.normals)
         out << fmt::format("vn {} {} {}\n", n.x, n.y, n.z);
     for (const auto& [a, b, c] : mesh.triangles)
@@ -53,15 +66,21 @@ void writeObj(std::ostream& out, const Mesh& mesh) {
 
 void writePly(std::ostream& out, const Mesh& mesh) {
     out << fmt::format("ply\nformat binary_little_endian 1.0\ncomment isograd\n"
-                       "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
+                       "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n{}"
                        "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
-                       mesh.positions.size(), mesh.triangles.size());
-    putAll(out, mesh.positions);
+                       mesh.positions.size(),
+                       mesh.colors.empty() ? "" : "property uchar red\nproperty uchar green\nproperty uchar blue\n",
+                       mesh.triangles.size());
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+        put(out, mesh.positions[i]);
+        if (!mesh.colors.empty())
+            put(out, glm::vec<3, std::uint8_t>(encodedColor(mesh.colors[i]) * 255.0F + 0.5F));
+    }
     for (const Triangle& triangle : mesh.triangles)
         put(out, std::uint8_t{3}, triangle);
 }
 
-/// The glTF 2.0 description of one buffer that holds the indices, the positions and then any normals.
+/// The glTF 2.0 description of one buffer that holds the indices, the positions and then any normals and colours.
 nlohmann::json describeGltf(const Mesh& mesh) {
     constexpr int kUnsignedInt = 5125;
     constexpr int kFloat = 5126;
@@ -90,6 +109,11 @@ nlohmann::json describeGltf(const Mesh& mesh) {
         addArray(byteSize(mesh.normals), kVertexData, mesh.normals.size(), kFloat, "VEC3");
         gltf["meshes"][0]["primitives"][0]["attributes"]["NORMAL"] = 2;
     }
+    if (!mesh.colors.empty()) {
+        gltf["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"] = gltf["accessors"].size();
+        addArray(byteSize(mesh.colors), kVertexData, mesh.colors.size(), kFloat, "VEC3");
+        gltf["materials"][0]["pbrMetallicRoughness"] = {{"metallicFactor", 0}};
+    }
     gltf["buffers"][0]["byteLength"] = offset;
 
     const Aabb bounds = mesh.bounds();
@@ -103,7 +127,8 @@ void writeGlb(std::ostream& out, const Mesh& mesh) {
     text.resize((text.size() + 3) / 4 * 4, ' ');
     constexpr std::uint32_t kVersion = 2;
     constexpr std::size_t kHeaderSizes = 12 + 8 + 8; // Of the file and of its two chunks.
-    const std::size_t dataSize = byteSize(mesh.triangles) + byteSize(mesh.positions) + byteSize(mesh.normals);
+    const std::size_t dataSize =
+        byteSize(mesh.triangles) + byteSize(mesh.positions) + byteSize(mesh.normals) + byteSize(mesh.colors);
     const std::size_t fileSize = kHeaderSizes + text.size() + dataSize;
     if (!std::in_range<std::uint32_t>(fileSize))
         throw InputError("a GLB file holds at most 4 GiB; lower --resolution, or write PLY");
@@ -116,6 +141,7 @@ void writeGlb(std::ostream& out, const Mesh& mesh) {
     putAll(out, mesh.triangles);
     putAll(out, mesh.positions);
     putAll(out, mesh.normals);
+    putAll(out, mesh.colors);
 }
 
 } // namespace

@@ -65,6 +65,12 @@ public:
           random_(fitted.scene().render.seed) {
         for (const TrackedTensor& tensor : tensors)
             stages_ = std::max(stages_, optimizers_.emplace_back(fitted, tensor.index).refinements() + 1);
+        // Distances keep their slope and their box. Any other tensor of a shape may change both.
+        const Scene& scene = fitted.scene();
+        for (const Object& object : scene.objects)
+            for (const Value& value : scene.valuesOf(object.shape, "shape"))
+                mayMoveBounds_ |= value.field->kind == FieldKind::Image ||
+                                  (value.field->kind == FieldKind::Tensor && !value.field->tensor.holdsDistances);
         stepCount_ = fitted.scene().fit->steps.value_or(kStepsPerStage * static_cast<uint32_t>(stages_));
         differentiator_.setProgress([](double /*done*/) { throwIfCancelled(); });
     }
@@ -84,10 +90,12 @@ public:
         ++steps_;
         for (TensorOptimizer& optimizer : optimizers_)
             optimizer.step(pace);
-        // Distances keep their slope and their box. Any other tensor may have changed both.
-        if (!std::ranges::all_of(optimizers_, [](const TensorOptimizer& each) { return each.cells() > 0; }))
+        if (mayMoveBounds_)
             program.forgetBounds();
         moveNumbers(gradient, pace);
+        // A step's loss is that of the state before it, so the last state has none yet.
+        if (steps_ == stepCount_)
+            differentiate(nextViews());
         return steps_ < stepCount_;
     }
 
@@ -126,18 +134,21 @@ private:
         for (TensorOptimizer& optimizer : optimizers_) {
             optimizer.begin(stages_ - 1 - stage);
             cells = std::max(cells, optimizer.cells());
-            hasOnlyGrids &= optimizer.cells() > 0;
+            hasOnlyGrids &= optimizer.cells() > 0 || optimizer.isSky();
             if (optimizer.holdsDistances())
                 carvingDepth_ = kCarvingDepth * largest(optimizer.cellSize());
         }
+        // Textures show detail at any size.
+        hasOnlyGrids &= cells > 0;
         const auto pixels = static_cast<size_t>(std::pow(kPixelsPerCell * static_cast<double>(cells), 2));
         views_.clear();
-        for (const FitTarget& target :
-             readTargets(program.scene(), hasOnlyGrids ? std::clamp(pixels, kLeastPixels, kMostPixels) : kMostPixels)) {
-            if (views_.empty() || !target.isOutline || views_.back().back().isOutline ||
-                views_.back().back().view.cameraQuad != target.view.cameraQuad)
-                views_.emplace_back();
-            views_.back().emplace_back(program.context().device(), target);
+        for (const FitView& source : program.scene().fit->views) {
+            throwIfCancelled();
+            std::vector<DeviceTarget>& view = views_.emplace_back();
+            for (const FitTarget& target :
+                 readTargets(program.scene(), source,
+                             hasOnlyGrids ? std::clamp(pixels, kLeastPixels, kMostPixels) : kMostPixels))
+                view.emplace_back(program.context().device(), target);
         }
         if (carvingDepth_ > 0)
             renderBackgrounds(0);
@@ -156,11 +167,12 @@ private:
                 optimizers_[i].withoutSolid([&] { renderBackgrounds(i + 1); });
                 return;
             }
-        for (std::vector<DeviceTarget>& view : views_)
-            for (DeviceTarget& target : view) {
-                const Image seen = differentiator_.value({target.view, {0, kBackgroundSamples}, 0, target.isOutline});
-                target.background = Buffer::from(program.context().device(), seen.pixels(), "a target");
-            }
+        // Where a view has an outline, that tells where the background shows.
+        for (std::vector<DeviceTarget>& view : views_) {
+            DeviceTarget& target = view.back();
+            const Image seen = differentiator_.value({target.view, {0, kBackgroundSamples}, 0, target.isOutline});
+            target.background = Buffer::from(program.context().device(), seen.pixels(), "a target");
+        }
     }
 
     /// Every view has its turn before any has another.
@@ -232,6 +244,7 @@ private:
     std::vector<size_t> waiting_;
     std::vector<Moments> moments_;
     Vector sizes_;
+    bool mayMoveBounds_ = false;
     float carvingDepth_ = 0;
     int stages_ = 1;
     int stage_ = -1;

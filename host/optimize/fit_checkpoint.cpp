@@ -4,6 +4,7 @@
 #include "io/load.h"
 #include "isograd/error.h"
 #include "platform/files.h"
+#include "program/texels.h"
 
 #include <fmt/core.h>
 
@@ -36,6 +37,10 @@ void FitCheckpoint::resume(Program& program, Fitter& fitter, bool isWanted) {
         const Value there = reached.find(value.path);
         if (value.field->kind != FieldKind::Tensor)
             scene.set(value, {reached.get(there).begin(), reached.get(there).end()});
+        else if (there.field == &texelsField())
+            scene.tensors[scene.tensorIndex(value)].give(
+                tensorOf(readTexels(reached.images[static_cast<size_t>(reached.get(there)[0])], reached.tensors)),
+                value.path);
         else if (const auto& given = reached.tensors[reached.tensorIndex(there)].given)
             scene.tensors[scene.tensorIndex(value)].give(*given, value.path);
     }
@@ -58,7 +63,7 @@ void FitCheckpoint::remove() {
 
 void FitCheckpoint::removeTensorFiles(const std::vector<fs::path>& kept) const {
     const std::string stem = file_.stem().string();
-    const std::regex rest(R"(\.\w+\.[0-9a-f]{10}\.npy)");
+    const std::regex rest(R"(\.\w+\.[0-9a-f]{10}\.(npy|exr))");
     for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(file_).parent_path()))
         if (const std::string name = entry.path().filename().string();
             name.starts_with(stem) && std::regex_match(name.substr(stem.size()), rest) &&

@@ -50,6 +50,13 @@ std::string viewSection(const FitTarget& target, const Image& start, const Image
         htmlFigure(signedColors(difference, range), fmt::format("result - target, red at +{:.2g}", range)));
 }
 
+std::string heldOutSection(const HeldOutPictures& view) {
+    return fmt::format(R"(<h2>{}, held out</h2><p>PSNR {:.1f} dB{}.</p><div class="row">{}{}</div>)",
+                       escapeHtml(view.name), view.psnr,
+                       view.objectPsnr ? fmt::format(", and {:.1f} dB on the object alone", *view.objectPsnr) : "",
+                       htmlFigure(view.photograph, "photograph"), htmlFigure(view.result, "result"));
+}
+
 std::string lossSection(const std::vector<FitStep>& history) {
     const double floor = std::max(1e-7 * history.front().loss, 1e-30);
     std::vector<double> logarithms;
@@ -76,17 +83,21 @@ std::string parameterSection(const Fitter& fitter, const Scene& fitted) {
 } // namespace
 
 std::string fitReport(const std::string& title, Fitter& fitter, const std::vector<Image>& starts,
-                      const FitVerdict& verdict, const Scene& fitted) {
+                      const FitVerdict& verdict, const Scene& fitted, const std::vector<HeldOutPictures>& heldOut) {
     std::string html = fmt::format(
         R"(<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Fit of {0}</title><style>{1}</style>)"
         "<h1>Fit of {0}</h1><p>The result {2} the pictures: its typical error is {3:.1f}%.</p>",
         escapeHtml(title), kStyle, verdict.matches ? "matches" : "does not match", 100 * verdict.typicalError);
     for (const std::string& warning : verdict.warnings)
         html += fmt::format(R"(<p class="warning">{}</p>)", escapeHtml(warning));
-    for (size_t i = 0; i < fitter.targets().size(); ++i)
+    for (const HeldOutPictures& view : heldOut)
+        html += heldOutSection(view);
+    for (size_t i = 0; i < starts.size(); ++i)
         html += viewSection(fitter.targets()[i], starts.at(i), fitter.render(fitter.targets()[i]));
+    if (starts.size() < fitter.targets().size())
+        html += fmt::format("<p>{} more targets are not shown.</p>", fitter.targets().size() - starts.size());
     if (!fitter.history().empty())
-        html += lossSection(fitter.history()) + parameterSection(fitter, fitted);
+        html += lossSection(fitter.history()) + (fitter.numbers().empty() ? "" : parameterSection(fitter, fitted));
     return html + "</html>\n";
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
-#include "optimize/fitter.h"
+#include "optimize/held_out.h"
 
 namespace isograd {
 
-/// One self-contained HTML page about a fit that has ended. `starts` are the targets' renders from before it began.
+/// A report shows only the first targets.
+inline constexpr size_t kMostReportedTargets = 16;
+
+/// One HTML page that needs no other file. `starts` are those targets' renders from before the fit.
 std::string fitReport(const std::string& title, Fitter& fitter, const std::vector<Image>& starts,
-                      const FitVerdict& verdict, const Scene& fitted);
+                      const FitVerdict& verdict, const Scene& fitted, const std::vector<HeldOutPictures>& heldOut);
 
 } // namespace isograd

@@ -104,9 +104,8 @@ const std::vector<FitTarget>& Fitter::targets() const {
     return method_->objective.targets();
 }
 
-Image Fitter::render(const FitTarget& target) {
-    constexpr uint32_t kSamplesToShow = 32;
-    return method_->objective.render(target, 0, kSamplesToShow);
+Image Fitter::render(const FitTarget& target, uint32_t samples) {
+    return method_->objective.render(target, 0, samples);
 }
 
 FitVerdict Fitter::judge() {

@@ -66,7 +66,7 @@ public:
     /// The pictures to match, at the size at which they are compared.
     const std::vector<FitTarget>& targets() const;
     /// What a target is compared with, at the program's numbers.
-    Image render(const FitTarget& target);
+    Image render(const FitTarget& target, uint32_t samples = 32);
 
     FitVerdict judge();
 

@@ -1,6 +1,6 @@
 #include "optimize/target.h"
 
-#include "image/image_file.h"
+#include "image/cut_out.h"
 #include "image/resample.h"
 #include "isograd/error.h"
 
@@ -94,39 +94,51 @@ glm::ivec2 workingSize(const Image& image, size_t maxPixels) {
 
 } // namespace
 
+ViewPicture readViewPicture(const FitView& source) {
+    ImageFile file = readFor(source, source.image, Transfer::Srgb);
+    requireFinite(source, file.image);
+    std::optional<Image> coverage = readCoverage(source, file);
+    if (!coverage && source.isCutOut && !(coverage = cutOut(file.image)))
+        throw InputError(source.location + ": it shows no object before a plain background; give it a mask");
+    if (coverage)
+        requireFinite(source, *coverage);
+    else if (source.match == Match::Outline)
+        throw InputError(fmt::format("{}: an outline needs a mask, or an image with transparency", source.location));
+    return {std::move(file), std::move(coverage)};
+}
+
+std::vector<FitTarget> readTargets(const Scene& scene, const FitView& source, size_t maxPixels) {
+    ViewPicture picture = readViewPicture(source);
+    ImageFile& file = picture.file;
+    std::optional<Image>& coverage = picture.coverage;
+    std::vector<FitTarget> targets;
+    const Image isSeen = throughPinhole(source, file.image, coverage);
+    const glm::ivec2 size = workingSize(file.image, maxPixels);
+    const auto shrunk = [&](const Image& image) { return resample(image, size.x, size.y); };
+    const View view{size, source.camera.quad, scene.render.seed};
+    // A pixel on a cut's edge is mixed with a background that the scene does not have.
+    const auto whollyInside = [](glm::vec4 pixel) { return pixel.r > 0.99F ? 1.0F : 0.0F; };
+    const Image everywhere = mapped(shrunk(isSeen), whollyInside);
+    const std::string name = source.image.filename().string();
+
+    if (source.match != Match::Outline) {
+        const Image clipped = mapped(file.image, [&](glm::vec4 pixel) {
+            return glm::greaterThanEqual(glm::vec3(pixel), glm::vec3(file.integerCoded ? kClipped : INFINITY));
+        });
+        const auto anywhere = [](glm::vec4 pixel) { return glm::greaterThan(glm::vec3(pixel), glm::vec3(0)); };
+        targets.push_back({name, view, false, mapped(shrunk(file.image), [](glm::vec4 pixel) { return pixel; }),
+                           coverage ? mapped(shrunk(*coverage), whollyInside) : everywhere,
+                           mapped(shrunk(clipped), anywhere)});
+    }
+    if (coverage && source.match != Match::Colors)
+        targets.push_back({name + ", outline", view, true, shrunk(*coverage), everywhere, Image(size.x, size.y)});
+    return targets;
+}
+
 std::vector<FitTarget> readTargets(const Scene& scene, size_t maxPixels) {
     std::vector<FitTarget> targets;
-    for (const FitView& source : scene.fit->views) {
-        ImageFile file = readFor(source, source.image, Transfer::Srgb);
-        std::optional<Image> coverage = readCoverage(source, file);
-        requireFinite(source, file.image);
-        if (coverage)
-            requireFinite(source, *coverage);
-        else if (source.match == Match::Outline)
-            throw InputError(
-                fmt::format("{}: an outline needs a mask, or an image with transparency", source.location));
-
-        const Image isSeen = throughPinhole(source, file.image, coverage);
-        const glm::ivec2 size = workingSize(file.image, maxPixels);
-        const auto shrunk = [&](const Image& image) { return resample(image, size.x, size.y); };
-        const View view{size, source.camera.quad, scene.render.seed};
-        // A pixel on a cut's edge is mixed with a background that the scene does not have.
-        const auto whollyInside = [](glm::vec4 pixel) { return pixel.r > 0.99F ? 1.0F : 0.0F; };
-        const Image everywhere = mapped(shrunk(isSeen), whollyInside);
-        const std::string name = source.image.filename().string();
-
-        if (source.match != Match::Outline) {
-            const Image clipped = mapped(file.image, [&](glm::vec4 pixel) {
-                return glm::greaterThanEqual(glm::vec3(pixel), glm::vec3(file.integerCoded ? kClipped : INFINITY));
-            });
-            const auto anywhere = [](glm::vec4 pixel) { return glm::greaterThan(glm::vec3(pixel), glm::vec3(0)); };
-            targets.push_back({name, view, false, mapped(shrunk(file.image), [](glm::vec4 pixel) { return pixel; }),
-                               coverage ? mapped(shrunk(*coverage), whollyInside) : everywhere,
-                               mapped(shrunk(clipped), anywhere)});
-        }
-        if (coverage && source.match != Match::Colors)
-            targets.push_back({name + ", outline", view, true, shrunk(*coverage), everywhere, Image(size.x, size.y)});
-    }
+    for (const FitView& source : scene.fit->views)
+        std::ranges::move(readTargets(scene, source, maxPixels), std::back_inserter(targets));
     return targets;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/image.h"
+#include "image/image_file.h"
 #include "render/film.h"
 #include "scene/scene.h"
 
@@ -23,7 +23,18 @@ struct FitTarget {
     Image isClipped;
 };
 
-/// Reads the views of the scene's `[fit]` table, shrunk to at most `maxPixels` each.
+/// A view's picture as its file has it.
+struct ViewPicture {
+    ImageFile file;
+    /// 1 on the object and 0 around it, if that is known.
+    std::optional<Image> coverage;
+};
+
+ViewPicture readViewPicture(const FitView& source);
+
+/// Those of one view, shrunk to at most `maxPixels` each. That for its colours is first.
+std::vector<FitTarget> readTargets(const Scene& scene, const FitView& source, size_t maxPixels);
+/// Those of all views of the scene's `[fit]` table.
 std::vector<FitTarget> readTargets(const Scene& scene, size_t maxPixels);
 
 } // namespace isograd

@@ -121,10 +121,20 @@ float TensorOptimizer::usualStep() const {
     if (const std::optional<Interval>& range = use().field->range)
         return kRangeStep * (range->high - range->low);
     const std::vector<float> entries = program_.tensors().download(index_).values;
+    if (use().isTexels()) {
+        // A sky has no natural unit, and a texture's colours are mostly below 1.
+        const auto mean =
+            static_cast<float>(std::reduce(entries.begin(), entries.end(), 0.0) / static_cast<double>(entries.size()));
+        return kRangeStep * (isSky() && mean > 0 ? 2 * mean : std::max(2 * mean, 1.0F));
+    }
     const double squares =
         std::transform_reduce(entries.begin(), entries.end(), 0.0, std::plus(), [](double x) { return x * x; });
     return kRelativeStep *
            (squares > 0 ? static_cast<float>(std::sqrt(squares / static_cast<double>(entries.size()))) : 1);
+}
+
+bool TensorOptimizer::isSky() const {
+    return use().isTexels() && std::ranges::find(program_.scene().images, index_, &ImageUse::tensor)->isEnvironment;
 }
 
 size_t TensorOptimizer::cells() const {
@@ -139,12 +149,14 @@ void TensorOptimizer::step(float pace) {
     DeviceTensors& tensors = program_.tensors();
     const Interval limits = use().field->limits.value_or(Interval{-FLT_MAX, FLT_MAX});
     const size_t count = entryCount(shape_);
+    const Buffer& gradient = tensors.gradient(index_);
     if (holdsDistances())
-        relaxTwice(tensors.derivatives(index_), {kGradientBlur, kGradientBlur}, FLT_MAX);
-    descend_.set("adam", AdamStep{tensors.entries(index_).address(), tensors.derivatives(index_).address(),
-                                  means_.address(), squares_.address(), static_cast<uint32_t>(count), ++steps_,
-                                  pace * rate_, limits.low, limits.high});
+        relaxTwice(gradient, {kGradientBlur, kGradientBlur}, FLT_MAX);
+    descend_.set("adam",
+                 AdamStep{tensors.entries(index_).address(), gradient.address(), means_.address(), squares_.address(),
+                          static_cast<uint32_t>(count), ++steps_, pace * rate_, limits.low, limits.high});
     runForEntries(descend_, count);
+    tensors.showEntries(index_);
     if (!holdsDistances())
         return;
     const float fairing = kFairing * std::sqrt(pace);

@@ -19,6 +19,7 @@ public:
     void step(float pace);
 
     bool holdsDistances() const { return use().field->tensor.holdsDistances; }
+    bool isSky() const;
     /// For a grid: its cells along the longest side, and a cell's edges. 0 for any other tensor.
     size_t cells() const;
     glm::vec3 cellSize() const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/kernel.h"
+#include "program/texel_levels.h"
 #include "scene/scene.h"
 
 namespace isograd {
@@ -14,8 +15,9 @@ double runForEntries(const Kernel& kernel, size_t count);
 /// A scene's tensors on the device, each in a buffer of its own.
 class DeviceTensors {
 public:
-    /// For scenes with so many.
-    DeviceTensors(Context& context, size_t count);
+    /// For scenes like this one. `texels` were made for it, and are kept up with the tensors of its images. Without
+    /// them, those are left out.
+    DeviceTensors(Context& context, const Scene& scene, Texels* texels = nullptr);
 
     /// Uploads or samples those that differ from the last call's.
     void refresh(const Scene& scene);
@@ -23,23 +25,45 @@ public:
     void bind(Kernel& kernel) const;
 
     /// A kernel may change these. The scene then no longer says what they are, until it is given their `download`.
-    Buffer& entries(size_t index) { return slots_[index].entries; }
-    /// The tangent or the gradient, which is made when it is first asked for.
+    Buffer& entries(size_t index);
+    /// Lets lookups see what a kernel has done to an image's entries. It does nothing for other tensors.
+    void showEntries(size_t index);
+    size_t count(size_t index) const { return entryCount(slots_[index].shape); }
+    TensorValues download(size_t index);
+
+    /// For kernels: the tangent or the gradient, which is made when it is first asked for. An image has them for each
+    /// of its levels.
     Buffer& derivatives(size_t index);
-    TensorValues download(size_t index) const;
+    /// The same after reverse passes, with the whole gradient in its first `count` floats.
+    Buffer& gradient(size_t index);
 
 private:
+    /// Most images are only looked at, so their entries are uploaded when they are first needed.
+    struct ImageSlot {
+        size_t index = 0;
+        ImageUse use;
+        TensorUse tensor;
+        /// The brightest entry that was uploaded.
+        float peak = 0;
+    };
+
     struct Slot {
         std::optional<uint64_t> hash;
         std::vector<size_t> shape;
         Buffer entries;
         Buffer derivatives;
+        std::optional<ImageSlot> image;
     };
 
     void uploadEntry(size_t index);
     void sampleStart(const Scene& scene, size_t index);
+    void replaceTexels(size_t index, const TensorUse& tensor);
+    void uploadTexels(size_t index, ImageSlot& image);
+    TexelLevels& levels();
 
     Context& context_;
+    Texels* texels_;
+    std::optional<TexelLevels> levels_;
     std::vector<Slot> slots_;
     Buffer table_;
 };

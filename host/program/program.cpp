@@ -82,8 +82,8 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
 Program::Program(Context& context, Scene scene, KernelSource source)
     : context_(context), scene_(std::move(scene)), generated_(generateModules(scene_)),
       source_(source ? std::move(source) : wholeKernels(context.compiler(), scene_)),
-      texels_(std::make_unique<Texels>(context.device(), scene_.images)), tensors_(context, scene_.tensors.size()),
-      partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
+      texels_(std::make_unique<Texels>(context.device(), scene_.images, scene_.tensors)),
+      tensors_(context, scene_, texels_.get()), partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
       parameters_(context.device(), (quadsOf(scene_) + partGrids_->quads() + kPaddingQuads) * sizeof(glm::vec4),
                   "the parameters"),
       header_(context.device(), sizeof(SceneHeader)),
@@ -103,6 +103,8 @@ Program::Program(Context& context, Scene scene, KernelSource source)
 Program::~Program() = default;
 
 void Program::refresh() {
+    for (size_t i = 0; i < scene_.images.size(); ++i)
+        scene_.tensors[scene_.images[i].tensor].shape = texels_->shape(i);
     parameters_.upload(scene_.parameters);
     tensors_.refresh(scene_);
     if (partKernel_)
@@ -112,8 +114,10 @@ void Program::refresh() {
 }
 
 bool Program::adopt(const Scene& scene) {
-    const auto isSameImage = [](const ImageUse& a, const ImageUse& b) {
-        return a.file == b.file && a.linear == b.linear && a.isEnvironment == b.isEnvironment;
+    const auto isSameImage = [&](const ImageUse& a, const ImageUse& b) {
+        const TensorUse& texels = scene.tensors[a.tensor];
+        return a.file == b.file && a.linear == b.linear && a.isEnvironment == b.isEnvironment && a.tensor == b.tensor &&
+               (texels.isImageFile() || shapeOf(scene, texels) == scene_.tensors[b.tensor].shape);
     };
     if (scene.parameters.size() != scene_.parameters.size() || scene.objects.size() != scene_.objects.size() ||
         emitterCount(scene) != emitterCount(scene_) || scene.modules != scene_.modules ||

@@ -13,7 +13,6 @@
 namespace isograd {
 
 class PartGrids;
-class Texels;
 
 /// A scene made ready for the device: its generated Slang, its numbers, and the tables that follow from them.
 ///

@@ -93,13 +93,20 @@ void bindJobs(nb::module_& module) {
         },
         "engine"_a, "source"_a, "options"_a, "observer"_a);
     module.def(
+        "reconstruct",
+        [](const Engine& engine, const fs::path& dataset, const ReconstructOptions& options, nb::handle observer) {
+            return observed(observer,
+                            [&](const Monitor& monitor) { return reconstruct(engine, dataset, options, monitor); });
+        },
+        "engine"_a, "dataset"_a, "options"_a, "observer"_a);
+    module.def(
         "write_mesh",
         [](const fs::path& file, const InputArray<float, -1, 3>& vertices, const InputArray<float, -1, 3>& normals,
-           const InputArray<uint32_t, -1, 3>& triangles) {
+           const InputArray<uint32_t, -1, 3>& triangles, const InputArray<float, -1, 3>& colors) {
             const nb::gil_scoped_release release;
-            writeMesh(file, {copyOfRows(vertices), copyOfRows(normals), copyOfRows(triangles)});
+            writeMesh(file, {copyOfRows(vertices), copyOfRows(normals), copyOfRows(triangles), copyOfRows(colors)});
         },
-        "file"_a, "vertices"_a, "normals"_a, "triangles"_a);
+        "file"_a, "vertices"_a, "normals"_a, "triangles"_a, "colors"_a);
 }
 
 } // namespace

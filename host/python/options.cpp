@@ -118,6 +118,9 @@ void bindOptions(nb::module_& module) {
     nb::class_<MeshOptions>(module, "MeshOptions")
         .def(nb::init<Maybe<string>, Maybe<int>, Maybe<BoundingBox>, bool>(), "object"_a.none(), "resolution"_a.none(),
              "bounds"_a.none(), "normals"_a);
+    nb::class_<ReconstructOptions>(module, "ReconstructOptions")
+        .def(nb::init<Path, Maybe<int>, Maybe<BoundingBox>, Maybe<int>, bool>(), "output"_a, "resolution"_a.none(),
+             "bounds"_a.none(), "steps"_a.none(), "resumes"_a);
     nb::class_<ExportOptions>(module, "ExportOptions")
         .def(nb::init<Language, Maybe<string>, string, bool>(), "language"_a, "object"_a.none(), "name"_a,
              "shadertoy"_a);

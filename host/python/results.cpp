@@ -74,6 +74,13 @@ void bindResults(nb::module_& module) {
     nb::class_<RenderStatistics>(module, "RenderStatistics", "What a picture or a derivative cost.")
         .def_ro("device_seconds", &RenderStatistics::deviceSeconds, "By the device's own clock.")
         .def_ro("bad_samples", &RenderStatistics::badSamples, "Dropped, as they were not finite.");
+    nb::class_<HeldOutView>(module, "HeldOutView", "How well a fit predicts a view that it has not seen.")
+        .def_ro("name", &HeldOutView::name)
+        .def_ro("psnr", &HeldOutView::psnr, "In decibels, on sRGB codes.")
+        .def_ro("object_psnr", &HeldOutView::objectPsnr, "Inside its mask, if it has one.")
+        .def("__repr__", [](const HeldOutView& self) {
+            return nb::str("<HeldOutView {}: {:.1f} dB>").format(self.name, self.psnr);
+        });
     nb::class_<FitResult>(module, "FitResult", "How a fit went. It is true if the views match their targets.")
         .def_ro("matches", &FitResult::matches)
         .def_ro("parameters", &FitResult::parameters, "The fitted numbers of each path.")
@@ -82,6 +89,7 @@ void bindResults(nb::module_& module) {
         .def_ro("typical_error", &FitResult::typicalError,
                 "The root mean square of relative errors over blocks of pixels.")
         .def_ro("worst_error", &FitResult::worstError)
+        .def_ro("held_out", &FitResult::heldOut)
         .def_ro("warnings", &FitResult::warnings)
         .def_ro("seconds", &FitResult::seconds, "By the clock, less compiling.")
         .def("__bool__", [](const FitResult& self) { return self.matches; })
@@ -96,7 +104,11 @@ void bindResults(nb::module_& module) {
         .def_ro("objects", &MeshResult::objects)
         .def("take_vertices", [](MeshResult& self) { return rowsToArray(std::move(self.mesh.vertices)); })
         .def("take_normals", [](MeshResult& self) { return rowsToArray(std::move(self.mesh.normals)); })
+        .def("take_colors", [](MeshResult& self) { return rowsToArray(std::move(self.mesh.colors)); })
         .def("take_triangles", [](MeshResult& self) { return rowsToArray(std::move(self.mesh.triangles)); });
+    nb::class_<ReconstructResult>(module, "ReconstructResult")
+        .def_ro("fit", &ReconstructResult::fit)
+        .def_ro("mesh", &ReconstructResult::mesh);
 }
 
 } // namespace isograd::python

@@ -31,6 +31,10 @@ void serialize(const Scene& scene, const Layout& layout, uint32_t word, std::str
             } else {
                 bytes.append(reinterpret_cast<const char*>(&scene.parameters[at]), field.components * sizeof(float));
             }
+            if (field.kind == FieldKind::Image) {
+                const TensorUse& texels = scene.tensors[scene.images[static_cast<size_t>(scene.parameters[at])].tensor];
+                bytes += texels.isImageFile() ? "" : fmt::format("{:x};", hashOf(scene, texels));
+            }
         }
     }
 }
@@ -59,7 +63,25 @@ float Scene::getFloat(const Record& record, std::string_view field) const {
 size_t Scene::tensorIndex(const Value& value) const {
     if (value.field->kind != FieldKind::Tensor)
         throw InputError(fmt::format("{}: is no tensor", value.path));
-    return static_cast<size_t>(parameters[value.word]);
+    const auto index = static_cast<size_t>(parameters[value.word]);
+    return value.field == &texelsField() ? images[index].tensor : index;
+}
+
+std::vector<Value> Scene::tensorValues() const {
+    std::vector<Value> found;
+    for (const Value& value : valuesUnder("")) {
+        if (value.field->kind == FieldKind::Tensor)
+            found.push_back(value);
+        else if (value.field->kind == FieldKind::Image)
+            found.push_back(find(joinPath(value.path, texelsField().name)));
+    }
+    return found;
+}
+
+std::vector<Value> Scene::namesOfTensor(const Value& value) const {
+    std::vector<Value> names = tensorValues();
+    std::erase_if(names, [&](const Value& other) { return tensorIndex(other) != tensorIndex(value); });
+    return names;
 }
 
 void Scene::set(const Value& value, const std::vector<float>& numbers) {
@@ -70,7 +92,7 @@ void Scene::set(const Value& value, const std::vector<float>& numbers) {
         return;
     }
     if (value.field->kind == FieldKind::Image)
-        throw InputError(fmt::format("{}: is a file's name, not a number", value.path));
+        throw InputError(fmt::format("{0}: is an image, not a number; its texels are {0}.texels", value.path));
     if (numbers.size() != 1 && numbers.size() != value.count)
         throw InputError(fmt::format("{}: takes {} numbers, not {}", value.path, value.count, numbers.size()));
     for (const float number : numbers) {
@@ -83,9 +105,10 @@ void Scene::set(const Value& value, const std::vector<float>& numbers) {
         parameters[value.word + i] = numbers[i % numbers.size()];
 
     if (fit && value.word >= camera.word() && value.word < camera.word() + camera.layout->words)
-        for (const FitView& view : fit->views)
-            for (const uint32_t word : view.inheritedWords)
-                parameters[view.camera.word() + word] = parameters[camera.word() + word];
+        for (const std::vector<FitView>* views : {&fit->views, &fit->heldOut})
+            for (const FitView& view : *views)
+                for (const uint32_t word : view.inheritedWords)
+                    parameters[view.camera.word() + word] = parameters[camera.word() + word];
 }
 
 void Scene::setTime(float time) {

@@ -46,14 +46,17 @@ struct Light {
     Record record;
 };
 
-/// A file that a field of the type `Image` names. One file in two roles is listed twice.
+/// What fields of the type `Image` hold. Those that name one file in one role share it.
 struct ImageUse {
+    /// Empty if the scene gives the texels.
     std::filesystem::path file;
     /// It feeds a `[Scalar]` texture, so 8-bit values are not decoded as sRGB.
     bool linear = false;
     bool isEnvironment = false;
     /// "file:line: path" of its first use, to start an error with.
     std::string location;
+    /// Its texels, in `Scene::tensors`.
+    size_t tensor = 0;
 };
 
 /// A checked scene, with every number laid out in one buffer. It is a value: a copy can be edited on its own.
@@ -122,6 +125,10 @@ struct Scene {
 
     /// The index into `tensors`. Throws an InputError if the value is no tensor.
     size_t tensorIndex(const Value& value) const;
+    /// Every tensor that a listing of the scene has, and the texels of its images.
+    std::vector<Value> tensorValues() const;
+    /// Those among them that are this one.
+    std::vector<Value> namesOfTensor(const Value& value) const;
 
     /// Writes numbers, or throws an InputError and writes none if they are not finite or break the value's limits.
     /// One number fills a whole vector or tensor.

@@ -147,7 +147,7 @@ private:
                     field.isColor,
                     owner.isNeverZero};
         if (field.length == 0)
-            return ofElement(value);
+            return ofElement(value, owner.differentiable);
 
         uint32_t length = field.length;
         if (const Field* count = layout.field(field.lengthIn))
@@ -155,10 +155,10 @@ private:
                 std::clamp(scene_.parameters[owner.word + count->offset], 0.0F, static_cast<float>(length)));
         Place array{{.path = value.path},
                     fmt::format("an array of {}, counted from 0, has no", length),
-                    [this, value, length](const Place::Visit& visit) {
+                    [this, value, length, isLive = owner.differentiable](const Place::Visit& visit) {
                         for (uint32_t i = 0; i < length; ++i)
                             visit(std::to_string(i), [&] {
-                                return ofElement(slice(value, std::to_string(i), i * value.count, value.count));
+                                return ofElement(slice(value, std::to_string(i), i * value.count, value.count), isLive);
                             });
                     }};
         if (field.layout == nullptr) {
@@ -168,7 +168,9 @@ private:
         return array;
     }
 
-    Place ofElement(const Value& value) const {
+    Place ofElement(const Value& value, bool isOwnerDifferentiable) const {
+        if (value.field->kind == FieldKind::Image)
+            return ofImage(value, isOwnerDifferentiable);
         if (value.field->kind == FieldKind::Struct)
             return ofStruct(*value.field->layout, value);
         if (value.field->kind != FieldKind::Parts)
@@ -184,6 +186,14 @@ private:
                                                                .differentiable = value.differentiable});
                         });
                 }};
+    }
+
+    /// A listing stops at the image, so a table never stands for texels.
+    static Place ofImage(const Value& image, bool differentiable) {
+        const Field& field = texelsField();
+        const Value texels{joinPath(image.path, field.name), image.word, 1, &field, {}, field.limits, differentiable};
+        return {image, "an image has no",
+                [texels](const Place::Visit& visit) { visit(texels.field->name, [&] { return ofNumbers(texels); }); }};
     }
 
     static Place ofNumbers(const Value& value) {

@@ -76,6 +76,8 @@ struct FitView {
     std::filesystem::path image;
     std::optional<std::filesystem::path> mask;
     Match match = Match::Both;
+    /// With no mask and no transparency, it is cut out of its plain background.
+    bool isCutOut = false;
     /// Of the same type as the scene's camera, and the very same record if the view replaces no key.
     Record camera;
     /// The words of a camera record of its own that the view does not replace, counted from the record's start.
@@ -92,6 +94,8 @@ struct FitSettings {
     /// Floats, with no word named twice. Some may be `no_diff`.
     std::vector<Value> parameters;
     std::vector<FitView> views;
+    /// These only judge the result.
+    std::vector<FitView> heldOut;
     std::optional<uint32_t> steps;
     std::optional<uint32_t> samples;
     /// "file:line: fit.parameters", to start an error with.

@@ -24,6 +24,15 @@ std::string placeOfEntry(const std::vector<size_t>& shape, size_t entry) {
 
 } // namespace
 
+const Field& texelsField() {
+    static const Field field{.name = "texels",
+                             .kind = FieldKind::Tensor,
+                             .limits = Interval{0, FLT_MAX},
+                             .isColor = true,
+                             .tensor = {.shape = {0, 0, 3}, .fill = 0.5F}};
+    return field;
+}
+
 size_t entryCount(const std::vector<size_t>& shape) {
     // Past the limit, the product only has to stay past it.
     size_t count = 1;
@@ -48,12 +57,19 @@ std::string whyUnfit(const std::vector<size_t>& shape, const Field& field) {
         return fmt::format("must have 1 to {} axes, not the shape {}", kMaxTensorAxes, shapeText(shape));
     if (entryCount(shape) == 0 || entryCount(shape) > kMaxTensorEntries)
         return fmt::format("must have 1 to {} entries, not the shape {}", kMaxTensorEntries, shapeText(shape));
+    if (&field == &texelsField() && std::max(shape[0], shape[1]) > kMaxImageSide)
+        return fmt::format("must have at most {} texels along a side, not the shape {}", kMaxImageSide,
+                           shapeText(shape));
     return {};
 }
 
 void TensorUse::give(TensorValues values, const std::string& where) {
     if (const std::string reason = whyUnfit(values.shape, *field); !reason.empty())
         throw InputError(fmt::format("{}: {}", where, reason));
+    if (isTexels() && entryCount(shape) > 0 && values.shape != shape)
+        throw InputError(fmt::format("{}: must keep the image's shape {}, not {}; for another size, replace the image "
+                                     "with a table such as {{ shape = {} }}",
+                                     where, shapeText(shape), shapeText(values.shape), shapeText(values.shape)));
     if (values.values.size() != entryCount(values.shape))
         throw InputError(fmt::format("{}: the shape {} takes {} numbers, not {}", where, shapeText(values.shape),
                                      entryCount(values.shape), values.values.size()));
@@ -67,6 +83,21 @@ void TensorUse::give(TensorValues values, const std::string& where) {
     hashOfGiven = hash64({reinterpret_cast<const char*>(values.values.data()), std::span(values.values).size_bytes()});
     given = std::make_shared<const TensorValues>(std::move(values));
     file.clear();
+}
+
+Image imageOf(const TensorValues& texels) {
+    Image image(static_cast<int>(texels.shape[1]), static_cast<int>(texels.shape[0]));
+    for (size_t i = 0; i < image.pixels().size(); ++i)
+        image.pixels()[i] = {texels.values[3 * i], texels.values[3 * i + 1], texels.values[3 * i + 2], 1};
+    return image;
+}
+
+TensorValues tensorOf(const Image& image) {
+    TensorValues texels{{static_cast<size_t>(image.height()), static_cast<size_t>(image.width()), 3}};
+    texels.values.reserve(3 * image.pixels().size());
+    for (const glm::vec4& color : image.pixels())
+        texels.values.insert(texels.values.end(), {color.r, color.g, color.b});
+    return texels;
 }
 
 glm::vec3 gridSize(const Scene& scene, const TensorUse& tensor) {
@@ -97,6 +128,8 @@ std::vector<size_t> shapeOf(const Scene& scene, const TensorUse& tensor) {
 }
 
 uint64_t hashOf(const Scene& scene, const TensorUse& tensor) {
+    if (tensor.isImageFile())
+        return 0;
     std::string text = shapeText(shapeOf(scene, tensor));
     if (tensor.given) {
         text += fmt::format("given {}", tensor.hashOfGiven);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/image.h"
 #include "isograd/tensor.h"
 #include "scene/layout.h"
 
@@ -14,7 +15,10 @@ struct Scene;
 constexpr size_t kMaxTensorAxes = 4;
 constexpr size_t kMaxTensorEntries = size_t{1} << 30;
 
-/// What one field of the type `Tensor` holds: its entries, or else how they start.
+/// Stands as the field of an image's texels: rows from the top, columns, and linear red, green and blue.
+const Field& texelsField();
+
+/// What one field of the type `Tensor` holds, or one image: its entries, or else how they start.
 struct TensorUse {
     /// Null while it is as it starts. Copies of a scene share them, so they never change.
     std::shared_ptr<const TensorValues> given;
@@ -22,9 +26,11 @@ struct TensorUse {
     /// The file that they were read from, unless they have been replaced since.
     std::filesystem::path file;
 
-    /// Of the start. A grid with none takes it from the fields beside it.
+    /// Of the start. A grid with none takes it from the fields beside it. An image file's has zeros until a Program has
+    /// read it.
     std::vector<size_t> shape;
-    /// The start is this number everywhere; or, with none, the distances of that shape or else of a ball.
+    /// The start is this number everywhere. With none it is an image's file, or the distances of that shape or else of
+    /// a ball.
     std::optional<float> fill;
     std::optional<Record> from;
 
@@ -32,6 +38,9 @@ struct TensorUse {
     const Field* field = nullptr;
     /// Of the owner, in the parameter buffer.
     uint32_t ownerWord = 0;
+
+    bool isTexels() const { return field == &texelsField(); }
+    bool isImageFile() const { return isTexels() && !given && !fill; }
 
     /// Throws an InputError that starts with `where`, and changes nothing, unless they suit the field.
     void give(TensorValues values, const std::string& where);
@@ -46,6 +55,10 @@ std::string whyUnfit(const std::vector<size_t>& shape, const Field& field);
 std::vector<size_t> shapeOf(const Scene& scene, const TensorUse& tensor);
 /// Equal for equal entries, and else almost never.
 uint64_t hashOf(const Scene& scene, const TensorUse& tensor);
+
+// For texels.
+Image imageOf(const TensorValues& texels);
+TensorValues tensorOf(const Image& image);
 
 // For a grid.
 glm::vec3 gridSize(const Scene& scene, const TensorUse& tensor);

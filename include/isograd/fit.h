@@ -33,6 +33,14 @@ struct FitVerdict {
     std::vector<std::string> warnings;
 };
 
+/// How well the result predicts a view of `fit.held_out`, in decibels, on sRGB codes.
+struct HeldOutView {
+    std::string name;
+    double psnr = 0;
+    /// Inside its mask, if it has one.
+    std::optional<double> objectPsnr = {};
+};
+
 struct FitResult : FitVerdict {
     /// False if it was stopped. The values are then the best so far.
     bool isComplete = true;
@@ -41,6 +49,8 @@ struct FitResult : FitVerdict {
     /// At the start and after each step: the loss, and each single number.
     std::vector<double> losses;
     std::map<std::string, std::vector<float>> courses;
+    /// Up to eight, and none if it was stopped.
+    std::vector<HeldOutView> heldOut;
     /// By the clock, less compiling.
     double seconds = 0;
     /// Where the scene was written. That is beside `FitOptions::output` if the start had to be kept.

@@ -20,6 +20,7 @@
 #include "isograd/monitor.h"
 #include "isograd/outline.h"
 #include "isograd/pixels.h"
+#include "isograd/reconstruct.h"
 #include "isograd/render_job.h"
 #include "isograd/rendering.h"
 #include "isograd/scene.h"

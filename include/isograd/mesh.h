@@ -35,6 +35,8 @@ struct TriangleMesh {
     std::vector<Float3> normals;
     /// Counter-clockwise as seen from outside.
     std::vector<std::array<std::uint32_t, 3>> triangles;
+    /// Linear, from 0 to 1: one for each vertex, or none. STL has no place for them.
+    std::vector<Float3> colors = {};
 };
 
 struct MeshResult {

@@ -3,6 +3,7 @@
 // Coordinates run from (0, 0) at the picture's top left corner to (1, 1) at its bottom right.
 
 import isograd.math;
+import isograd.tensor;
 
 /// Level 0 is the picture itself, and each further one is twice as blurred.
 static const uint kImageLevels = 17;
@@ -28,10 +29,73 @@ enum ImageRows
     Clamped,
 }
 
-/// A picture of linear colours, none of them negative.
+/// The four texels of one level that a lookup weighs.
+struct TexelQuad
+{
+    uint level;
+    uint2 low;
+    uint2 high;
+    /// The share of `high`.
+    float2 t;
+
+    float weight(int corner)
+    {
+        return (corner % 2 == 0 ? 1 - t.x : t.x) * (corner / 2 == 0 ? 1 - t.y : t.y);
+    }
+
+    /// Of a corner's red, among the derivatives of all levels, which lie one after the other.
+    uint entry(uint image, int corner)
+    {
+        var start = 0u;
+        for (uint finer = 0; finer < level; ++finer)
+            start += imageLevel(image, finer).size.x * imageLevel(image, finer).size.y;
+        let texel = select(bool2(corner % 2 == 0, corner / 2 == 0), low, high);
+        return 3 * (start + texel.y * imageLevel(image, level).size.x + texel.x);
+    }
+}
+
+/// Zero, with the derivative of a lookup by the texels.
+[ForwardDerivative(texelChangeForward)]
+[BackwardDerivative(texelChangeBackward)]
+float3 texelChange(Image image, TexelQuad quad)
+{
+    return 0;
+}
+
+DifferentialPair<float3> texelChangeForward(Image image, TexelQuad quad)
+{
+    let texels = Tensor(uint2(0), image.derivatives, uint4(1));
+    var change = float3(0);
+    [loop]
+    for (int corner = 0; corner < (texels.isTracked() ? 4 : 0); ++corner)
+    {
+        let red = quad.entry(image.index, corner);
+        change += quad.weight(corner) *
+                  float3(tensorTangent(texels, red), tensorTangent(texels, red + 1), tensorTangent(texels, red + 2));
+    }
+    return diffPair(float3(0), change);
+}
+
+void texelChangeBackward(Image image, TexelQuad quad, float3 incoming)
+{
+    let texels = Tensor(uint2(0), image.derivatives, uint4(1));
+    [loop]
+    for (int corner = 0; corner < (texels.isTracked() ? 4 : 0); ++corner)
+    {
+        let red = quad.entry(image.index, corner);
+        [ForceUnroll]
+        for (int channel = 0; channel < 3; ++channel)
+            addToTensorGradient(texels, red + channel, quad.weight(corner) * incoming[channel], false);
+    }
+}
+
+/// A picture of linear colours, none of them negative. Lookups are differentiable by its texels, whose path is the
+/// field's with `.texels` added.
 struct Image
 {
     uint index;
+    /// As a tensor's.
+    uint2 derivatives = uint2(0);
 
     /// In texels.
     float2 size()
@@ -57,7 +121,10 @@ struct Image
         let bottomLeft = no_diff imageTexel(texels, uint2(low.x, high.y));
         let bottomRight = no_diff imageTexel(texels, high);
         let t = place - float2(corner);
-        return (topLeft * (1 - t.x) + topRight * t.x) * (1 - t.y) + (bottomLeft * (1 - t.x) + bottomRight * t.x) * t.y;
+        let top = topLeft * (1 - t.x) + topRight * t.x;
+        let bottom = bottomLeft * (1 - t.x) + bottomRight * t.x;
+        let quad = no_diff TexelQuad(level, low, high, detach(t));
+        return top * (1 - t.y) + bottom * t.y + texelChange(this, quad);
     }
 
     /// About the mean over a square that is `width` texels across, from the two nearest levels.

@@ -15,6 +15,7 @@ from ._core import (
     Device,
     Field,
     FitResult,
+    HeldOutView,
     RenderStatistics,
     Snapshot,
     Type,
@@ -25,6 +26,7 @@ from ._files import check, merge, render_files, types
 from ._mesh import Mesh
 from ._picture import Picture, read_picture, write_picture
 from ._progress import Progress
+from ._reconstruct import Reconstruction, reconstruct
 from ._scene import Scene, load
 
 __version__ = _core.version()
@@ -38,12 +40,14 @@ __all__ = [
     "Error",
     "Field",
     "FitResult",
+    "HeldOutView",
     "InputError",
     "IsogradWarning",
     "Mesh",
     "PathError",
     "Picture",
     "Progress",
+    "Reconstruction",
     "RenderStatistics",
     "Scene",
     "Snapshot",
@@ -53,6 +57,7 @@ __all__ = [
     "load",
     "merge",
     "read_picture",
+    "reconstruct",
     "render_files",
     "types",
     "write_picture",

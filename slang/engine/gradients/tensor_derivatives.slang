@@ -7,6 +7,9 @@ import device_features;
 
 export float tensorTangent(Tensor tensor, uint index)
 {
+    // A scene that has only images needs no addresses.
+    if (!kHasBufferAddresses)
+        return 0;
     return floatsAt(tensor.derivatives)[index];
 }
 
@@ -24,6 +27,8 @@ void addBySwapping(uint* sum, float amount)
 
 export void addToTensorGradient(Tensor tensor, uint index, float gradient, bool isShared)
 {
+    if (!kHasBufferAddresses)
+        return;
     if (gradient == 0 || !isFinite(gradient))
         return;
     let sum = floatsAt(tensor.derivatives) + index;

@@ -5,9 +5,10 @@ import engine.scene.loading;
 import engine.scene.parameters;
 import engine.scene.tensor_memory;
 
-/// For each word of the parameter buffer, its number among the tracked ones, or -1, or `kTrackedTensor`.
+/// For each word of the parameter buffer, its number among the tracked ones, or -1. The word of a tracked tensor or
+/// image has `kFirstTensor` less the tensor's index.
 StructuredBuffer<int> slots;
-static const int kTrackedTensor = -2;
+static const int kFirstTensor = -2;
 
 /// Reverse mode's sums: each thread owns rows, so nothing is atomic and every run adds in the same order.
 /// The entry of a slot and a row is at slot * rowCount + row.
@@ -29,7 +30,16 @@ struct Tracked : IParameters
     {
         let index = 4 * quad + word;
         let found = tensors[uint(parameters[index / 4][index % 4])];
-        return slots[index] == kTrackedTensor ? found : found.untracked();
+        return slots[index] <= kFirstTensor ? found : found.untracked();
+    }
+
+    override Image image(uint word)
+    {
+        let index = 4 * quad + word;
+        var found = Image(uint(parameters[index / 4][index % 4]));
+        if (slots[index] <= kFirstTensor)
+            found.derivatives = tensors[kFirstTensor - slots[index]].derivatives;
+        return found;
     }
 
     Tracked record(uint quad)

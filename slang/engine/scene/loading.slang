@@ -30,6 +30,12 @@ interface IParameters
         return { uint2(0), uint2(0), uint4(1) };
     }
 
+    /// The same for an image.
+    Image image(uint word)
+    {
+        return { uint(read(word)), uint2(0) };
+    }
+
     /// The same kind of source for the record that starts at this quad of the buffer.
     This record(uint quad);
 }
