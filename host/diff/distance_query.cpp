@@ -14,7 +14,7 @@ constexpr size_t kMostFloats = size_t{1} << 25;
 } // namespace
 
 void DistanceQuery::reserve(Buffer& buffer, size_t bytes) {
-    if (buffer.size() < bytes)
+    if (!buffer || buffer.size() < bytes)
         buffer = Buffer(device_, bytes, "the distances");
 }
 

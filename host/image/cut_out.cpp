@@ -8,7 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
+#include <functional>
+#include <utility>
 
 namespace isograd {
 namespace {
@@ -31,10 +32,10 @@ float quantileOf(std::vector<float> values, double share) {
     return *at;
 }
 
-template <typename Function>
-std::vector<float> alongBorder(const Image& image, Function valueAt) {
+template <typename Result = float, typename Function>
+std::vector<Result> alongBorder(const Image& image, Function valueAt) {
     const auto width = static_cast<size_t>(image.width());
-    std::vector<float> values;
+    std::vector<Result> values;
     for (size_t x = 0; x < width; ++x)
         values.insert(values.end(), {valueAt(x), valueAt(image.pixels().size() - 1 - x)});
     for (size_t row = 0; row < image.pixels().size(); row += width)
@@ -98,6 +99,23 @@ Bits grown(Bits bits, size_t width, size_t radius, uint8_t bit) {
     return bits;
 }
 
+/// Clears the regions that hold any of the seeds, and returns their pixels.
+std::vector<size_t> drain(Bits& bits, size_t width, const std::vector<size_t>& seeds) {
+    std::vector<size_t> drained;
+    const auto take = [&](size_t i) {
+        if (i < bits.size() && std::exchange(bits[i], 0) != 0)
+            drained.push_back(i);
+    };
+    std::ranges::for_each(seeds, take);
+    for (size_t next = 0; next < drained.size();) {
+        const size_t i = drained[next++];
+        for (const size_t neighbour :
+             {i - width, i + width, i % width > 0 ? i - 1 : i, (i + 1) % width > 0 ? i + 1 : i})
+            take(neighbour);
+    }
+    return drained;
+}
+
 } // namespace
 
 std::optional<Image> cutOut(const Image& photograph) {
@@ -110,19 +128,36 @@ std::optional<Image> cutOut(const Image& photograph) {
     if (quantileOf(border, 0.9) > sure)
         return std::nullopt;
 
-    Bits bits(contrasts.size());
-    std::ranges::transform(contrasts, bits.begin(), [&](float contrast) { return contrast > sure; });
     const auto width = static_cast<size_t>(photograph.width());
     const auto side = static_cast<float>(std::max(photograph.width(), photograph.height()));
     const auto speck = static_cast<size_t>(kSpeck * side);
     const auto crack = static_cast<size_t>(kCrack * side / 2);
-    bits = grown(grown(grown(std::move(bits), width, speck, 0), width, speck + crack, 1), width, crack, 0);
+    const float faint = sure / 3;
+    const auto between = [&](float low, float high) {
+        Bits bits(contrasts.size());
+        std::ranges::transform(contrasts, bits.begin(),
+                               [&](float contrast) { return contrast > low && contrast <= high; });
+        return grown(grown(std::move(bits), width, speck, 0), width, speck, 1);
+    };
 
-    // A shadow on the object is fainter than the rest, but a gap in it shows the background itself.
+    // A faint patch is a cloth or a table if it reaches the border, and else a shadow if it touches the object.
+    Bits patches = between(faint, sure);
+    drain(patches, width, alongBorder<size_t>(photograph, std::identity()));
+    Bits bits = between(sure, INFINITY);
+    const Bits near = grown(bits, width, crack, 1);
+    std::vector<size_t> touching;
+    for (size_t i = 0; i < near.size(); ++i)
+        if (near[i] != 0 && patches[i] != 0)
+            touching.push_back(i);
+    for (const size_t i : drain(patches, width, touching))
+        bits[i] = 1;
+    bits = grown(grown(std::move(bits), width, crack, 1), width, crack, 0);
+
+    // A crack that shows the background itself is a gap.
     Image mask(photograph.width(), photograph.height());
     bool hasObject = false;
     for (size_t i = 0; i < bits.size(); ++i)
-        if (bits[i] != 0 && contrasts[i] > sure / 3) {
+        if (bits[i] != 0 && contrasts[i] > faint) {
             mask.pixels()[i] = glm::vec4(1);
             hasObject = true;
         }

@@ -8,6 +8,7 @@
 #include "optimize/numbers.h"
 #include "optimize/tensor_optimizer.h"
 #include "optimize/verdict.h"
+#include "scene/path.h"
 
 #include <algorithm>
 #include <cmath>
@@ -71,6 +72,13 @@ public:
             for (const Value& value : scene.valuesOf(object.shape, "shape"))
                 mayMoveBounds_ |= value.field->kind == FieldKind::Image ||
                                   (value.field->kind == FieldKind::Tensor && !value.field->tensor.holdsDistances);
+        const auto onlyShades = [](const Value& value) {
+            const std::vector<std::string> keys = splitPath(value.path);
+            return keys[0] == "materials" || (keys[0] == "objects" && keys[2] == "material") ||
+                   value.field == &texelsField();
+        };
+        if (!mayMoveBounds_ && std::ranges::all_of(scene.fit->parameters, onlyShades))
+            terms_ = kInteriorTerm;
         stepCount_ = fitted.scene().fit->steps.value_or(kStepsPerStage * static_cast<uint32_t>(stages_));
         differentiator_.setProgress([](double /*done*/) { throwIfCancelled(); });
     }
@@ -212,7 +220,7 @@ private:
         for (const size_t view : chosen)
             for (const DeviceTarget& target : views_[view]) {
                 // The error and its derivatives have samples of their own, or the fit would seek what renders smoothly.
-                GradientRequest request{target.view, {0, samples}, kAllTerms, target.isOutline};
+                GradientRequest request{target.view, {0, samples}, terms_, target.isOutline};
                 request.view.seed = random_();
                 loss += loss_.evaluate(differentiator_, target, request, samples, carvingDepth_);
                 request.view.seed = random_();
@@ -244,6 +252,8 @@ private:
     std::vector<size_t> waiting_;
     std::vector<Moments> moments_;
     Vector sizes_;
+    /// Edges are not sought where none can move.
+    uint32_t terms_ = kAllTerms;
     bool mayMoveBounds_ = false;
     float carvingDepth_ = 0;
     int stages_ = 1;

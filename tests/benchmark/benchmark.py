@@ -53,6 +53,15 @@ def noise(first: Path, second: Path) -> float:
     return float(np.sqrt(np.mean((a - b) ** 2) / 2))
 
 
+def chamfer(found: Path, truth: Path) -> float:
+    """The mean distance between two surfaces, both ways, over the longest side of the second."""
+    import trimesh
+
+    pair = [trimesh.load(file, force="mesh") for file in (found, truth)]
+    means = [b.nearest.on_surface(trimesh.sample.sample_surface(a, 5000, seed=1)[0])[1].mean() for a, b in (pair, pair[::-1])]
+    return float(np.mean(means) / pair[1].extents.max())
+
+
 class Benchmark:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options = options
@@ -180,14 +189,49 @@ class Benchmark:
             result = f"{row['reverse'] / row['render']:.1f} times a render ({1000 * row['render']:.3g} ms)"
             yield f"A reverse pass for {row['parameters']} parameters", result, "5 times"
 
+    def texture(self) -> Iterator[Row]:
+        cornell = REFERENCE / "scenes" / "cornell.toml"
+        self.render(cornell, "--size", "512x512", "--samples", 16, name="target.exr")
+        scene = self.write("texture.toml", cornell.read_text() + scenes.TEXTURE_FIT)
+        back = '{ type = "Diffuse", color = { type = "ImageTexture", size = 2, file = { shape = [1024, 1024, 3] } } }'
+        work: list[Word] = ["fit", scene, "-o", self.folder / "fitted.toml", "--set", f"objects.back.material={back}"]
+        work += ["--set", "render.bounces=5"]
+        # The first run compiles, and the second takes out what is done only once.
+        _, few, many = (
+            self.isograd(*work, "--set", f"fit.steps={steps}").report["fit_seconds"]
+            for steps in (1, 1, 1 + self.options.repeat)
+        )
+        ours = (many - few) / self.options.repeat
+        result = f"{1000 * ours:.3g} ms"
+        if self.options.mitsuba:
+            script = Path(__file__).with_name("mitsuba_texture.py")
+            theirs = run([sys.executable, script, self.options.mitsuba]).report["step_seconds"]
+            result += f", {theirs / ours:.1f} times as fast as Mitsuba ({1000 * theirs:.3g} ms)"
+        yield "A step on a 1024x1024 texture", result, "14 ms"
+
+    def reconstructions(self) -> Iterator[Row]:
+        mesh = self.folder / "found.ply"
+        for case in self.options.cases:
+            if (case / "truth.ply").exists():
+                fit = self.isograd("fit", case / "start.toml", "-o", self.folder / "found.toml")
+                self.isograd("mesh", self.folder / "found.toml", "-o", mesh, "--resolution", 256)
+                result = f"Chamfer distance {chamfer(mesh, case / 'truth.ply'):.2g}"
+                target = "0.002 in 60 s on a GPU; 0.01 in 900 s on lavapipe"
+            else:
+                fit = self.isograd("reconstruct", case, "-o", mesh.with_stem("photographed"))
+                result = "PSNR " + ", ".join(f"{view['psnr']:.1f} dB" for view in fit.report["held_out"])
+                target = "24 dB"
+            yield f"`{case.name}`", f"{result}; {fit.report['fit_seconds']:.3g} s, {fit.seconds:.3g} s in all", target
+
 
 def main() -> None:
-    parts = ["gallery", "paths", "equal_error", "sizes", "starts", "fits", "reverse"]
+    parts = ["gallery", "paths", "equal_error", "sizes", "starts", "fits", "reverse", "texture", "reconstructions"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "isograd")
     parser.add_argument("--device", help="as for isograd")
     parser.add_argument("--baselines", type=Path, help="a folder with the baseline shader gallery.slang")
     parser.add_argument("--mitsuba", metavar="VARIANT", help="also run Mitsuba, such as cuda_ad_rgb")
+    parser.add_argument("--cases", nargs="+", type=Path, default=[], help="folders of views to reconstruct")
     parser.add_argument(
         "--only", nargs="+", choices=parts, help="by default all; on lavapipe, all but the long renders"
     )

@@ -17,6 +17,13 @@ color = [0.8, 0.5, 0.3]
 shape = { type = "Plane" }
 """
 
+TEXTURE_FIT = """
+[fit]
+parameters = ["objects.back.material.color.file.texels"]
+samples = 16
+views = [{ image = "target.exr" }]
+"""
+
 
 def crowd(count: int) -> str:
     """Marched objects, no two alike, on a square grid that covers the same part of the picture at any count."""

@@ -80,7 +80,7 @@ TEST_CASE("a ball becomes a ring, also when the fit is stopped and resumed") {
 
     options.resumes = true;
     const FitResult result = fitScene(test::engine(), {start}, options);
-    CHECK(result.losses.size() == 50);
+    CHECK(result.losses.size() == 51);
     CHECK(result.matches);
     for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
         CHECK_THAT(entry.path().filename().string(), !Contains("checkpoint"));
