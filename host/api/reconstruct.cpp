@@ -85,9 +85,6 @@ ReconstructionPlan planFor(const fs::path& dataset, const ReconstructOptions& op
             photographs.erase(photographs.begin() + static_cast<ptrdiff_t>(indices[i]));
     }
     plan.survey = surveyPhotographs(photographs, checkedBox(options.bounds));
-    if (!plan.survey.hasOutlines)
-        monitor.say(Message::Level::Note,
-                    "not all photographs have a mask or a plain background, so the background is taken to be far away");
     plan.resolution = options.resolution ? *options.resolution : chooseResolution(plan.survey, device, monitor);
     return plan;
 }

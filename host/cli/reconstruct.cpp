@@ -23,7 +23,7 @@ public:
             .range(kMinGridResolution, kMaxGridResolution);
         options.add("--bounds", "X0,Y0,Z0,X1,Y1,Z1|R", &bounds_,
                     "The box that holds the object (default: from its outlines)");
-        options.add("--steps", "N", &options_.steps, "The fit's steps (default: 100 for each doubling of the grid)");
+        options.add("--steps", "N", &options_.steps, "The fit's steps (default: 150 for each doubling of the grid)");
         options.flag("--resume", &options_.resumes, "Go on from the checkpoint");
         device_.declare(options);
         declareJson(options, &json_);

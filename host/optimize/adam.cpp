@@ -19,8 +19,8 @@
 namespace isograd {
 namespace {
 
-constexpr uint32_t kStepsPerStage = 100;
-constexpr size_t kViewsPerStep = 3;
+constexpr uint32_t kStepsPerStage = 150;
+constexpr size_t kViewsPerStep = 2;
 constexpr uint32_t kDefaultSamples = 4;
 
 /// A picture has about so many pixels along a side for each cell of the finest grid, within the other two.
@@ -33,11 +33,13 @@ constexpr uint32_t kJudgedSamples = 16;
 constexpr uint32_t kBackgroundSamples = 16;
 
 /// In cells. See `DeviceLoss::evaluate`.
-constexpr float kCarvingDepth = 4;
+constexpr float kCarvingDepth = 0.25F;
 
+/// Only the first stage has far to go.
+constexpr float kLaterPace = 0.5F;
 /// The pace falls to these within a stage, and within the last one.
 constexpr float kStageEndPace = 0.3F;
-constexpr float kFinalPace = 0.05F;
+constexpr float kFinalPace = 0.03F;
 /// Of a plain number's natural size.
 constexpr double kNumberStep = 0.01;
 /// The views' own cameras are nearly right from the start, and a whole step would move their pictures by many pixels.
@@ -91,7 +93,7 @@ public:
         if (const int stage = static_cast<int>(std::ceil(place - 1e-9)) - 1; stage != stage_)
             enterStage(stage);
         const float end = stage_ + 1 == stages_ ? kFinalPace : kStageEndPace;
-        const float pace =
+        const float pace = (stage_ > 0 ? kLaterPace : 1) *
             std::lerp(end, 1.0F, static_cast<float>(0.5 + 0.5 * std::cos(std::numbers::pi * (place - stage_))));
 
         const std::vector<double> gradient = differentiate(nextViews());

@@ -23,11 +23,9 @@ constexpr float kHullMargin = 0.04F;
 
 struct Silhouette {
     const Photograph* photograph;
-    /// Small, and none if the whole picture counts.
-    std::optional<Image> coverage;
+    Image coverage;
 };
 
-/// Without outlines, only a point that all cameras see can be told from the background.
 bool isInHull(const std::vector<Silhouette>& silhouettes, glm::dvec3 point) {
     double seen = 0;
     double dissent = 0;
@@ -42,13 +40,10 @@ bool isInHull(const std::vector<Silhouette>& silhouettes, glm::dvec3 point) {
         if (!(uv.x >= 0 && uv.y >= 0 && uv.x < 1 && uv.y < 1))
             continue;
         ++seen;
-        if (coverage &&
-            coverage->at(static_cast<int>(uv.x * coverage->width()), static_cast<int>(uv.y * coverage->height())).r ==
-                0)
+        if (coverage.at(static_cast<int>(uv.x * coverage.width()), static_cast<int>(uv.y * coverage.height())).r == 0)
             ++dissent;
     }
-    const double leastSeen = silhouettes.front().coverage ? kLeastSeen : 1 - kMostDissent;
-    return seen >= leastSeen * static_cast<double>(silhouettes.size()) && dissent <= kMostDissent * seen;
+    return seen >= kLeastSeen * static_cast<double>(silhouettes.size()) && dissent <= kMostDissent * seen;
 }
 
 /// Of the visual hull (Laurentini, 1994), as far as it lies in `within`.
@@ -85,12 +80,11 @@ Aabb findBox(const std::vector<Photograph>& photographs, const std::vector<Silho
     return box.grown(kHullMargin * largest(box.size()));
 }
 
-float meanBrightness(const ViewPicture& picture) {
+float meanBrightness(const Image& picture, const Image& coverage) {
     glm::dvec2 sum(0);
-    for (size_t i = 0; i < picture.file.image.pixels().size(); ++i) {
-        const glm::vec4 color = picture.file.image.pixels()[i];
-        sum += glm::dvec2((color.r + color.g + color.b) / 3, 1) *
-               double{picture.coverage ? picture.coverage->pixels()[i].r : 1};
+    for (size_t i = 0; i < picture.pixels().size(); ++i) {
+        const glm::vec4 color = picture.pixels()[i];
+        sum += glm::dvec2((color.r + color.g + color.b) / 3, 1) * double{coverage.pixels()[i].r};
     }
     return sum.y > 0 ? static_cast<float>(sum.x / sum.y) : 0;
 }
@@ -98,7 +92,7 @@ float meanBrightness(const ViewPicture& picture) {
 } // namespace
 
 PhotoSurvey surveyPhotographs(const std::vector<Photograph>& photographs, const std::optional<Aabb>& givenBox) {
-    PhotoSurvey survey{.hasOutlines = true};
+    PhotoSurvey survey;
     std::vector<Silhouette> silhouettes;
     std::vector<float> brightnesses;
     std::vector<int> heights;
@@ -110,17 +104,16 @@ PhotoSurvey surveyPhotographs(const std::vector<Photograph>& photographs, const 
             picture.coverage = cutOut(picture.file.image);
             survey.needsCuttingOut = true;
         }
-        survey.hasOutlines &= picture.coverage.has_value();
-        brightnesses.push_back(meanBrightness(picture));
+        // An unknown background can be painted onto any shape.
+        if (!picture.coverage)
+            throw InputError(
+                photograph.image.string() +
+                ": the object cannot be told from its background, which is not plain. Give the photographs masks or "
+                "transparency; or, if you know what is around the object, model that in a scene for `isograd fit`");
+        brightnesses.push_back(meanBrightness(picture.file.image, *picture.coverage));
         heights.push_back(picture.file.image.height());
-        silhouettes.push_back({&photograph, {}});
-        if (picture.coverage)
-            silhouettes.back().coverage = resample(*picture.coverage, kHullMaskSide, kHullMaskSide);
+        silhouettes.push_back({&photograph, resample(*picture.coverage, kHullMaskSide, kHullMaskSide)});
     }
-    survey.needsCuttingOut &= survey.hasOutlines;
-    for (Silhouette& silhouette : silhouettes)
-        if (!survey.hasOutlines)
-            silhouette.coverage.reset();
     survey.box = givenBox ? *givenBox : findBox(photographs, silhouettes);
     survey.brightness = medianOf(brightnesses);
 

@@ -7,10 +7,9 @@ namespace isograd {
 
 /// What posed photographs tell of their object before any fit.
 struct PhotoSurvey {
-    /// All have masks or transparency, or will have if they are cut out of their backgrounds.
-    bool hasOutlines = false;
+    /// Some have neither a mask nor transparency.
     bool needsCuttingOut = false;
-    /// Around what the outlines leave, or else around what most cameras see.
+    /// Around what the outlines leave.
     Aabb box;
     /// Of the object's pixels.
     float brightness = 0;
@@ -18,7 +17,7 @@ struct PhotoSurvey {
     float pixelSize = 0;
 };
 
-/// Reads each picture once. Throws an InputError if they have no object in common.
+/// Reads each picture once. Throws an InputError if one has no outline, or they have no object in common.
 PhotoSurvey surveyPhotographs(const std::vector<Photograph>& photographs, const std::optional<Aabb>& givenBox);
 
 } // namespace isograd

@@ -29,7 +29,7 @@ fov = {fov:.4g}
 
 [environment]
 type = "ImageSky"
-file = {{ shape = [{skyRows}, {skyColumns}, 3], fill = {light:.4g} }}
+file = {{ shape = [8, 16, 3], fill = {light:.4g} }}
 
 [objects.subject]
 position = {center}
@@ -96,19 +96,15 @@ std::string reconstructionText(const ReconstructionPlan& plan) {
     using namespace fmt::literals;
     const PhotoSurvey& survey = plan.survey;
     const glm::dvec2 field = plan.first.lens.halfField();
-    // With outlines the sky only lights the object. Without, it is the background too.
-    const int skyRows = survey.hasOutlines ? 8 : 32;
     // The colours start at a half.
-    const float light = std::max((survey.hasOutlines ? 2.0F : 1.0F) * survey.brightness, 1e-4F);
+    const float light = std::max(2 * survey.brightness, 1e-4F);
     return std::string(kReconstructionHeading) +
            fmt::format(kTemplate, "width"_a = std::lround(std::clamp(480 * field.x / field.y, 1.0, 4096.0)),
                        "eye"_a = tomlOf(plan.first.position), "center"_a = tomlOf(survey.box.center()),
                        "up"_a = tomlOf(plan.first.axes[1]), "fov"_a = glm::degrees(2 * std::atan(field.y)),
-                       "skyRows"_a = skyRows, "skyColumns"_a = 2 * skyRows, "light"_a = light,
-                       "resolution"_a = plan.resolution, "size"_a = tomlOf(survey.box.size()),
-                       "radii"_a = tomlOf((survey.hasOutlines ? 0.4F : 0.2F) * survey.box.size()),
-                       "colors"_a = kColorsPath, "sky"_a = kSkyPath, "dataset"_a = plan.dataset,
-                       "heldOut"_a = plan.heldOut, "cutOut"_a = survey.needsCuttingOut) +
+                       "light"_a = light, "resolution"_a = plan.resolution, "size"_a = tomlOf(survey.box.size()),
+                       "radii"_a = tomlOf(0.4F * survey.box.size()), "colors"_a = kColorsPath, "sky"_a = kSkyPath,
+                       "dataset"_a = plan.dataset, "heldOut"_a = plan.heldOut, "cutOut"_a = survey.needsCuttingOut) +
            (plan.steps ? fmt::format("steps = {}\n", *plan.steps) : "");
 }
 

@@ -14,14 +14,14 @@ namespace {
 constexpr size_t kMostFirstCells = 20;
 
 /// The longest step: of a surface, in cells; of an entry, as a share of its range, or else of the entries' size.
-constexpr float kSurfaceStep = 0.25F;
+constexpr float kSurfaceStep = 0.5F;
 constexpr float kRangeStep = 0.03F;
 constexpr float kRelativeStep = 0.01F;
 
 /// These iron out the samples' noise. The first is Laplacian smoothing, which also wears away specks; the second is
 /// Taubin's (1995), which shrinks nothing; and the third blurs the gradient.
-constexpr float kSmoothing = 0.05F;
-constexpr float kFairing = 0.5F;
+constexpr float kSmoothing = 0.1F;
+constexpr float kFairing = 0.6F;
 constexpr float kGradientBlur = 0.75F;
 /// In cells.
 constexpr float kSmoothedBand = 4;

@@ -96,9 +96,15 @@ void weighPixels(uint3 thread: SV_DispatchThreadID, uniform Comparison compariso
     var push = 0.0;
     if (comparison.carving > 0)
     {
+        // The pixels around it must agree, or chance and the blur of outlines would wear the solid away.
+        var without = 0.0;
+        for (int i = 0; i < 9; ++i)
+        {
+            let near = comparison.indexOf(0, uint2(clamp(int2(thread.xy) + int2(i % 3, i / 3) - 1, 0, int2(comparison.size) - 1)));
+            without = max(without, length(errorOf(backgrounds[near].rgb, targets[near], comparison.brightness)));
+        }
         let now = length(errors[index]);
-        let without = length(errorOf(backgrounds[index].rgb, target, comparison.brightness));
-        push = comparison.carving * clamp(now - kBackgroundRatio * without, 0, 1);
+        push = comparison.carving * saturate(1 - kBackgroundRatio * without / (now + 1e-6));
     }
     weights[index] = comparison.scale * float4(slope * (target.w / comparison.brightness), -push);
 }

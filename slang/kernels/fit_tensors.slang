@@ -66,7 +66,13 @@ float eikonal(float3 nearest, float3 cell)
     return u;
 }
 
-/// One pass of smoothing, or one sweep of redistancing. A step moves the surface by a small part of a cell, so a few keep up with it.
+/// In cells: a spline's surface depends on the entries that are this near.
+static const float kSurfaceBand = 2;
+/// Slopes this close to 1 are left alone. Scaling by them again and again would turn a smooth surface into terraces.
+static const float kSlopeSlack = 0.15;
+
+/// One pass of smoothing, or one sweep of redistancing. A step moves the surface by a part of a cell, so a few keep up
+/// with it.
 [shader("compute")]
 [numthreads(64, 1, 1)]
 void relax(uint3 thread: SV_DispatchThreadID, uniform Relaxation grid)
@@ -90,13 +96,13 @@ void relax(uint3 thread: SV_DispatchThreadID, uniform Relaxation grid)
         if (abs(here) < grid.band)
             next = lerp(here, dot(low + high, float3(1.0 / 6)), grid.smoothing);
     }
-    else if (any(low < 0 != here < 0) || any(high < 0 != here < 0))
+    else if (abs(here) < kSurfaceBand * largest(grid.cell) || any(low < 0 != here < 0) || any(high < 0 != here < 0))
     {
         // These hold the surface's place. Both ends of an edge that it crosses are scaled nearly alike, which keeps it.
         let central = abs(high - low) / 2;
         let steepest = max(abs(high - here), abs(here - low));
         let slope = max(length(central / grid.cell), largest(steepest / grid.cell));
-        next = here / lerp(1, clamp(slope, 0.5, 2), 0.5);
+        next = here / (1 + 0.3 * (clamp(slope, 0.5, 2) - clamp(slope, 1 - kSlopeSlack, 1 + kSlopeSlack)));
     }
     else
     {

@@ -85,6 +85,9 @@ def test_a_file_beside_the_mesh_is_not_replaced(folder, name):
 def test_bad_photographs_are_named(folder):
     with pytest.raises(isograd.InputError, match="low corner"):
         isograd.reconstruct(folder, "ring.glb", bounds=([1, 1, 1], [0, 2, 2]))
+    isograd.write_picture(folder / "4.png", np.random.default_rng(1).random((40, 40, 3)))
+    with pytest.raises(isograd.InputError, match=r"4\.png: the object cannot be told from its background"):
+        isograd.reconstruct(folder, "ring.glb")
     (folder / "3.png").write_bytes((folder / "3.png").read_bytes()[:60])
     with pytest.raises(isograd.InputError, match=r"3\.png"):
         isograd.reconstruct(folder, "ring.glb")
