@@ -67,6 +67,8 @@ RowSummer::RowSummer(Context& context)
     : device_(context.device()), kernel_(context, CompileRequest{.module = "kernels.sum_rows"}) {}
 
 double RowSummer::addTo(std::span<double> sums, const Buffer& rows, uint32_t rowCount) {
+    if (sums.empty())
+        return 0;
     constexpr uint32_t kParts = 256;
     const size_t count = sums.size() * kParts;
     if (partialSums_.size() < count * sizeof(float))

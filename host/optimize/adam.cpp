@@ -93,7 +93,8 @@ public:
         if (const int stage = static_cast<int>(std::ceil(place - 1e-9)) - 1; stage != stage_)
             enterStage(stage);
         const float end = stage_ + 1 == stages_ ? kFinalPace : kStageEndPace;
-        const float pace = (stage_ > 0 ? kLaterPace : 1) *
+        const float pace =
+            (stage_ > 0 ? kLaterPace : 1) *
             std::lerp(end, 1.0F, static_cast<float>(0.5 + 0.5 * std::cos(std::numbers::pi * (place - stage_))));
 
         const std::vector<double> gradient = differentiate(nextViews());

@@ -21,28 +21,51 @@ constexpr double kMostDissent = 0.1;
 /// Of the longest side, on each side.
 constexpr float kHullMargin = 0.04F;
 
-struct Silhouette {
-    const Photograph* photograph;
-    Image coverage;
+bool touchesBorder(const Image& coverage) {
+    const int last = kHullMaskSide - 1;
+    for (int i = 0; i <= last; ++i)
+        if (coverage.at(i, 0).r + coverage.at(i, last).r + coverage.at(0, i).r + coverage.at(last, i).r > 0)
+            return true;
+    return false;
+}
+
+class Silhouette {
+public:
+    Silhouette(const Photograph& photograph, const Image& coverage)
+        : photograph_(&photograph), coverage_(resample(coverage, kHullMaskSide, kHullMaskSide)) {
+        if (!touchesBorder(coverage_))
+            beyondFrame_ = false;
+    }
+
+    /// Nothing if the picture cannot tell.
+    std::optional<bool> covers(glm::dvec3 point) const {
+        const glm::dvec3 local = (point - photograph_->position) * photograph_->axes;
+        const glm::dvec2 direction = glm::dvec2(local.x, -local.y) / -local.z;
+        const Lens& lens = photograph_->lens;
+        // Far outside the picture, a lens's polynomial folds back into it.
+        if (local.z >= 0 || glm::any(glm::greaterThan(glm::abs(direction), lens.halfField())))
+            return beyondFrame_;
+        const glm::dvec2 uv = lens.project(direction) / lens.size;
+        if (!(uv.x >= 0 && uv.y >= 0 && uv.x < 1 && uv.y < 1))
+            return beyondFrame_;
+        return coverage_.at(static_cast<int>(uv.x * kHullMaskSide), static_cast<int>(uv.y * kHullMaskSide)).r > 0;
+    }
+
+private:
+    const Photograph* photograph_;
+    Image coverage_;
+    /// A picture that shows the whole outline has none of the object beyond its frame.
+    std::optional<bool> beyondFrame_;
 };
 
 bool isInHull(const std::vector<Silhouette>& silhouettes, glm::dvec3 point) {
     double seen = 0;
     double dissent = 0;
-    for (const auto& [photograph, coverage] : silhouettes) {
-        const glm::dvec3 local = (point - photograph->position) * photograph->axes;
-        const glm::dvec2 direction = glm::dvec2(local.x, -local.y) / -local.z;
-        const Lens& lens = photograph->lens;
-        // Far outside the picture, a lens's polynomial folds back into it.
-        if (local.z >= 0 || glm::any(glm::greaterThan(glm::abs(direction), lens.halfField())))
-            continue;
-        const glm::dvec2 uv = lens.project(direction) / lens.size;
-        if (!(uv.x >= 0 && uv.y >= 0 && uv.x < 1 && uv.y < 1))
-            continue;
-        ++seen;
-        if (coverage.at(static_cast<int>(uv.x * coverage.width()), static_cast<int>(uv.y * coverage.height())).r == 0)
-            ++dissent;
-    }
+    for (const Silhouette& silhouette : silhouettes)
+        if (const std::optional<bool> isCovered = silhouette.covers(point)) {
+            ++seen;
+            dissent += *isCovered ? 0 : 1;
+        }
     return seen >= kLeastSeen * static_cast<double>(silhouettes.size()) && dissent <= kMostDissent * seen;
 }
 
@@ -112,7 +135,7 @@ PhotoSurvey surveyPhotographs(const std::vector<Photograph>& photographs, const 
                 "transparency; or, if you know what is around the object, model that in a scene for `isograd fit`");
         brightnesses.push_back(meanBrightness(picture.file.image, *picture.coverage));
         heights.push_back(picture.file.image.height());
-        silhouettes.push_back({&photograph, resample(*picture.coverage, kHullMaskSide, kHullMaskSide)});
+        silhouettes.emplace_back(photograph, *picture.coverage);
     }
     survey.box = givenBox ? *givenBox : findBox(photographs, silhouettes);
     survey.brightness = medianOf(brightnesses);

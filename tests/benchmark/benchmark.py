@@ -197,11 +197,11 @@ class Benchmark:
         work: list[Word] = ["fit", scene, "-o", self.folder / "fitted.toml", "--set", f"objects.back.material={back}"]
         work += ["--set", "render.bounces=5"]
         # The first run compiles, and the second takes out what is done only once.
+        timed = 2 * self.options.samples
         _, few, many = (
-            self.isograd(*work, "--set", f"fit.steps={steps}").report["fit_seconds"]
-            for steps in (1, 1, 1 + self.options.repeat)
+            self.isograd(*work, "--set", f"fit.steps={steps}").report["fit_seconds"] for steps in (1, 1, 1 + timed)
         )
-        ours = (many - few) / self.options.repeat
+        ours = (many - few) / timed
         result = f"{1000 * ours:.3g} ms"
         if self.options.mitsuba:
             script = Path(__file__).with_name("mitsuba_texture.py")

@@ -52,7 +52,10 @@ def test_a_ring_is_reconstructed_with_its_hole_and_its_colour(folder):
     made = isograd.reconstruct(folder, "ring.glb", resolution=16)
     assert np.abs(ring(made.mesh.vertices - CENTRE)).mean() < 0.025
     assert np.median(made.mesh.colors, axis=0) == pytest.approx(COLOR, abs=0.12)
-    assert isograd.load(made.scene).distance([CENTRE])[0] > 0.08
+    scene = isograd.load(made.scene)
+    assert scene.distance([CENTRE])[0] > 0.08
+    # The box is snug, though far points that few cameras see lie within their outlines.
+    assert np.max(scene["objects.subject.shape.size"]) < 1.25 * 2 * (MAJOR + MINOR)
     (view,) = made.fit.held_out
     assert view.name == "7.png"
     assert view.psnr > 20
