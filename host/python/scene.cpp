@@ -11,7 +11,7 @@ using Paths = std::vector<string>;
 using Points = InputArray<float, -1, 3>;
 using SceneClass = nb::class_<LoadedScene>;
 
-std::map<string, OutputArray<double>> toArrays(Gradient gradient) {
+std::map<string, OutputArray<double>> toArrays(Gradient&& gradient) {
     std::map<string, OutputArray<double>> arrays;
     for (auto& [path, derivatives] : gradient) {
         const size_t count = derivatives.size();

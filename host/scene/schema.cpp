@@ -9,7 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
+#include <sstream>
 #include <set>
 
 namespace isograd {
@@ -104,8 +104,9 @@ bool holdsTensor(const Catalog& catalog, const TypeInfo& type) {
 /// The lengths in "32, *, 3", with 0 for the star. Nothing if it is no such list.
 std::optional<std::vector<size_t>> lengthsIn(const std::string& text) {
     std::vector<size_t> lengths;
-    for (const auto part : std::views::split(text, ',')) {
-        const std::string_view word = trim({part.begin(), part.end()});
+    std::istringstream parts(text);
+    for (std::string part; std::getline(parts, part, ',');) {
+        const std::string_view word = trim(part);
         const std::optional<uint32_t> length = word == "*" ? 0 : arrayIndex(word);
         if (!length)
             return std::nullopt;

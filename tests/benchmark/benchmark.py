@@ -58,7 +58,9 @@ def chamfer(found: Path, truth: Path) -> float:
     import trimesh
 
     pair = [trimesh.load(file, force="mesh") for file in (found, truth)]
-    means = [b.nearest.on_surface(trimesh.sample.sample_surface(a, 5000, seed=1)[0])[1].mean() for a, b in (pair, pair[::-1])]
+    means = [
+        b.nearest.on_surface(trimesh.sample.sample_surface(a, 5000, seed=1)[0])[1].mean() for a, b in (pair, pair[::-1])
+    ]
     return float(np.mean(means) / pair[1].extents.max())
 
 

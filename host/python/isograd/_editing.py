@@ -145,6 +145,6 @@ class EditableScene:
             return tomllib.loads((native.text("") or "").removeprefix("\ufeff"))
 
     def save(self, file: StrPath) -> None:
-        """Writes the scene as TOML with all changes. Comments and layout stay, and Slang source and tensors go beside it."""
+        """Writes the changed scene as TOML, with its comments and layout. Slang source and tensors go beside it."""
         with self._using() as native:
             native.save(file)

@@ -33,7 +33,9 @@ class Mesh:
 
     def save(self, file: StrPath) -> None:
         """Writes STL, OBJ, PLY or GLB, as the extension says."""
-        normals, colors = (as_points(np.empty((0, 3)) if rows is None else rows) for rows in (self.normals, self.colors))
+        normals, colors = (
+            as_points(np.empty((0, 3)) if rows is None else rows) for rows in (self.normals, self.colors)
+        )
         triangles = np.ascontiguousarray(self.triangles, np.uint32)
         _core.write_mesh(file, as_points(self.vertices), normals, triangles, colors)
 
