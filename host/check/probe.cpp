@@ -2,6 +2,7 @@
 
 #include "codegen/generate.h"
 #include "program/kernel_source.h"
+#include "program/texels.h"
 
 #include <algorithm>
 
@@ -23,6 +24,11 @@ ShapeProbe::ShapeProbe(Context& context, const Scene& scene)
         withUsersCode({.module = "kernels.check", .generated = {{"scene_types", generateSceneTypes(scene)}}}, scene);
     for (CompiledKernel& compiled : context.compiler().compile(request, {"distances", "derivatives", "claims"}))
         tensors_.bind(kernels_.emplace_back(context, std::move(compiled)).bind("words", words_));
+    if (std::ranges::none_of(kernels_, Texels::areReadBy))
+        return;
+    const Texels texels(context.device(), scene.images, scene.tensors);
+    for (Kernel& kernel : kernels_)
+        texels.bind(kernel);
 }
 
 void ShapeProbe::select(const Scene& scene, const Record& shape) {

@@ -86,10 +86,9 @@ void DeviceTensors::sampleStart(const Scene& scene, size_t index) {
                                           scene));
     Buffer parameters(context_.device(), (scene.parameters.size() + kWordsPerQuad * kPaddingQuads) * sizeof(float));
     parameters.upload(scene.parameters);
-    const auto isImage = [](const KernelParameter& each) { return each.isUsed && each.name == "imageLevels"; };
     if (texels_ != nullptr)
         texels_->bind(kernel);
-    else if (std::ranges::any_of(kernel.compiled().parameters, isImage))
+    else if (Texels::areReadBy(kernel))
         Texels(context_.device(), scene.images, scene.tensors).bind(kernel);
     bind(kernel);
     kernel.bind("parameters", parameters)

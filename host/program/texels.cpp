@@ -162,6 +162,11 @@ Texels::Texels(Device& device, const std::vector<ImageUse>& images, uint64_t max
     distributions_ = Buffer::from(device, packer.distributions, "the sky's sampling table");
 }
 
+bool Texels::areReadBy(const Kernel& kernel) {
+    return std::ranges::any_of(kernel.compiled().parameters,
+                               [](const KernelParameter& each) { return each.isUsed && each.name == "imageLevels"; });
+}
+
 void Texels::bind(Kernel& kernel) const {
     kernel.bind("imageLevels", levelBuffer_, IfMissing::Ignore)
         .bind("texels", texels_[0], IfMissing::Ignore)

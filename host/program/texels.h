@@ -40,6 +40,7 @@ public:
     Texels(Device& device, const std::vector<ImageUse>& images, uint64_t maxBufferBytes,
            std::span<const TensorUse> tensors = {});
 
+    static bool areReadBy(const Kernel& kernel);
     /// Binds those of the buffers that the kernel declares.
     void bind(Kernel& kernel) const;
 

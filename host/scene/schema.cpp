@@ -9,8 +9,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 #include <set>
+#include <sstream>
 
 namespace isograd {
 namespace {

@@ -4,6 +4,7 @@ import isograd;
 import engine.dispatch.loop_limit;
 import engine.scene.loading;
 import engine.scene.tensor_memory;
+import engine.scene.texels;
 import scene_types;
 
 /// A point, and one number to vary there.

@@ -82,7 +82,9 @@ TEST_CASE_METHOD(Capture, "a data set's faults are named") {
     const std::string angle = R"("camera_angle_x": 1)";
     CHECK_THROWS_WITH(readDataset(nerf(angle, "[0,0,1,3], [0,1,0,0], [1,0,0,1]")), Contains("a b.png is mirrored"));
     CHECK_THROWS_WITH(readDataset(nerf(angle, "[0,0,1,3], [0,2,0,0], [-1,0,0,1]")), Contains("no rotation"));
-    CHECK_THROWS_WITH(readDataset(nerf(angle, "[0,0,1], [0,1,0], [-1,0,0]")), Contains("transforms.json: frame 0"));
+    CHECK_THROWS_WITH(readDataset(nerf(angle, "[0,0,1], [0,1,0], [-1,0,0]")),
+                      Contains("transforms.json: frame 0: 'transform_matrix'"));
+    CHECK_THROWS_WITH(readDataset(nerf(R"("fl_x": "50")")), Contains("'fl_x': type must be number"));
     CHECK_THROWS_WITH(readDataset(nerf(R"("camera_angle_x": 45)")), Contains("radians"));
     CHECK_THROWS_WITH(readDataset(nerf(R"("w": 4)")), Contains("'fl_x'"));
     CHECK_THROWS_WITH(readDataset(folder / "images"), Contains("no transforms.json"));

@@ -98,3 +98,31 @@ def test_a_grid_is_exported_unless_it_is_too_large(grid):
     grid["objects.subject.shape.resolution"] = 64
     with pytest.raises(isograd.InputError, match="65536 entries"):
         grid.export("glsl")
+
+
+STAMP = """import isograd;
+struct Stamp : ISDF
+{
+    no_diff Image relief;
+    [Differentiable]
+    float dist(float3 p)
+    {
+        return max(p.y - 0.2 * relief.bilinear(p.xz + 0.5, 0, ImageRows.Clamped).r, largest(abs(p)) - 0.5);
+    }
+}
+"""
+
+
+def test_a_shape_that_reads_an_image_is_measured_checked_and_differentiated():
+    Path("stamp.slang").write_text(STAMP)
+    isograd.write_picture("ramp.exr", np.broadcast_to(np.linspace(0, 1, 5)[:, None, None], (5, 5, 3)))
+    shape = {"type": "Stamp", "relief": "ramp.exr"}
+    scene = isograd.load({"modules": ["stamp.slang"], "objects": {"a": {"shape": shape}}})
+    assert scene.distance([[0, 0.3, 0]]) == pytest.approx([0.2], abs=1e-3)
+    assert scene.check().passed
+    texels = "objects.a.shape.relief.texels"
+    gradient = scene.distance_gradient(texels, [[0, 0.3, 0]])[texels]
+    assert gradient[2, 2, 0] == pytest.approx(-0.2, abs=1e-5)
+    assert np.abs(gradient).sum() == pytest.approx(0.2, abs=1e-5)
+    with pytest.raises(isograd.InputError, match="image"):
+        scene.export("glsl")

@@ -3,12 +3,14 @@
 #include "base/stopwatch.h"
 #include "image/color.h"
 #include "image/image_file.h"
+#include "io/npy.h"
 #include "pebble.h"
 #include "platform/files.h"
 #include "support/engine.h"
 #include "viewer/application.h"
 
 #include <catch2/catch.hpp>
+#include <glm/geometric.hpp>
 
 #include <thread>
 
@@ -360,4 +362,40 @@ TEST_CASE_METHOD(Bench, "a fit is watched, steered, kept and undone") {
     CHECK(number("objects.stone.material.color.g") == 0.02F);
     app->editor()->undo();
     CHECK(app->editor()->text() == start);
+}
+
+TEST_CASE_METHOD(Bench, "a grid follows its file, and its fit is watched, kept and saved") {
+    const auto ball = [](float radius) {
+        TensorValues grid{{8, 8, 8}};
+        for (int i = 0; i < 512; ++i)
+            grid.values.push_back(glm::length((glm::vec3(glm::ivec3(i / 64, i / 8, i) % 8) - 3.5F) / 4.0F) - radius);
+        return encodeNpy(grid);
+    };
+    const std::string scene =
+        replaceAll(ballScene(), "\"Sphere\", radius = 0.5", "'Grid', resolution = 8, size = 2, values = 'ball.npy'") +
+        "integrator = 'path'\nbounces = 1\n";
+    folder.write("ball.npy", ball(0.8F));
+    REQUIRE(runIsograd({"render", folder.write("truth.toml", scene), "--size", "32x32", "-o", folder / "target.exr"})
+                .status == 0);
+    open("scene.toml", scene + R"(
+        [fit]
+        parameters = ["objects.stone.shape.values"]
+        steps = 40
+        views = [{ image = "target.exr" }])");
+    const int large = stone().area;
+    saveAndReload("ball.npy", ball(0.5F));
+    CHECK(stone().area < large / 2);
+
+    Fitting& fitting = app->fitting;
+    fitting.start(*app->editor());
+    runUntil([&] { return fitting.status().verdict || !fitting.status().error.empty(); });
+    REQUIRE(fitting.status().error.empty());
+    settle();
+    CHECK(stone().area == Approx(large).epsilon(0.1));
+
+    fitting.keep(*app->editor());
+    app->editor()->save(file);
+    CHECK(readFile(folder / "ball.npy") == ball(0.5F));
+    open("saved.toml", readFile(file));
+    CHECK(stone().area == Approx(large).epsilon(0.1));
 }
