@@ -80,17 +80,22 @@ std::string holdersOf(const std::vector<const TypeInfo*>& types, const std::stri
 /// A kernel for two slopes of each type: by differences through its interface, and by autodiff through its holder.
 std::string probeOf(const std::vector<const TypeInfo*>& types, const std::string& imports) {
     std::string text = imports + "import holders;\nRWStructuredBuffer<float2> slopes;\n";
+    text += "export float tensorEntry(Tensor tensor, uint index) { return 0.1 * index; }\n";
     for (const auto& [name, kind] : kInterfaces)
         text += fmt::format("float use{}<T : {}>(T x, float3 p) {{ return {}; }}\n", static_cast<int>(kind), name,
                             kUses.at(kind));
     text += R"([shader("compute")] [numthreads(1, 1, 1)] void main() {
         let p = float3(0.9, 0.7, 0.3);
         let along = float3(1, 0.5, 0.2);)";
-    for (size_t i = 0; i < types.size(); ++i)
-        text += fmt::format("{1} x{0} = {{}};\n"
-                            "slopes[{0}].x = (use{2}(x{0}, p + along / 200) - use{2}(x{0}, p - along / 200)) * 100;\n"
+    for (size_t i = 0; i < types.size(); ++i) {
+        text += fmt::format("{} x{} = {{}};\n", types[i]->slangName, i);
+        for (const FieldInfo& field : types[i]->fields)
+            if (field.type.name == "Tensor")
+                text += fmt::format("x{}.{}.shape = uint4(2, 2, 2, 3);\n", i, field.name);
+        text += fmt::format("slopes[{0}].x = (use{1}(x{0}, p + along / 200) - use{1}(x{0}, p - along / 200)) * 100;\n"
                             "slopes[{0}].y = dot(reverseGradient(Holder{0}(x{0}), p), along);\n",
-                            i, types[i]->slangName, static_cast<int>(types[i]->kind));
+                            i, static_cast<int>(types[i]->kind));
+    }
     return text + "}";
 }
 

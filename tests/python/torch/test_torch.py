@@ -90,7 +90,8 @@ def test_a_network_has_the_values_and_the_gradients_that_pytorch_gives_it():
     assert torch.allclose(ours, theirs, atol=1e-4)
     for a, b in zip(*(torch.autograd.grad(each.square().sum(), inputs) for each in (ours, theirs)), strict=True):
         assert (a - b).abs().max() < 1e-3 * b.abs().max()
-    assert scene.distance([[0.5, 0, 0], [0, 0, 0.9]]) == pytest.approx([-0.2, 0.2], abs=0.05)
+    on_and_off_the_torus = [[0.3, 0, 0], [0.7, 0, 0], [0, 0.2, 0.5], [0, 0, 0.9]]
+    assert scene.distance(on_and_off_the_torus) == pytest.approx([0, 0, 0, 0.2], abs=0.05)
     assert scene.check(variants=0).passed
 
 
