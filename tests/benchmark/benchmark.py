@@ -204,7 +204,7 @@ class Benchmark:
             self.isograd(*work, "--set", f"fit.steps={steps}").report["fit_seconds"] for steps in (1, 1, 1 + timed)
         )
         ours = (many - few) / timed
-        result = f"{1000 * ours:.3g} ms"
+        result = f"{1000 * ours:.1f} ms"
         if self.options.mitsuba:
             script = Path(__file__).with_name("mitsuba_texture.py")
             theirs = run([sys.executable, script, self.options.mitsuba]).report["step_seconds"]
