@@ -9,6 +9,16 @@ from conftest import COLOR, POSITION, RADIUS, ROOT, coverage, coverage_slope
 import isograd
 import isograd.torch
 
+# The derivative by a radius comes from the few rays that graze the outline. Its standard deviation is 1.4% at 256
+# samples and 0.3% at these, so the tolerances below hold whatever the seed.
+PRECISE = {"backward_samples": 4096}
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    """A render with no seed draws one from PyTorch, whose own differs from run to run."""
+    torch.manual_seed(1)
+
 
 def leaf(value, dtype=torch.float32):
     return torch.tensor(value, dtype=dtype, requires_grad=True)
@@ -16,7 +26,7 @@ def leaf(value, dtype=torch.float32):
 
 def test_backward_fills_each_tensor_in_its_own_form(scene):
     radius, grey = leaf([0.6], torch.float64), leaf(0.25)
-    isograd.torch.render(scene, {RADIUS: radius, COLOR: grey, POSITION: torch.zeros(3)}, samples=256).mean().backward()
+    isograd.torch.render(scene, {RADIUS: radius, COLOR: grey, POSITION: torch.zeros(3)}, **PRECISE).mean().backward()
     assert (radius.grad.shape, radius.grad.dtype) == ((1,), torch.float64)
     assert radius.grad.item() == pytest.approx(-0.75 * coverage_slope(0.6), rel=0.03)
     assert grey.grad.item() == pytest.approx(coverage(0.6), rel=0.02)
@@ -24,7 +34,7 @@ def test_backward_fills_each_tensor_in_its_own_form(scene):
 
 def test_backward_sees_the_scene_as_forward_did(scene):
     radii = leaf([0.4, 0.9])
-    total = sum(isograd.torch.render(scene, {RADIUS: radius}, samples=256, seed=1).mean() for radius in radii)
+    total = sum(isograd.torch.render(scene, {RADIUS: radius}, seed=1, **PRECISE).mean() for radius in radii)
     scene.update({"camera.position": [0, 0, 30], "objects.twin": {"shape": {"type": "Sphere"}}})
     total.backward()
     assert radii.grad.tolist() == pytest.approx([-0.75 * coverage_slope(r) for r in (0.4, 0.9)], rel=0.04)
@@ -50,7 +60,6 @@ def test_a_squared_loss_has_no_bias_from_noise(scene):
 
 
 def test_distances_agree_with_torchs_own_derivatives(scene):
-    torch.manual_seed(1)
     inputs = torch.randn(5, 7, 3, requires_grad=True), leaf(0.3), leaf([0.1, 0.2, 0.3])
     points, radius, centre = inputs
     ours = isograd.torch.distance(scene, points, {RADIUS: radius, POSITION: centre})
