@@ -10,6 +10,9 @@ BALL = ROOT / "examples" / "cpp" / "ball.toml"
 RADIUS = "objects.ball.shape.radius"
 COLOR = "objects.ball.material.color"
 POSITION = "objects.ball.position"
+# The derivative by a radius comes from the few rays that graze the outline. Its standard deviation is 1.4% at 256
+# samples and 0.3% at these, so a tolerance of 3% holds whatever the seed.
+SLOPE_SAMPLES = 4096
 
 
 def coverage(radius):

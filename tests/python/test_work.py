@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import BALL, COLOR, POSITION, RADIUS, coverage, coverage_slope
+from conftest import BALL, COLOR, POSITION, RADIUS, SLOPE_SAMPLES, coverage, coverage_slope
 
 import isograd
 
@@ -50,9 +50,9 @@ def test_aovs_and_denoising(scene):
 
 def test_derivatives_of_pictures(scene):
     slope = -0.75 * coverage_slope(0.5)
-    assert scene.derivative(RADIUS, samples=256).mean() == pytest.approx(slope, rel=0.03)
-    assert scene.derivative(RADIUS, samples=256, differences=True).mean() == pytest.approx(slope, rel=0.03)
-    gradient = scene.gradient([RADIUS, COLOR], np.full((32, 32, 3), 1 / 3072), samples=256)
+    assert scene.derivative(RADIUS, samples=SLOPE_SAMPLES).mean() == pytest.approx(slope, rel=0.03)
+    assert scene.derivative(RADIUS, samples=SLOPE_SAMPLES, differences=True).mean() == pytest.approx(slope, rel=0.03)
+    gradient = scene.gradient([RADIUS, COLOR], np.full((32, 32, 3), 1 / 3072), samples=SLOPE_SAMPLES)
     assert gradient[RADIUS] == pytest.approx(slope, rel=0.03)
     assert gradient[COLOR] == pytest.approx([coverage(0.5) / 3] * 3, rel=0.02)
 

@@ -4,14 +4,10 @@ from pathlib import Path
 
 import pytest
 import torch
-from conftest import COLOR, POSITION, RADIUS, ROOT, coverage, coverage_slope
+from conftest import COLOR, POSITION, RADIUS, ROOT, SLOPE_SAMPLES, coverage, coverage_slope
 
 import isograd
 import isograd.torch
-
-# The derivative by a radius comes from the few rays that graze the outline. Its standard deviation is 1.4% at 256
-# samples and 0.3% at these, so the tolerances below hold whatever the seed.
-PRECISE = {"backward_samples": 4096}
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +22,8 @@ def leaf(value, dtype=torch.float32):
 
 def test_backward_fills_each_tensor_in_its_own_form(scene):
     radius, grey = leaf([0.6], torch.float64), leaf(0.25)
-    isograd.torch.render(scene, {RADIUS: radius, COLOR: grey, POSITION: torch.zeros(3)}, **PRECISE).mean().backward()
+    parameters = {RADIUS: radius, COLOR: grey, POSITION: torch.zeros(3)}
+    isograd.torch.render(scene, parameters, backward_samples=SLOPE_SAMPLES).mean().backward()
     assert (radius.grad.shape, radius.grad.dtype) == ((1,), torch.float64)
     assert radius.grad.item() == pytest.approx(-0.75 * coverage_slope(0.6), rel=0.03)
     assert grey.grad.item() == pytest.approx(coverage(0.6), rel=0.02)
@@ -34,7 +31,8 @@ def test_backward_fills_each_tensor_in_its_own_form(scene):
 
 def test_backward_sees_the_scene_as_forward_did(scene):
     radii = leaf([0.4, 0.9])
-    total = sum(isograd.torch.render(scene, {RADIUS: radius}, seed=1, **PRECISE).mean() for radius in radii)
+    pictures = [isograd.torch.render(scene, {RADIUS: r}, seed=1, backward_samples=SLOPE_SAMPLES) for r in radii]
+    total = sum(picture.mean() for picture in pictures)
     scene.update({"camera.position": [0, 0, 30], "objects.twin": {"shape": {"type": "Sphere"}}})
     total.backward()
     assert radii.grad.tolist() == pytest.approx([-0.75 * coverage_slope(r) for r in (0.4, 0.9)], rel=0.04)
