@@ -7,10 +7,20 @@
 #include <unistd.h>
 
 #include <array>
+#include <cassert>
 #include <csignal>
 #include <system_error>
 
 namespace isograd {
+namespace {
+
+/// A lock that another thread held at that moment would stay locked in the copy, which then hangs now and then.
+pid_t forkOnlyThread() {
+    assert(std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task")) == 1);
+    return fork();
+}
+
+} // namespace
 
 ChildProcess::ChildProcess(const std::filesystem::path& program, Channel channel) {
     posix_spawn_file_actions_t actions;
@@ -48,7 +58,7 @@ Channel channelToParent() {
 
 void runInDetachedFork(const Channel& unshared, const std::function<void()>& work) {
     std::signal(SIGCHLD, SIG_IGN); // The system then clears away forks that have ended.
-    if (fork() != 0)
+    if (forkOnlyThread() != 0)
         return;
     close(unshared.socket());
     work();
@@ -57,7 +67,7 @@ void runInDetachedFork(const Channel& unshared, const std::function<void()>& wor
 
 bool succeedsInFork(const std::function<bool()>& work) {
     std::signal(SIGCHLD, SIG_DFL);
-    const pid_t child = fork();
+    const pid_t child = forkOnlyThread();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         _exit(work() ? 0 : 1);

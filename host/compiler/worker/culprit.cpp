@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "compiler/worker/definitions.h"
 #include "compiler/worker/diagnostics.h"
-#include "compiler/worker/perform.h"
 #include "platform/process.h"
 
 #include <fmt/core.h>
@@ -49,7 +48,7 @@ std::vector<Suspect> calleesFirst(std::vector<Suspect> rest) {
 }
 
 /// Whether Slang still crashes if these have no derivatives.
-bool crashesWithout(std::span<const Suspect> muted, const Files& files, Session& session, const CompileJob& job) {
+bool crashesWithout(std::span<const Suspect> muted, const Files& files, Session& session, const Attempt& attempt) {
     return !succeedsInFork([&] {
         for (const auto& [file, tokens] : files) {
             Insertions insertions;
@@ -59,7 +58,7 @@ bool crashesWithout(std::span<const Suspect> muted, const Files& files, Session&
                         insertions[token.text.begin()] = "TreatAs";
             session.sources().replace(file, withInsertions(session.sources().text(file), insertions));
         }
-        return !perform(session, job).isCrash;
+        return !attempt().isCrash;
     });
 }
 
@@ -106,7 +105,7 @@ std::string describeSuspect(const Suspect& suspect, Sources& sources) {
 
 } // namespace
 
-std::string findCulprit(Session& session, const CompileJob& job) {
+std::string findCulprit(Session& session, const CompileJob& job, const Attempt& attempt) {
     session.take(job);
     Files files;
     for (const fs::path& file : job.request.userModules)
@@ -121,7 +120,7 @@ std::string findCulprit(Session& session, const CompileJob& job) {
     suspects = calleesFirst(suspects);
 
     const auto culprit = std::ranges::partition_point(suspects, [&](const Suspect& last) {
-        return crashesWithout({std::as_const(suspects).data(), &last + 1}, files, session, job);
+        return crashesWithout({std::as_const(suspects).data(), &last + 1}, files, session, attempt);
     });
     if (culprit == suspects.end())
         return "";

@@ -21,12 +21,16 @@ void runJob(Session& session, const CompileJob& job, const Channel& channel) {
                                           kUnplacedFailure);
     if (!job.seeksCulprit)
         sendOnCrash(channel, encode(Outcome{.error = crash, .isCrash = true}));
-    // Nobody may want the outcome any more, whatever Slang is doing.
-    std::thread([&channel] {
-        channel.waitUntilHungUp();
-        std::_Exit(0);
-    }).detach();
-    channel.send(encode(job.seeksCulprit ? Outcome{.error = findCulprit(session, job)} : perform(session, job)));
+    // Nobody may want the outcome any more, whatever Slang is doing. A search for a culprit forks, so it must have no
+    // such thread itself; it ends when its attempts do.
+    const Attempt attempt = [&] {
+        std::thread([&channel] {
+            channel.waitUntilHungUp();
+            std::_Exit(0);
+        }).detach();
+        return perform(session, job);
+    };
+    channel.send(encode(job.seeksCulprit ? Outcome{.error = findCulprit(session, job, attempt)} : attempt()));
 }
 
 } // namespace
