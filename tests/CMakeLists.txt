@@ -40,11 +40,6 @@ foreach(folder IN LISTS folders)
         set_tests_properties(${folder} PROPERTIES LABELS host)
         add_dependencies(host_tests test_${folder})
     endif()
-    if(ISOGRAD_SANITIZE)
-        # AddressSanitizer's dlopen ignores the run path by which Slang finds its optimiser.
-        cmake_path(GET ISOGRAD_SLANG_OPTIMIZER PARENT_PATH slang_folder)
-        set_tests_properties(${folder} PROPERTIES ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:${slang_folder})
-    endif()
 endforeach()
 
 target_link_libraries(test_export PRIVATE isograd_mesh)

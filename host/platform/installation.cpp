@@ -13,18 +13,10 @@ namespace {
 
 constexpr const char* kWorker = "libexec/isograd/isograd-slang";
 
-/// The program or shared library that this code is part of.
-fs::path ownBinary() {
-    Dl_info info;
-    link_map* module = nullptr;
-    dladdr1(kWorker, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
-    return fs::weakly_canonical(module != nullptr && *module->l_name != '\0' ? module->l_name : "/proc/self/exe");
-}
-
 /// The folder above libexec/ and share/. An installed copy and a build folder have the same layout, and both may move.
 const fs::path& prefix() {
     static const fs::path found = [] {
-        fs::path folder = ownBinary();
+        fs::path folder = binaryThatHolds(kWorker);
         for (int level = 0; level < 3; ++level) { // As deep as lib/x86_64-linux-gnu/.
             folder = folder.parent_path();
             if (std::error_code ignored; fs::exists(folder / kWorker, ignored))
@@ -43,6 +35,13 @@ std::string_view isogradVersion() {
 
 std::string_view slangVersion() {
     return ISOGRAD_SLANG_VERSION;
+}
+
+fs::path binaryThatHolds(const void* constant) {
+    Dl_info info;
+    link_map* module = nullptr;
+    dladdr1(constant, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP);
+    return fs::weakly_canonical(module != nullptr && *module->l_name != '\0' ? module->l_name : "/proc/self/exe");
 }
 
 const fs::path& dataFolder() {

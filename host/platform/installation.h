@@ -8,6 +8,9 @@ namespace isograd {
 std::string_view isogradVersion();
 std::string_view slangVersion();
 
+/// The file of the program or shared library that a constant is part of.
+std::filesystem::path binaryThatHolds(const void* constant);
+
 /// The folder that holds `slang/` and `examples/`: share/isograd of an installed copy, or else the checkout.
 const std::filesystem::path& dataFolder();
 

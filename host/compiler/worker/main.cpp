@@ -13,6 +13,16 @@
 namespace isograd {
 namespace {
 
+/// Without spirv-opt, Slang says nothing and makes kernels that some drivers reject, which the cache would then keep.
+bool loadOptimizer(slang::IGlobalSession& slang) {
+    const std::filesystem::path folder = binaryThatHolds(slang.getBuildTagString()).parent_path();
+    slang.setDownstreamCompilerPath(SLANG_PASS_THROUGH_SPIRV_OPT, folder.c_str());
+    if (SLANG_SUCCEEDED(slang.checkPassThroughSupport(SLANG_PASS_THROUGH_SPIRV_OPT)))
+        return true;
+    std::fprintf(stderr, "cannot load Slang's optimiser, libslang-glslang, from %s\n", folder.c_str());
+    return false;
+}
+
 int precompile(slang::IGlobalSession& slang) {
     const CompileJob job = {.library = slangFolder(), .cache = compilerWorkerProgram().parent_path()};
     std::filesystem::remove_all(job.cache / "modules");
@@ -33,7 +43,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): the pare
     // Without it, SPIR-V names Slang as its source language, which older validation layers reject.
     isograd::setEnvironmentDefault("SLANG_USE_SPV_SOURCE_LANGUAGE_UNKNOWN", "1");
     isograd::Owned<slang::IGlobalSession> slang;
-    if (SLANG_FAILED(slang::createGlobalSession(slang.out())))
+    if (SLANG_FAILED(slang::createGlobalSession(slang.out())) || !isograd::loadOptimizer(*slang))
         std::_Exit(1);
     if (argc == 2 && std::string_view(argv[1]) == "--precompile")
         std::_Exit(isograd::precompile(*slang));
