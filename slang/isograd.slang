@@ -18,6 +18,7 @@ __exported import isograd.tensor;
 // Interfaces.
 __exported import isograd.sdf;
 __exported import isograd.texture;
+__exported import isograd.medium;
 __exported import isograd.material;
 __exported import isograd.light;
 __exported import isograd.camera;

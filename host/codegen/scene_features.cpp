@@ -17,10 +17,6 @@ bool anyMaterial(const Scene& scene, Test test) {
     });
 }
 
-bool hasMirrors(const Scene& scene) {
-    return anyMaterial(scene, [](const TypeInfo& type) { return type.attribute("NoMirror") == nullptr; });
-}
-
 bool hasSteepShapes(const Scene& scene) {
     return std::ranges::any_of(scene.shapeTypes, [&](const Layout* type) { return scene.mayBeSteep(*type); });
 }
@@ -32,14 +28,15 @@ bool hasTextures(const Scene& scene) {
 }
 
 /// Footprints take long to compile. The library's materials only hand them to textures; a user's may read them.
-Filtering filteringOf(const Scene& scene) {
+Filtering filteringOf(const Scene& scene, bool isForDerivatives) {
     const bool isOfUse = hasTextures(scene) || anyMaterial(scene, [](const TypeInfo& type) { return type.isUser; });
-    return isOfUse ? scene.render.filtering : Filtering::None;
+    const bool isForced = isForDerivatives && scene.render.filtering == Filtering::None;
+    return !isOfUse ? Filtering::None : isForced ? Filtering::Autodiff : scene.render.filtering;
 }
 
 } // namespace
 
-std::string generateSceneFeatures(const Scene& scene) {
+std::string generateSceneFeatures(const Scene& scene, bool isForDerivatives) {
     constexpr std::array kNormalMethods{"Autodiff", "Forward", "Differences"};
     constexpr std::array kFilterings{"Autodiff", "Neighbours", "None"};
     const RenderSettings& render = scene.render;
@@ -52,12 +49,15 @@ std::string generateSceneFeatures(const Scene& scene) {
                        "static const bool kHasLights = {};\n"
                        "static const bool kHasAreaLights = {};\n"
                        "static const bool kHasMirrors = {};\n"
+                       "static const bool kHasMedia = {};\n"
+                       "static const bool kHasCaustics = {};\n"
+                       "static const bool kIsTransparent = {};\n"
                        "static const bool kHasTextures = {};\n"
                        "static const bool kHasImageTextures = {};\n",
                        kNormalMethods.at(static_cast<size_t>(render.normals)),
-                       kFilterings.at(static_cast<size_t>(filteringOf(scene))),
+                       kFilterings.at(static_cast<size_t>(filteringOf(scene, isForDerivatives))),
                        render.intersection == Intersection::March, hasSteepShapes(scene), !scene.lights.empty(),
-                       !scene.emissionTypes.empty(), hasMirrors(scene), hasTextures(scene),
+                       !scene.emissionTypes.empty(), scene.hasMirrors(), scene.hasMedia(), scene.mayHaveCaustics(), render.transparent, hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));
 }
 

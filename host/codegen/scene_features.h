@@ -7,6 +7,7 @@
 namespace isograd {
 
 /// The Slang module `scene_features`, whose constants slang/engine/scene/options.slang lists.
-std::string generateSceneFeatures(const Scene& scene);
+/// For derivatives, textures are always filtered: their edges have no derivative otherwise.
+std::string generateSceneFeatures(const Scene& scene, bool isForDerivatives = false);
 
 } // namespace isograd

@@ -1,9 +1,12 @@
 #include "diff/differentiator.h"
 
+#include "compiler/catalog.h"
+#include "diff/caustic_differences.h"
 #include "diff/tape.h"
 #include "isograd/error.h"
 
 #include <fmt/format.h>
+#include <glm/geometric.hpp>
 
 #include <bit>
 
@@ -39,6 +42,29 @@ BufferRange pixelsOf(const Buffer& picture, Run run) {
     return picture.range(run.first * sizeof(glm::vec4), run.count * sizeof(glm::vec4));
 }
 
+/// Whether all that is tracked belongs to materials which send a ray the same way at any values.
+bool tracksOnlyShading(const Scene& scene, std::vector<int32_t> slots) {
+    std::vector<bool> isPlain;
+    for (const Layout* type : scene.materialTypes)
+        isPlain.push_back(scene.catalog->findBySlangName(type->structName)->attribute("NoMirror") != nullptr && !scene.hasMedium(*type));
+    for (const Object& object : scene.objects)
+        if (isPlain[object.material.type])
+            std::fill_n(slots.begin() + object.material.word(), object.material.layout->words, -1);
+    return std::ranges::all_of(slots, [](int32_t slot) { return slot == -1; });
+}
+
+double brightnessOf(const Image& image) {
+    double sum = 0;
+    for (const glm::vec4& pixel : image.pixels())
+        sum += pixel.r + pixel.g + pixel.b;
+    return sum;
+}
+
+void addColors(Image& sum, const Image& more) {
+    for (size_t i = 0; i < sum.pixels().size(); ++i)
+        sum.pixels()[i] += glm::vec4(glm::vec3(more.pixels()[i]), 0);
+}
+
 Image blankImage(const View& view) {
     return {static_cast<int>(view.size.x), static_cast<int>(view.size.y)};
 }
@@ -47,9 +73,9 @@ Image blankImage(const View& view) {
 
 Differentiator::Differentiator(Program& program, const std::vector<Parameter>& parameters,
                                std::vector<TrackedTensor> tensors)
-    : program_(program), device_(program.context().device()), parameterCount_(static_cast<uint32_t>(parameters.size())),
+    : program_(program), device_(program.context().device()), parameters_(parameters), parameterCount_(static_cast<uint32_t>(parameters.size())),
       tensors_(std::move(tensors)), slots_(slotsOf(program.scene(), parameters, tensors_)),
-      tape_(std::make_unique<Tape>(program)), slotBuffer_(Buffer::from(device_, slots_, "the parameters")) {}
+      tape_(std::make_unique<Tape>(program, slots_)), onlyShades_(tracksOnlyShading(program.scene(), slots_)), slotBuffer_(Buffer::from(device_, slots_, "the parameters")) {}
 
 Differentiator::~Differentiator() = default;
 
@@ -59,16 +85,36 @@ const RenderStatistics& Differentiator::statistics() const {
 
 void Differentiator::resetStatistics() {
     tape_->statistics = {};
-    tape_->hasRefracted = false;
-}
-
-bool Differentiator::hasRefracted() const {
-    return tape_->hasRefracted;
 }
 
 void Differentiator::reserve(Buffer& buffer, size_t bytes) {
     if (!buffer || buffer.size() < bytes)
         buffer = Buffer(device_, bytes, "the derivatives");
+}
+
+bool Differentiator::addCaustics(const GradientRequest& request, Image& picture) {
+    if (request.isOutline || program_.photonRoutes().pairs() == 0)
+        return false;
+    if (!caustics_)
+        caustics_ = std::make_unique<CausticDifferences>(program_);
+    const Image light = caustics_->render(request.view, request.samples, tape_->statistics);
+    addColors(picture, light);
+    return brightnessOf(light) > 0;
+}
+
+Image Differentiator::causticChange(std::span<const Parameter> parameters) {
+    return caustics_->change(parameters, tape_->statistics);
+}
+
+void Differentiator::requireFaintCaustics(const GradientRequest& request) {
+    constexpr double kFaint = 0.01;
+    constexpr SampleRange kFewSamples{0, 4};
+    const GradientRequest glance{request.view, kFewSamples, 0, request.isOutline};
+    Image light = blankImage(request.view);
+    if (tensors_.empty() || !addCaustics(glance, light))
+        return;
+    if (const double share = brightnessOf(light) / brightnessOf(value(glance)); share > kFaint)
+        throw InputError(fmt::format("{:.0f}% of the picture's light is caustics of small lights, which have no derivative by a tensor or by texels. Set render.caustics = false to do without them, or make the glass or mirror a little rough", 100 * share));
 }
 
 Image Differentiator::value(const GradientRequest& request) {
@@ -77,6 +123,7 @@ Image Differentiator::value(const GradientRequest& request) {
         tape_->play(request, run, std::nullopt, progress_);
         readMeans(tape_->values(), image.pixels().subspan(run.first, run.count), request.samples.count);
     }
+    addCaustics(request, image);
     return image;
 }
 
@@ -90,6 +137,7 @@ void Differentiator::sumValues(const GradientRequest& request, const Buffer& sum
 }
 
 DerivativeImage Differentiator::forward(const GradientRequest& request) {
+    requireFaintCaustics(request);
     if (!forwardKernel_)
         forwardKernel_ = derivativeKernel(program_, "kernels.forward").bind("slots", slotBuffer_);
     for (const TrackedTensor& tensor : tensors_)
@@ -102,20 +150,23 @@ DerivativeImage Differentiator::forward(const GradientRequest& request) {
         readMeans(tape_->values(), result.value.pixels().subspan(run.first, run.count), request.samples.count);
         readMeans(derivatives_, result.derivative.pixels().subspan(run.first, run.count), request.samples.count);
     }
+    if (addCaustics(request, result.value) && (request.terms & kShadowTerm) != 0 && !parameters_.empty())
+        addColors(result.derivative, causticChange(parameters_));
     return result;
 }
 
 Kernel& Differentiator::prepareReverse(const View& view) {
     if (!reverseKernel_)
-        reverseKernel_ = derivativeKernel(program_, "kernels.reverse").bind("slots", slotBuffer_);
+        reverseKernel_ = derivativeKernel(program_, "kernels.reverse", onlyShades_ ? "shading" : "main").bind("slots", slotBuffer_);
     const auto camera =
         std::span(slots_).subspan(size_t{view.cameraQuad} * kWordsPerQuad, program_.scene().camera.layout->words);
-    return reverseKernel_->set("movesCamera", std::ranges::any_of(camera, [](int32_t slot) { return slot >= 0; }));
+    return reverseKernel_->set("movesCamera", std::ranges::any_of(camera, [](int32_t slot) { return slot >= 0; }), IfMissing::Ignore);
 }
 
 std::vector<double> Differentiator::reverse(const GradientRequest& request, const Image& weights) {
     if (weights.pixels().size() != request.view.pixels())
         throw InputError("the weights of a gradient need the picture's size");
+    requireFaintCaustics(request);
     std::vector<glm::vec4> perSample(weights.pixels().size());
     std::ranges::transform(weights.pixels(), perSample.begin(), [&](glm::vec4 weight) {
         return glm::vec4(glm::vec3(weight) / static_cast<float>(request.samples.count), 0);
@@ -126,6 +177,15 @@ std::vector<double> Differentiator::reverse(const GradientRequest& request, cons
         gradient.assign(parameterCount_, 0);
         clearTensorGradients();
     } while (!addGradient(request, onDevice, gradient));
+
+    Image light = blankImage(request.view);
+    if ((request.terms & kShadowTerm) == 0 || parameters_.empty() || !addCaustics(request, light))
+        return gradient;
+    for (size_t slot = 0; slot < parameterCount_; ++slot) {
+        const Image change = causticChange(std::span(parameters_).subspan(slot, 1));
+        for (size_t i = 0; i < change.pixels().size(); ++i)
+            gradient[slot] += glm::dot(glm::vec3(change.pixels()[i]), glm::vec3(weights.pixels()[i]));
+    }
     return gradient;
 }
 
@@ -138,13 +198,14 @@ bool Differentiator::addGradient(const GradientRequest& request, const Buffer& w
     Kernel& kernel = prepareReverse(request.view);
     if (!summer_ && parameterCount_ > 0)
         summer_.emplace(program_.context());
+    const Tape::Use reverseUse = onlyShades_ ? Tape::Use::ReverseShading : Tape::Use::Reverse;
     const int restarts = tape_->restarts;
     for (const Run run : runsOf(request.view, parameterCount_)) {
         reserve(derivatives_, size_t{run.count} * parameterCount_ * sizeof(float));
         reserve(weights_, run.count * sizeof(glm::vec4));
         device_.submit([&](Commands& commands) { commands.copy(pixelsOf(weights, run), weights_); });
         kernel.bind("gradientRows", derivatives_).bind("pixelWeights", weights_).set("rows", glm::uvec2(1, run.count));
-        tape_->play(request, run, Tape::Player{&kernel, &derivatives_, true}, progress_);
+        tape_->play(request, run, Tape::Player{&kernel, &derivatives_, reverseUse}, progress_);
         if (!tensors_.empty() && tape_->restarts != restarts)
             return false;
         if (summer_)
@@ -155,13 +216,14 @@ bool Differentiator::addGradient(const GradientRequest& request, const Buffer& w
 
 Jacobian Differentiator::jacobian(const GradientRequest& request) {
     Kernel& kernel = prepareReverse(request.view);
+    const Tape::Use reverseUse = onlyShades_ ? Tape::Use::ReverseShading : Tape::Use::Reverse;
     Jacobian result{blankImage(request.view), std::vector<std::vector<float>>(parameterCount_)};
     for (const Run run : runsOf(request.view, size_t{3} * parameterCount_)) {
         const uint32_t rows = 3 * run.count;
         reserve(derivatives_, size_t{rows} * parameterCount_ * sizeof(float));
         reserve(weights_, sizeof(glm::vec4));
         kernel.bind("gradientRows", derivatives_).bind("pixelWeights", weights_).set("rows", glm::uvec2(3, rows));
-        tape_->play(request, run, Tape::Player{&kernel, &derivatives_, true, 3}, progress_);
+        tape_->play(request, run, Tape::Player{&kernel, &derivatives_, reverseUse, 3}, progress_);
 
         readMeans(tape_->values(), result.value.pixels().subspan(run.first, run.count), request.samples.count);
         const auto sums = derivatives_.download<float>(size_t{rows} * parameterCount_);
@@ -174,14 +236,18 @@ Jacobian Differentiator::jacobian(const GradientRequest& request) {
                                    [&](float sum) { return sum * perSample; });
         }
     }
+    if (!addCaustics(request, result.value) || (request.terms & kShadowTerm) == 0)
+        return result;
+    for (size_t slot = 0; slot < parameterCount_; ++slot) {
+        const Image change = causticChange(std::span(parameters_).subspan(slot, 1));
+        for (size_t i = 0; i < result.columns[slot].size(); ++i)
+            result.columns[slot][i] += change.pixels()[i / 3][static_cast<int>(i % 3)];
+    }
     return result;
 }
 
 std::vector<std::string> gradientWarnings(const Differentiator& differentiator) {
     std::vector<std::string> warnings;
-    if (differentiator.hasRefracted())
-        warnings.emplace_back("Paths go through glass. The derivatives leave out edges that are met inside it, and the "
-                              "edge of total internal reflection.");
     if (differentiator.statistics().badSamples > 0)
         warnings.push_back(
             fmt::format("Dropped {} samples that were not finite.", differentiator.statistics().badSamples));

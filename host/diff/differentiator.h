@@ -9,6 +9,7 @@
 
 namespace isograd {
 
+class CausticDifferences;
 class Tape;
 
 /// The parts of a picture's derivative, as bits.
@@ -17,7 +18,7 @@ enum Term : uint32_t {
     kInteriorTerm = 1,
     /// Edges that the camera sees, directly or in a mirror: outlines, creases, seams and the horizon.
     kSilhouetteTerm = 2,
-    /// Edges that light passes on its way to a surface.
+    /// Edges that light passes on its way to a surface, and the caustics of photons.
     kShadowTerm = 4,
     kAllTerms = 7,
 };
@@ -68,6 +69,10 @@ public:
     /// Reverse mode, once for each channel.
     Jacobian jacobian(const GradientRequest& request);
 
+    /// Throws an InputError if tensors are tracked and caustics, which have no derivative by them, matter to the picture.
+    /// `addGradient` and `sumValues` leave caustics out, so their callers must ask.
+    void requireFaintCaustics(const GradientRequest& request);
+
     /// The picture alone.
     Image value(const GradientRequest& request);
     /// The same as a float4 for each pixel on the device, summed over its samples.
@@ -75,9 +80,6 @@ public:
 
     /// Over all calls so far.
     const RenderStatistics& statistics() const;
-    /// Whether some path went into glass, where some edges are left out.
-    bool hasRefracted() const;
-    /// Forgets both.
     void resetStatistics();
 
     /// Told the share of a call that is done.
@@ -85,15 +87,23 @@ public:
 
 private:
     Kernel& prepareReverse(const View& view);
+    /// Adds the light of photons to a picture, and tells whether there is any.
+    bool addCaustics(const GradientRequest& request, Image& picture);
+    /// Their derivative, after that.
+    Image causticChange(std::span<const Parameter> parameters);
     void reserve(Buffer& buffer, size_t bytes);
 
     Program& program_;
     Device& device_;
+    std::vector<Parameter> parameters_;
     uint32_t parameterCount_;
     std::vector<TrackedTensor> tensors_;
     /// For each word of the parameter buffer, the number of its parameter or -1.
     std::vector<int32_t> slots_;
     std::unique_ptr<Tape> tape_;
+    /// No ray moves with the parameters, so reverse mode needs only the shading.
+    bool onlyShades_;
+    std::unique_ptr<CausticDifferences> caustics_;
     std::optional<Kernel> forwardKernel_;
     std::optional<Kernel> reverseKernel_;
     std::optional<RowSummer> summer_;

@@ -1,5 +1,6 @@
 #include "diff/gradient_rows.h"
 
+#include "codegen/scene_features.h"
 #include "isograd/error.h"
 
 #include <fmt/core.h>
@@ -46,7 +47,7 @@ Kernel derivativeKernel(const Program& program, const std::string& module, const
         fmt::format("static const bool kHasBufferAddresses = {};\nstatic const bool kHasFloatAtomics = {};\n"
                     "static const bool kSumsInSubgroups = {};\n",
                     device.hasBufferAddresses, device.hasFloatAtomics, device.hasSubgroupSums);
-    return program.kernel({.module = module, .entryPoint = entryPoint, .generated = {{"device_features", features}}});
+    return program.kernel({.module = module, .entryPoint = entryPoint, .generated = {{"device_features", features}, {"scene_features", generateSceneFeatures(program.scene(), true)}}});
 }
 
 std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters,

@@ -19,7 +19,8 @@ struct Tape::Batch {
     uint32_t firstSample = 0;
     uint32_t sampleCount = 0;
     uint32_t firstResult = 0;
-    uint32_t isReversed = 0;
+    Use use = Use::Values;
+    uint32_t hasPhotons = 0;
     uint32_t segmentCapacity = 0;
     uint32_t searchCapacity = 0;
     uint32_t edgeCapacity = 0;
@@ -32,14 +33,15 @@ struct Tape::Status {
     uint32_t edgeCount = 0;
     uint32_t wasCutShort = 0;
     uint32_t badSamples = 0;
-    uint32_t hasRefracted = 0;
 };
 
 namespace {
 
-enum Stage { kRecord, kSilhouettes, kCreases, kEvaluateEdges };
+enum EdgeStage { kSilhouettes, kCreases, kEvaluateEdges };
 
 constexpr size_t kSegmentBytes = 128;
+constexpr size_t kMediumSegmentBytes = 32;
+constexpr size_t kSkippedBytes = 32;
 constexpr size_t kSearchBytes = 48;
 constexpr size_t kEdgeBytes = 96;
 constexpr uint32_t kSearchesPerSegment = 2;
@@ -78,13 +80,10 @@ float pixelSizeAtTarget(const Scene& scene, const View& view) {
 
 } // namespace
 
-Tape::Tape(Program& program)
-    : program_(program), device_(program.context().device()), status_(device_, sizeof(Status)),
-      mostSamples_(device_.info().isSoftware ? 8 : 256) {
-    kernels_.push_back(program.kernel("kernels.record"));
-    for (const char* entryPoint : {"silhouettes", "creases", "evaluateEdges"})
-        kernels_.push_back(program.kernel("kernels.edges", entryPoint));
-}
+Tape::Tape(Program& program, std::span<const int32_t> slots)
+    : program_(program), device_(program.context().device()), slots_(slots), record_(derivativeKernel(program, "kernels.record")),
+      status_(device_, sizeof(Status)), materialTracking_(device_, program.scene().objects.size() * sizeof(uint32_t)),
+      mostSamples_(device_.info().isSoftware ? 8 : 256) {}
 
 /// Also makes sure that the objects' boxes hold the band.
 float Tape::edgeWidth(const View& view) {
@@ -98,7 +97,23 @@ float Tape::edgeWidth(const View& view) {
     return width;
 }
 
-void Tape::reserve(const GradientRequest& request, Run run) {
+void Tape::noteTrackedMaterials() {
+    // As in tape.slang.
+    constexpr uint32_t kIsTracked = 1;
+    constexpr uint32_t kIsTrackedAtZero = 2;
+    const Scene& scene = program_.scene();
+    std::vector<uint32_t> tracking;
+    for (const Object& object : scene.objects) {
+        uint32_t& flags = tracking.emplace_back();
+        for (uint32_t word = object.material.word(); word < object.material.word() + object.material.layout->words; ++word)
+            flags |= slots_[word] == -1 ? 0 : kIsTracked | (scene.parameters[word] == 0 ? kIsTrackedAtZero : 0);
+    }
+    if (tracking != trackingOnDevice_)
+        materialTracking_.upload(tracking);
+    trackingOnDevice_ = std::move(tracking);
+}
+
+void Tape::reserve(const GradientRequest& request, Run run, Use use) {
     if (values_.size() < run.count * sizeof(glm::vec4)) {
         values_ = Buffer(device_, run.count * sizeof(glm::vec4), "the derivatives");
         firstSegments_ = Buffer(device_, run.count * sizeof(uint32_t), "the derivatives");
@@ -110,12 +125,20 @@ void Tape::reserve(const GradientRequest& request, Run run) {
     const uint64_t useful = uint64_t{4} * run.count * request.samples.count;
     const auto capacity = static_cast<uint32_t>(
         std::clamp<uint64_t>(std::bit_floor(std::min(affordable, useful)), kLeastSegments, kMostSegments));
-    if (segmentCapacity_ < capacity) {
-        segments_ = Buffer(device_, capacity * kSegmentBytes, "the paths of a derivative");
-        searches_ = Buffer(device_, capacity * kSearchBytes * kSearchesPerSegment, "the paths of a derivative");
-        edges_ = Buffer(device_, capacity * kEdgeBytes / kSegmentsPerEdge, "the paths of a derivative");
-        segmentCapacity_ = capacity;
-    }
+    segmentCapacity_ = std::max(segmentCapacity_, capacity);
+    const auto provide = [&](Buffer& buffer, bool isNeeded, size_t bytesPerSegment) {
+        if (const size_t bytes = isNeeded ? segmentCapacity_ * bytesPerSegment : 0; !buffer || buffer.size() < bytes)
+            buffer = Buffer(device_, bytes, "the paths of a derivative");
+    };
+    const bool hasEdges = use == Use::Forward || use == Use::Reverse;
+    provide(segments_, use != Use::Values, kSegmentBytes);
+    provide(mediumSegments_, use != Use::Values && program_.scene().hasMedia(), kMediumSegmentBytes);
+    provide(skippedSegments_, use == Use::ReverseShading, kSkippedBytes);
+    provide(searches_, hasEdges, kSearchBytes * kSearchesPerSegment);
+    provide(edges_, hasEdges, kEdgeBytes / kSegmentsPerEdge);
+    if (hasEdges && edgeKernels_.empty())
+        for (const char* entryPoint : {"silhouettes", "creases", "evaluateEdges"})
+            edgeKernels_.push_back(derivativeKernel(program_, "kernels.edges", entryPoint));
 }
 
 void Tape::bindTo(Kernel& kernel, const Batch& batch) const {
@@ -123,15 +146,18 @@ void Tape::bindTo(Kernel& kernel, const Batch& batch) const {
         .bind("tapeStatus", status_)
         .bind("segments", segments_)
         .bind("firstSegments", firstSegments_)
-        .bind("searches", searches_)
+        .bind("mediumSegments", mediumSegments_)
+.bind("skippedSegments", skippedSegments_)
+.bind("materialTracking", materialTracking_)
+.bind("searches", searches_)
         .bind("foundEdges", edges_)
         .bind("values", values_, IfMissing::Ignore);
 }
 
-Tape::Status Tape::submit(std::initializer_list<Pass> passes, bool isRisky, bool clearsStatus) {
+Tape::Status Tape::submit(std::initializer_list<Pass> passes, bool isRisky, const std::function<void(Commands&)>& first) {
     statistics.deviceSeconds += device_.submit([&](Commands& commands) {
-        if (clearsStatus)
-            commands.fill(status_);
+        if (first)
+            first(commands);
         for (const auto& [kernel, threads] : isRisky ? std::initializer_list<Pass>() : passes)
             kernel->dispatch(commands, threads);
     });
@@ -142,7 +168,7 @@ Tape::Status Tape::submit(std::initializer_list<Pass> passes, bool isRisky, bool
     return status_.download<Status>().front();
 }
 
-bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, Status& status) {
+bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, Status& status, bool isFirst) {
     const double paths = static_cast<double>(batch.pixelCount) * batch.sampleCount;
     const auto fits = [&] {
         const double filled =
@@ -150,7 +176,7 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
                       (1.0 * status.silhouetteSearches + status.creaseSearches) / kSearchesPerSegment});
         // A full tape stops the paths, so it does not tell how long they are.
         if (filled > kPlannedFill * segmentCapacity_)
-            segmentsPerPath_ = std::max(segmentsPerPath_, (filled > segmentCapacity_ ? 1.25 : 1) * filled / paths);
+            segmentsPerPath_[batch.use] = std::max(segmentsPerPath_[batch.use], (filled > segmentCapacity_ ? 1.25 : 1) * filled / paths);
         if (status.wasCutShort != 0) {
             if (batch.sampleCount == 1)
                 throw loopLimitError();
@@ -159,22 +185,31 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
         }
         return filled <= segmentCapacity_;
     };
-    for (Kernel& kernel : kernels_)
+    bindTo(record_, batch);
+    for (Kernel& kernel : edgeKernels_)
         bindTo(kernel, batch);
     const double secondsBefore = statistics.deviceSeconds;
 
     const bool isRisky = batch.sampleCount == 1 && (!hasPlayedAll_ || hasOverrun_);
-    status = submit({{&kernels_[kRecord], batch.pixelCount}}, isRisky, true);
-    if (player && fits()) {
-        status = submit({{&kernels_[kSilhouettes].set("count", status.silhouetteSearches), status.silhouetteSearches},
-                         {&kernels_[kCreases].set("count", status.creaseSearches), status.creaseSearches}},
+    status = submit({{&record_, batch.pixelCount}}, isRisky, [&](Commands& commands) {
+        commands.fill(status_);
+        if (isFirst)
+            commands.fill(values_);
+        if (isFirst && player)
+            commands.fill(*player->results);
+    });
+    if (status.silhouetteSearches > 0 && fits()) {
+        status = submit({{&edgeKernels_[kSilhouettes].set("count", status.silhouetteSearches), status.silhouetteSearches},
+                         {&edgeKernels_[kCreases].set("count", status.creaseSearches), status.creaseSearches}},
                         isRisky);
     }
     if (player && fits()) {
         bindTo(*player->kernel, batch);
-        status = submit({{&kernels_[kEvaluateEdges].set("count", status.edgeCount), status.edgeCount},
-                         {player->kernel, batch.pixelCount * player->threadsPerPixel}},
-                        isRisky);
+        const Pass playing{player->kernel, batch.pixelCount * player->threadsPerPixel};
+        if (status.edgeCount > 0)
+            status = submit({{&edgeKernels_[kEvaluateEdges].set("count", status.edgeCount), status.edgeCount}, playing}, isRisky);
+        else
+            status = submit({playing}, isRisky);
     }
     const double seconds = statistics.deviceSeconds - secondsBefore;
     pathsPerBatch_.record(paths, seconds);
@@ -184,38 +219,35 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
 
 void Tape::play(const GradientRequest& request, Run run, const std::optional<Player>& player,
                 const std::function<void(double)>& progress) {
-    reserve(request, run);
+    const Use use = player ? player->use : Use::Values;
+    reserve(request, run, use);
+    noteTrackedMaterials();
     Batch batch{.view = request.view,
                 .maxBounces = program_.scene().render.bounces,
                 .edgeWidth = edgeWidth(request.view),
                 .cameraBandScale = cameraBandScaleFor(request.samples),
-                .terms = player ? request.terms : 0,
+                .terms = use == Use::Values ? 0 : use == Use::ReverseShading ? request.terms & kInteriorTerm : request.terms,
                 .isOutline = request.isOutline ? 1U : 0U,
                 .firstSample = request.samples.first,
-                .isReversed = player && player->isReversed ? 1U : 0U,
+                .use = use,
+ .hasPhotons = program_.photonRoutes().pairs() > 0 ? 1U : 0U,
                 .segmentCapacity = segmentCapacity_,
                 .searchCapacity = segmentCapacity_ * kSearchesPerSegment,
                 .edgeCapacity = segmentCapacity_ / kSegmentsPerEdge};
     uint64_t badSamples = 0;
     while (batch.firstSample < request.samples.end()) {
         const uint32_t done = batch.firstSample - request.samples.first;
-        if (done == 0 && batch.firstResult == 0) {
-            device_.submit([&](Commands& commands) {
-                commands.fill(values_);
-                if (player)
-                    commands.fill(*player->results);
-            });
-            badSamples = 0;
-        }
+        const bool isFirst = done == 0 && batch.firstResult == 0;
+        badSamples = isFirst ? 0 : badSamples;
         // A batch has several samples of the whole run, or one of a part of it.
-        const double paths = std::min(pathsPerBatch_.amount(), kPlannedFill * segmentCapacity_ / segmentsPerPath_);
+        const double paths = std::min(pathsPerBatch_.amount(), kPlannedFill * segmentCapacity_ / segmentsPerPath_[use]);
         const uint32_t mostSamples = batch.firstResult == 0 ? std::min(mostSamples_, request.samples.count - done) : 1;
         batch.firstPixel = run.first + batch.firstResult;
         batch.pixelCount = static_cast<uint32_t>(std::clamp<double>(paths, 1, run.count - batch.firstResult));
         batch.sampleCount = static_cast<uint32_t>(std::clamp<double>(paths / run.count, 1, mostSamples));
 
         Status status;
-        if (!playBatch(batch, player, status)) {
+        if (!playBatch(batch, player, status, isFirst)) {
             // The sums hold a part of that batch.
             restarts += player && (done > 0 || batch.firstResult > 0 || status.wasCutShort != 0) ? 1 : 0;
             batch.firstSample = request.samples.first;
@@ -223,7 +255,6 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
             continue;
         }
         badSamples += status.badSamples;
-        hasRefracted |= status.hasRefracted != 0;
         batch.firstResult = (batch.firstResult + batch.pixelCount) % run.count;
         batch.firstSample += batch.firstResult == 0 ? batch.sampleCount : 0;
         hasPlayedAll_ |= batch.firstResult == 0;

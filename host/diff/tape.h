@@ -3,6 +3,8 @@
 #include "diff/differentiator.h"
 #include "gpu/pacer.h"
 
+#include <map>
+
 namespace isograd {
 
 /// Records paths on the device in batches, finds the edges beside them, and has a kernel play each batch. Its memory
@@ -15,15 +17,19 @@ public:
         uint32_t count = 0;
     };
 
+    /// As `TapeUse` in tape.slang.
+    enum class Use : uint32_t { Values, Forward, Reverse, ReverseShading };
+
     /// A kernel that plays the tape, and the buffer in which it adds up a run's results.
     struct Player {
         Kernel* kernel = nullptr;
         const Buffer* results = nullptr;
-        bool isReversed = false;
+        Use use = Use::Forward;
         uint32_t threadsPerPixel = 1;
     };
 
-    explicit Tape(Program& program);
+    /// `slots` is that of `slotsOf`, and must outlive the tape.
+    Tape(Program& program, std::span<const int32_t> slots);
 
     /// Goes through all samples of a run. Without a player, it only adds up `values`.
     void play(const GradientRequest& request, Run run, const std::optional<Player>& player,
@@ -34,7 +40,6 @@ public:
 
     /// Over all runs so far.
     RenderStatistics statistics;
-    bool hasRefracted = false;
     /// How often a run began again after its player had run. What a player adds up outside its `results` is then
     /// spoilt.
     int restarts = 0;
@@ -44,22 +49,30 @@ private:
     struct Status;
 
     float edgeWidth(const View& view);
-    void reserve(const GradientRequest& request, Run run);
+    void reserve(const GradientRequest& request, Run run, Use use);
+    void noteTrackedMaterials();
     /// Returns false if the batch was too large, after learning from that.
-    bool playBatch(const Batch& batch, const std::optional<Player>& player, Status& status);
+    bool playBatch(const Batch& batch, const std::optional<Player>& player, Status& status, bool isFirst);
     /// So many threads of a kernel.
     using Pass = std::pair<const Kernel*, uint32_t>;
     /// One submit, unless `isRisky` has each pass start with a sample of its threads. Returns the tape's status.
-    Status submit(std::initializer_list<Pass> passes, bool isRisky, bool clearsStatus = false);
+    Status submit(std::initializer_list<Pass> passes, bool isRisky, const std::function<void(Commands&)>& first = {});
     void bindTo(Kernel& kernel, const Batch& batch) const;
 
     Program& program_;
     Device& device_;
-    std::vector<Kernel> kernels_;
+    std::span<const int32_t> slots_;
+    Kernel record_;
+    /// Compiled when edges are first wanted.
+    std::vector<Kernel> edgeKernels_;
     Buffer status_;
     Buffer values_;
     Buffer firstSegments_;
     Buffer segments_;
+    Buffer mediumSegments_;
+    Buffer skippedSegments_;
+    Buffer materialTracking_;
+    std::vector<uint32_t> trackingOnDevice_;
     Buffer searches_;
     Buffer edges_;
     uint32_t segmentCapacity_ = 0;
@@ -70,8 +83,8 @@ private:
     /// been played and no batch has taken too long.
     bool hasPlayedAll_ = false;
     bool hasOverrun_ = false;
-    /// The most of the tape that a batch has needed for each path, in segments.
-    double segmentsPerPath_ = 2;
+    /// The most of the tape that a batch has needed for each path, in segments, by its use.
+    std::map<Use, double> segmentsPerPath_{{Use::Values, 1e-3}, {Use::Forward, 2}, {Use::Reverse, 2}, {Use::ReverseShading, 0.5}};
     /// For one pixel in one batch. It falls when the driver cuts loops short.
     uint32_t mostSamples_;
 };

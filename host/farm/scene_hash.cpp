@@ -40,6 +40,11 @@ std::string hashScene(const Scene& given) {
     std::string text = fmt::format("{}x{} {} {} {} {} {} {} {}\n", render.width, render.height, render.bounces,
                                    render.seed, static_cast<int>(render.normals), static_cast<int>(render.filtering),
                                    static_cast<int>(render.intersection), render.fog, scene.hasEnvironment);
+    // A scene that these do not touch keeps the hash that it had before there were such settings.
+    if (scene.mayHaveCaustics() && !scene.lights.empty())
+        text += "caustics\n";
+    if (render.clamp != 0 || render.transparent)
+        text += fmt::format("{} {}\n", render.clamp, render.transparent);
     text += fmt::format("{} {}\n", scene.hash(scene.camera), scene.hash(scene.environment));
     for (const Object& object : scene.objects)
         text += fmt::format("object {} {} {} {}\n", scene.hash(object.placement), scene.hash(object.shape),

@@ -24,7 +24,7 @@ void readSize(const Node& size, RenderSettings& render) {
 
 RenderSettings readRender(const Node& table) {
     table.asTable({"size", "integrator", "samples", "bounces", "seed", "normals", "filtering", "intersection", "fog",
-                   "exposure", "tone"});
+                   "exposure", "tone", "caustics", "clamp", "transparent"});
     RenderSettings render;
     readChoice(table, "integrator", kIntegratorNames, render.integrator);
     readChoice(table, "normals", kNormalsNames, render.normals);
@@ -39,6 +39,12 @@ RenderSettings readRender(const Node& table) {
         render.samples = samples->asCount(1, kMaxSamples);
     if (const Node* bounces = table.find("bounces"))
         render.bounces = bounces->asCount(0, kMaxBounces);
+    if (const Node* caustics = table.find("caustics"))
+        render.caustics = caustics->asNumber(FieldKind::Bool) != 0;
+    if (const Node* clamp = table.find("clamp"))
+        render.clamp = clamp->asNumber(FieldKind::Float, kClampLimits);
+    if (const Node* transparent = table.find("transparent"))
+        render.transparent = transparent->asNumber(FieldKind::Bool) != 0;
     if (const Node* seed = table.find("seed"))
         render.seed = seed->asCount(0, std::numeric_limits<uint32_t>::max());
     if (const Node* fog = table.find("fog"))

@@ -20,6 +20,7 @@ const std::vector<Member>& membersAt(const std::string& path) {
         {"render.samples", {&RenderSettings::samples}},
         {"render.bounces", {&RenderSettings::bounces}},
         {"render.seed", {&RenderSettings::seed}},
+        {"render.clamp", {&RenderSettings::clamp}},
         {"render.fog", {&RenderSettings::fog}},
         {"render.exposure", {&RenderSettings::exposure}}};
     if (const auto found = members.find(path); found != members.end())

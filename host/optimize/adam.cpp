@@ -161,6 +161,8 @@ private:
                              hasOnlyGrids ? std::clamp(pixels, kLeastPixels, kMostPixels) : kMostPixels))
                 view.emplace_back(program.context().device(), target);
         }
+        for (const std::vector<DeviceTarget>& view : views_)
+            differentiator_.requireFaintCaustics({view.front().view, {}, 0, view.front().isOutline});
         if (carvingDepth_ > 0)
             renderBackgrounds(0);
         moments_.assign(numbers.size(), {});

@@ -2,6 +2,7 @@
 
 #include "codegen/generate.h"
 #include "program/bvh.h"
+#include "program/contacts.h"
 #include "program/emitter_table.h"
 #include "program/part_grids.h"
 #include "program/stage.h"
@@ -69,7 +70,7 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
             .rowY = transform.rotation[1] / transform.scale.y,
             .size = size,
             .rowZ = transform.rotation[2] / transform.scale.z,
-            .hasSkins = placed.shape.hasSkins ? 1U : 0U,
+            .flags = placed.shape.hasSkins ? kHasSkins : 0U,
             .materialType = object.material.type,
             .materialQuad = object.material.quad,
             .emissionType = object.emission ? object.emission->type : 0,
@@ -88,7 +89,7 @@ Program::Program(Context& context, Scene scene, KernelSource source)
                   "the parameters"),
       header_(context.device(), sizeof(SceneHeader)),
       objectTable_(context.device(), scene_.objects.size() * sizeof(ObjectEntry), "the objects"),
-      nodes_(context.device(), 2 * scene_.objects.size() * kOctants * sizeof(BvhNode), "the objects' hierarchy"),
+      nodes_(context.device(), (2 * scene_.objects.size() * kOctants + (scene_.hasMedia() ? mostContactNodes(scene_.objects.size()) : 0)) * sizeof(BvhNode), "the objects' hierarchy"),
       emitters_(context.device(), emitterCount(scene_) * sizeof(EmitterEntry), "the lights") {
     boundsKernel_ = kernel("kernels.bounds");
     if (partGrids_->quads() > 0)
@@ -202,13 +203,17 @@ void Program::uploadTables() {
         const Aabb box = objects_[i].transform.worldFromObject(Aabb{entry.low, entry.high});
         boxes.push_back(objects_[i].worldBox.isEmpty() ? Aabb{} : box.grown(margin_));
     }
-    const std::vector<BvhNode> nodes = buildBvh(boxes);
+    std::vector<BvhNode> nodes = buildBvh(boxes);
+    const auto nodeCount = static_cast<uint32_t>(nodes.size() / kOctants);
+    if (scene_.hasMedia())
+        findContacts(scene_, objects_, boxes, entries, nodes);
     const std::vector<EmitterEntry> emitters = buildEmitterTable(scene_, objects_, margin_);
     for (size_t i = 0; i < emitters.size(); ++i) {
         if (emitters[i].object != kNoObject)
             entries[static_cast<size_t>(emitters[i].object)].emitter = static_cast<int32_t>(i);
     }
-    const SceneHeader header{.nodeCount = static_cast<uint32_t>(nodes.size() / kOctants),
+    photonRoutes_ = findPhotonRoutes(scene_, objects_, bounds(), typicalSize_, entries);
+    const SceneHeader header{.nodeCount = nodeCount,
                              .environmentQuad = scene_.environment.quad,
                              .lightCount = static_cast<uint32_t>(scene_.lights.size()),
                              .emitterCount = static_cast<uint32_t>(emitters.size()),

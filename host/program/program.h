@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/casters.h"
 #include "program/device_tensors.h"
 #include "program/kernel.h"
 #include "program/kernel_source.h"
@@ -57,6 +58,7 @@ public:
     Aabb bounds() const;
     /// The size of a typical object, or else the camera's distance: the scene's own unit of length.
     float typicalSize() const { return typicalSize_; }
+    const PhotonRoutes& photonRoutes() const { return photonRoutes_; }
 
 private:
     void placeObjects();
@@ -70,6 +72,7 @@ private:
 
     std::vector<PlacedObject> objects_;
     float typicalSize_ = 1;
+    PhotonRoutes photonRoutes_;
     /// By a hash of the shape, so that a refresh bounds only those that have changed, and equal ones once.
     std::unordered_map<uint64_t, ShapeBounds> knownBounds_;
 

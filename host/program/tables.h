@@ -23,6 +23,17 @@ struct SceneHeader {
     uint32_t canarySteps = 3;
 };
 
+enum ObjectFlag : uint32_t {
+    kHasSkins = 1,
+    kHasMedium = 2,
+    kMayYield = 4,
+    kIsPierced = 8,
+    kIsCaster = 16,
+    kIsSmallLight = 32,
+    /// Only for the host: it has a medium, and so may a neighbour.
+    kMayTouchMedium = 64,
+};
+
 struct ObjectEntry {
     glm::vec3 position{};
     float invScale = 0;
@@ -39,13 +50,14 @@ struct ObjectEntry {
     glm::vec3 rowY{};
     float size = 1;
     glm::vec3 rowZ{};
-    uint32_t hasSkins = 0;
+    uint32_t flags = 0;
     uint32_t materialType = 0;
     uint32_t materialQuad = 0;
     uint32_t emissionType = 0;
     uint32_t emissionQuad = 0;
     float usualSlope = 1;
-    glm::vec3 padding{};
+    int32_t rank = 0;
+    glm::uvec2 neighbours{};
 };
 
 struct BvhNode {

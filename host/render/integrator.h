@@ -29,6 +29,5 @@ public:
 };
 
 std::unique_ptr<IIntegrator> makePreviewer(const Program& program);
-std::unique_ptr<IIntegrator> makePathTracer(const Program& program);
 
 } // namespace isograd

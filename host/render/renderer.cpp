@@ -2,12 +2,15 @@
 
 #include "base/cancellation.h"
 #include "base/stopwatch.h"
+#include "render/path_tracer.h"
 
 namespace isograd {
 namespace {
 
 std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
-    return program.scene().render.integrator == Integrator::Path ? makePathTracer(program) : makePreviewer(program);
+    if (program.scene().render.integrator == Integrator::Path)
+        return std::make_unique<PathTracer>(program);
+    return makePreviewer(program);
 }
 
 } // namespace

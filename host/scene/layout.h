@@ -78,6 +78,8 @@ struct Field {
     std::string constraint;
     /// Marks a texture that stands for one number.
     bool isScalar = false;
+    /// Marked [OffAtZero].
+    bool isOffAtZero = false;
     TensorTraits tensor = {};
 
     bool isTexture() const { return constraint == "ITexture"; }

@@ -18,6 +18,12 @@ namespace {
 /// A record's type and numbers, with its parts in place of the offsets that lead to them.
 void serialize(const Scene& scene, const Layout& layout, uint32_t word, std::string& bytes) {
     for (const Field& field : layout.fields) {
+        if (field.isOffAtZero) {
+            const auto numbers = std::span(scene.parameters).subspan(word + field.offset, field.words());
+            if (std::ranges::all_of(numbers, [](float number) { return number == 0; }))
+                continue;
+            bytes += field.name;
+        }
         for (uint32_t i = 0; i < std::max(field.length, 1U); ++i) {
             const uint32_t at = word + field.offset + i * field.stride();
             if (field.kind == FieldKind::Struct) {
@@ -161,6 +167,24 @@ bool Scene::mayBeSteep(const Layout& type) const {
     const TypeInfo* info = type.isParts() ? nullptr : catalog->findBySlangName(type.structName);
     return (info != nullptr && (info->isUser || info->attribute("MayBeSteep") != nullptr)) ||
            std::ranges::any_of(type.arguments, [&](const Layout* operand) { return mayBeSteep(*operand); });
+}
+
+bool Scene::hasMedium(const Layout& material) const {
+    return catalog->findBySlangName(material.structName)->declares("medium");
+}
+
+bool Scene::hasMedia() const {
+    return std::ranges::any_of(materialTypes, [&](const Layout* type) { return hasMedium(*type); });
+}
+
+bool Scene::hasMirrors() const {
+    return std::ranges::any_of(materialTypes, [&](const Layout* type) {
+        return catalog->findBySlangName(type->structName)->attribute("NoMirror") == nullptr;
+    });
+}
+
+bool Scene::mayHaveCaustics() const {
+    return render.caustics && hasMirrors() && !(lights.empty() && emissionTypes.empty());
 }
 
 std::string Scene::locate(const Object& object) const {

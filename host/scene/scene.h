@@ -22,7 +22,7 @@ struct SceneOrigin;
 
 struct Object {
     std::string name;
-    /// A `Placement`: position, rotation, scale and slope.
+    /// A `Placement`: position, rotation, scale, slope and priority.
     Record placement;
     Record shape;
     Record material;
@@ -145,6 +145,14 @@ struct Scene {
 
     /// False for a type that is made of built-in ones, all of which keep the slope of a field at about 1 or less.
     bool mayBeSteep(const Layout& type) const;
+
+    /// Whether a material's type overrides `medium`, and whether any does.
+    bool hasMedium(const Layout& material) const;
+    bool hasMedia() const;
+    /// Whether some material's type is not marked [NoMirror].
+    bool hasMirrors() const;
+    /// Whether the settings and types leave room for photons, whatever the numbers.
+    bool mayHaveCaustics() const;
 
     /// Throws an InputError that suggests the nearest name.
     const Object& object(std::string_view name) const;

@@ -180,7 +180,8 @@ FieldSchema describeField(const Catalog& catalog, const TypeInfo& type, const Fi
                                  .differentiable = !info.isNoDiff && !info.isConst && type.isDifferentiable,
                                  .isColor = info.attribute("Color") != nullptr,
                                  .isConst = info.isConst,
-                                 .isScalar = info.attribute("Scalar") != nullptr}};
+                                 .isScalar = info.attribute("Scalar") != nullptr,
+ .isOffAtZero = info.attribute("OffAtZero") != nullptr && info.type.form == FieldType::Form::Numeric}};
     if (const Attribute* lengthIn = info.attribute("LengthIn"); lengthIn != nullptr && !lengthIn->strings.empty())
         schema.field.lengthIn = lengthIn->strings[0];
 

@@ -31,9 +31,12 @@ constexpr uint32_t kMaxFrames = 1'000'000;
 constexpr uint32_t kMaxParameterWords = 1U << 24;
 constexpr uint32_t kMaxBounces = 4096;
 constexpr Interval kFogLimits = {0, std::numeric_limits<float>::max()};
+constexpr Interval kClampLimits = kFogLimits;
 constexpr Interval kExposureLimits = {-64, 64};
 
 constexpr uint32_t kDefaultPathSamples = 64;
+/// For a scene with media. Each face of nested glass takes one, and so does each turn in a cloudy solid.
+constexpr uint32_t kDefaultMediaBounces = 256;
 
 enum class Normals { Autodiff, Forward, Differences };
 enum class Filtering { Autodiff, Neighbours, None };
@@ -52,8 +55,14 @@ struct RenderSettings {
     Integrator integrator = Integrator::Preview;
     /// If the scene leaves it out: 1 for the preview and 64 for the path tracer.
     uint32_t samples = 1;
-    /// Scattering events on a path: 1 is direct light only.
+    /// Scattering events on a path: 1 is direct light only. See also `kDefaultMediaBounces`.
     uint32_t bounces = 8;
+    /// Whether photons bring the light of small emitters through glass and off mirrors.
+    bool caustics = true;
+    /// The most that a path may gather after its first diffuse bounce, in any channel. 0 is no limit.
+    float clamp = 0;
+    /// The camera's own rays do not see the sky, and pictures have an alpha.
+    bool transparent = false;
     uint32_t seed = 0;
     Normals normals = Normals::Autodiff;
     Filtering filtering = Filtering::Autodiff;

@@ -88,7 +88,22 @@ struct PrunedAttribute
     string radius;
 }
 
-/// Marks a material that is neither glass nor a mirror at any values. The preview compiles sooner if all are.
+/// Marks a field that does nothing at 0, where a scene is the same as if the field did not exist. So stored renders can
+/// be continued after a type has gained it.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct OffAtZeroAttribute
+{
+}
+
+/// Marks a material's roughness: where it is a number above 0, the material has no specular lobe and casts no caustics.
+/// The exception is a float field of this name, if there is one: an index of refraction, at which 1 is always clear.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct RoughnessAttribute
+{
+    string ior;
+}
+
+/// Marks a material that is neither glass nor a mirror at any values. Kernels compile sooner if all are.
 [__AttributeUsage(_AttributeTargets.Struct)]
 struct NoMirrorAttribute
 {

@@ -24,6 +24,11 @@ struct Bounds
         return { -halfSize, halfSize };
     }
 
+    bool isEndless()
+    {
+        return largest(max(-low, high)) > 0.5 * kInfinity;
+    }
+
     Bounds grown(float margin)
     {
         return { low - margin, high + margin };

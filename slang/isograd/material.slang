@@ -5,6 +5,7 @@
 // Densities are per solid angle.
 
 import isograd.math;
+import isograd.medium;
 import isograd.texture;
 
 /// A direction in which a path goes on.
@@ -68,6 +69,20 @@ interface IMaterial : IDifferentiable
 
     [Differentiable]
     Bsdf bsdf(TexturePoint at);
+
+    /// What fills the solid. A material that overrides this takes part in nesting: paths know when they are inside it.
+    [Differentiable]
+    Medium medium()
+    {
+        return Medium();
+    }
+
+    /// The BSDF where the medium outside has this index of refraction, and is not air.
+    [Differentiable]
+    Bsdf bsdfAgainst(TexturePoint at, float outsideIor)
+    {
+        return bsdf(at);
+    }
 }
 
 #define ANCHORS_OF_material

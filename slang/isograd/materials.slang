@@ -1,5 +1,6 @@
 __exported import isograd.materials.fresnel;
 __exported import isograd.materials.ggx;
+__exported import isograd.materials.ggx_albedo;
 __exported import isograd.materials.diffuse;
 __exported import isograd.materials.metal;
 __exported import isograd.materials.glass;

@@ -10,6 +10,8 @@ struct Placement : IDifferentiable
     [Range(0.1, 4)] float3 scale = float3(1);
     /// The steepest that the shape's field gets, which the march divides its steps by. At 0 it is measured.
     [Range(0, 4)] [Limits(0, 1e6)] no_diff float slope = 0;
+    /// Where solids overlap, the one of higher priority owns the overlap. Among equals, that with the smaller box does.
+    [Range(-4, 4)] [OffAtZero] int priority = 0;
 
     [Differentiable]
     float3 objectFromWorld(float3 p)

@@ -4,16 +4,12 @@
 import isograd;
 import engine.dispatch.film;
 import engine.dispatch.loop_limit;
-import engine.geometry.footprint;
-import engine.geometry.surface;
 import engine.geometry.trace;
-import engine.scene.loading;
-import engine.scene.parameters;
+import engine.media.free_flight;
+import engine.media.interfaces;
 import engine.scene.tables;
-import engine.transport.light_sampling;
 import engine.transport.path;
 import engine.transport.vertex;
-import scene_types;
 
 /// Enough to get through two glass objects. Whatever lies beyond counts as light on a white surface.
 static const uint kMostSurfaces = 6;
@@ -23,92 +19,48 @@ RWStructuredBuffer<float4> albedoSums;
 RWStructuredBuffer<float4> emissionSums;
 RWStructuredBuffer<float4> geometrySums;
 
-struct DenoiserFeatures
+struct DenoiserFeatures : IPathObserver
 {
     float4 albedo = float4(0);
-    float3 emission = float3(0);
     float4 geometry = float4(0);
+    float distance = 0;
+    /// The normal and the distance of the last clear surface.
+    float4 lastFace = float4(0);
+
+    override bool samplesLights()
+    {
+        return false;
+    }
 
     [mutating]
-    void addSurface(float3 throughput, float3 color, float3 normal, float distance)
+    override void onFlight(Path path, Hit hit, Flight flight)
     {
-        // A floor keeps the light on a black surface defined.
-        let weight = luminance(throughput);
-        albedo += float4(throughput * max(color, 0.01), weight);
-        geometry += float4(normal, 1 / max(distance, 1e-20)) * weight;
-    }
-}
-
-struct MaterialSample : IDifferentiable
-{
-    Appearance appearance;
-    /// `wi` is in the world here.
-    BsdfSample bsdfSample;
-}
-
-struct SampleMaterial : IMaterialQuery<MaterialSample>
-{
-    TexturePoint at;
-    Frame frame;
-    float3 incoming;
-    no_diff float3 u;
-
-    [Differentiable]
-    MaterialSample ask<M : IMaterial>(M material)
-    {
-        let bsdf = material.bsdf(at);
-        var bsdfSample = bsdf.sample(frame.toLocal(-incoming), u);
-        bsdfSample.wi = frame.toWorld(bsdfSample.wi);
-        return { bsdf.appearance(), bsdfSample };
-    }
-}
-
-DenoiserFeatures retrace(Path path, Sampler sampler, uint maxBounces)
-{
-    var features = DenoiserFeatures();
-    var distance = 0.0;
-    [loop]
-    for (;;)
-    {
-        let hit = trace(path.ray);
-        if (!hit.exists())
-        {
-            features.emission += path.throughput * escapedRadiance(path.ray.direction, 0);
-            break;
-        }
         distance += hit.t;
-        let incoming = path.ray.direction;
-        var surface = surfaceAt(hit.object, path.ray, hit.t);
-        if (kPathsHaveFootprints)
-            surface.at.footprint = footprintAt(hit.object, surface, path.ray, path.differentials);
-        features.emission += path.throughput * emittedRadiance(Fixed.at(0), hit.object, surface, incoming);
-        if (path.bounce == maxBounces)
-            break;
-
-        let isLast = path.bounce + 1 == kMostSurfaces;
-        let u = VertexSample.draw(sampler, path.bounce);
-        let query = SampleMaterial(surface.at, Frame.around(surface.normal), incoming, u.bsdf);
-        let sampled = withMaterial<MaterialSample>(objects[hit.object].materialType,
-                                                   Fixed.at(objects[hit.object].materialQuad), query);
-        let appearance = sampled.appearance;
-        let matte =
-            appearance.diffuse + (appearance.roughness > 0 ? appearance.specular + appearance.transmission : float3(0));
-        if (isLast || appearance.roughness > 0 || any(matte > 0))
-            features.addSurface(path.throughput, isLast ? float3(1) : matte, surface.normal, distance);
-
-        let bsdfSample = sampled.bsdfSample;
-        if (isLast || bsdfSample.pdf > 0)
-            break;
-        if (kPathsHaveFootprints)
-            path.differentials =
-                specularDifferentials(hit.object, surface, path.ray, path.differentials, bsdfSample.eta);
-        path.ray = surface.spawn(bsdfSample.wi);
-        path.throughput *= bsdfSample.weight;
-        path.etaScale *= square(bsdfSample.eta);
-        if (!path.survivesRoulette(u.roulette()))
-            break;
     }
-    return features;
+
+    [mutating]
+    override bool onVertex(Path path, Interaction site, Vertex vertex)
+    {
+        // Inside a cloudy solid, the features are those of the face by which the ray came in.
+        let isLast = path.bounce + 1 == kMostSurfaces || site.isInMedium();
+        var color = float3(1);
+        if (!isLast)
+        {
+            let appearance = site.appearance();
+            color = appearance.diffuse + (appearance.roughness > 0 ? appearance.specular + appearance.transmission : 0);
+            if (!scattersWidely(appearance))
+            {
+                lastFace = float4(site.face.normal, distance);
+                return true;
+            }
+        }
+        let face = site.isInMedium() ? lastFace : float4(site.face.normal, distance);
+        // A floor keeps the light on a black surface defined.
+        let weight = luminance(path.throughput);
+        albedo += float4(path.throughput * max(color, 0.01), weight);
+        geometry += float4(face.xyz, face.w > 0 ? 1 / face.w : 0) * weight;
+        return !isLast && vertex.bsdfSample.pdf == 0;
+    }
 }
 
 [shader("compute")]
@@ -118,13 +70,18 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sam
     if (!band.holds(thread.xy))
         return;
     let pixel = band.pixel(thread.xy);
-    let sampler = Sampler.create(band.view.seed, pixel, sampleIndex);
-    let features = retrace(Path.start(band.view, pixel, sampler), sampler, maxBounces);
+    let setting = PathSetting(Sampler.create(band.view.seed, pixel, sampleIndex), maxBounces,
+                              Eye.at(band.view, float2(pixel) + 0.5));
+    var path = Path.start(setting, pixel);
+    var features = DenoiserFeatures();
+    while (path.advance(features, setting, path.ray))
+    {
+    }
     reportCutLoops();
-    if (!isFinite(features.albedo.rgb + features.emission + features.geometry.xyz + features.geometry.w))
+    if (!isFinite(features.albedo.rgb + path.radiance + features.geometry.xyz + features.geometry.w))
         return;
     let index = band.index(thread.xy);
     albedoSums[index] += features.albedo;
-    emissionSums[index] += float4(features.emission, 1);
+    emissionSums[index] += float4(path.radiance, 1);
     geometrySums[index] += features.geometry;
 }

@@ -44,9 +44,9 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Batch batch)
     var radianceChange = float3(0);
     for (uint entry = firstSegments[thread.x]; entry != kNoEntry;)
     {
-        let segment = segments[entry];
+        let given = Replay.of(batch, entry);
+        let segment = given.segment;
         entry = segment.link;
-        let given = Replay.of(batch, segment);
         if (segment.bounce == 0)
         {
             rayChange = fwd_diff(movingCameraRay)(Tracked(0, 0, 0), given.sample).d;

@@ -6,6 +6,7 @@ import engine.dispatch.loop_limit;
 import engine.geometry.footprint;
 import engine.geometry.surface;
 import engine.geometry.trace;
+import engine.media.interfaces;
 import engine.preview.preview;
 import engine.scene.parameters;
 import engine.scene.view;
@@ -24,7 +25,8 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
         return;
     let point = float2(band.pixel(thread.xy)) + 0.5;
     let ray = cameraRay(Fixed.at(0), band.view, point, float2(0));
-    let hit = trace(ray);
+    let eye = Eye.at(band.view, point);
+    let hit = trace(ray, eye.medium);
     var geometry = float4(0);
     var identity = float4(0);
     if (hit.exists())
@@ -32,7 +34,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
         var surface = surfaceAt(hit.object, ray, hit.t);
         let differentials = cameraDifferentials(band.view, point, float2(0), 1);
         surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
-        let appearance = previewMaterialAt(hit.object, surface, ray.direction).appearance;
+        let appearance = previewMaterialAt(hit.object, surface, ray.direction, 1).appearance;
         geometry = float4(surface.normal, hit.t);
         identity = float4(saturate(appearance.diffuse + appearance.specular + appearance.transmission), hit.object + 1);
     }

@@ -2,9 +2,13 @@
 // after a set number of segments; the host dispatches again until every pixel has finished the round.
 
 import isograd;
+import engine.caustics.photon_map;
 import engine.dispatch.film;
 import engine.dispatch.loop_limit;
+import engine.media.interfaces;
 import engine.transport.path;
+import engine.transport.vertex;
+import scene_features;
 
 struct Round
 {
@@ -14,6 +18,44 @@ struct Round
     uint segments;
     /// Whether `recentSums` moves to `oldSums` at the round's end.
     uint carries;
+    /// The picture is to hold only the light that photons bring.
+    uint showsOnlyPhotons;
+    /// `render.clamp`.
+    float clamp;
+}
+
+/// The observer of a picture's paths. It notes nothing, and hands out photons.
+struct Renderer : IPathObserver
+{
+    PhotonMap map;
+    Round round;
+
+    override bool samplesLights()
+    {
+        return !kHasCaustics || round.showsOnlyPhotons == 0;
+    }
+
+    override bool seesEmitters()
+    {
+        return samplesLights();
+    }
+
+    override float3 limited(float3 radiance, bool isIndirect)
+    {
+        return isIndirect && round.clamp > 0 ? radiance * min(round.clamp / largest(radiance), 1) : radiance;
+    }
+
+    override bool hasPhotons()
+    {
+        return kHasCaustics && map.cellCount != 0;
+    }
+
+    override Photon photonAt(Path path, Interaction site, VertexSample u)
+    {
+        if (!hasPhotons())
+            return Photon();
+        return map.lookUp(site, path.history == PathHistory.Specular, round.maxBounces - path.bounce - 1, u.emitter.xy);
+    }
 }
 
 /// Samples finished in this round, times two, plus one if `paths` holds one that is under way. Starts as zeros.
@@ -27,7 +69,7 @@ RWStructuredBuffer<float4> oldSums;
 
 [shader("compute")]
 [numthreads(8, 8, 1)]
-void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round round)
+void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round round, uniform PhotonMap photonMap)
 {
     if (!band.holds(thread.xy))
         return;
@@ -38,7 +80,9 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round ro
     if (finished == round.sampleCount)
         return;
 
-    var path = Path.along(DRay());
+    let eye = Eye.at(band.view, float2(pixel) + 0.5);
+    var renderer = Renderer(photonMap, round);
+    var path = Path.along(DRay(), eye.medium);
     if (isUnderWay)
         path = paths[index];
     var sum = recentSums[index];
@@ -46,11 +90,12 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round ro
     for (uint segment = 0; segment < round.segments && finished < round.sampleCount; ++segment)
     {
         let sampler = Sampler.create(band.view.seed, pixel, round.firstSample + finished);
+        let setting = PathSetting(sampler, round.maxBounces, eye);
         if (!isUnderWay)
-            path = Path.start(band.view, pixel, sampler);
+            path = Path.start(setting, pixel);
         if (!kPathsHaveFootprints)
             path.differentials = RayDifferentials();
-        isUnderWay = path.advance(sampler, round.maxBounces, path.ray);
+        isUnderWay = path.advance(renderer, setting, path.ray);
         if (!isUnderWay)
         {
             let isGood = isFinite(path.radiance);

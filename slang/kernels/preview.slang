@@ -3,6 +3,7 @@
 import isograd;
 import engine.dispatch.film;
 import engine.dispatch.loop_limit;
+import engine.media.interfaces;
 import engine.preview.preview;
 import engine.scene.parameters;
 import engine.scene.view;
@@ -25,7 +26,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sam
         lens = sampleDisc(sampler.draw(1).xy);
     }
     let color = previewRadiance(cameraRay(Fixed.at(0), band.view, point, lens),
-                                cameraDifferentials(band.view, point, lens, footprint));
+                                cameraDifferentials(band.view, point, lens, footprint), Eye.at(band.view, point));
 
     var mean = float4(0);
     if (isFirst == 0)

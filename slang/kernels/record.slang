@@ -2,19 +2,56 @@
 
 import isograd;
 import engine.dispatch.loop_limit;
+import engine.gradients.camera_sample;
 import engine.gradients.recorder;
 import engine.gradients.tape;
+import engine.media.interfaces;
+import engine.transport.path;
+import scene_features;
 
 /// Each pixel's sum over its samples.
 RWStructuredBuffer<float4> values;
 
-/// Makes `entry` the segment that a thread plays after `before`, or first.
-void link(uint thread, uint before, uint entry)
+/// Strings one thread's segments together, in the order in which they are to be played.
+struct Chain
 {
-    if (before == kNoEntry)
-        firstSegments[thread] = entry;
-    else
-        segments[before].link = entry;
+    uint thread;
+    bool isReversed;
+    /// The last segment so far; the first of this path, if it has one yet; and the first of the path before.
+    uint previous = kNoEntry;
+    uint start = kNoEntry;
+    uint startBefore = kNoEntry;
+
+    /// Makes `entry` the segment that is played after `before`, or first.
+    void link(uint before, uint entry)
+    {
+        if (before == kNoEntry)
+            firstSegments[thread] = entry;
+        else
+            segments[before].link = entry;
+    }
+
+    [mutating]
+    void append(uint entry, PathSegment segment)
+    {
+        segment.link = isReversed && start != kNoEntry ? previous : kNoEntry;
+        segments[entry] = segment;
+        if (!isReversed)
+            link(previous, entry);
+        start = start == kNoEntry ? entry : start;
+        previous = entry;
+    }
+
+    [mutating]
+    void endPath()
+    {
+        if (isReversed && start != kNoEntry)
+        {
+            link(startBefore, previous);
+            startBefore = start;
+        }
+        start = kNoEntry;
+    }
 }
 
 [shader("compute")]
@@ -26,43 +63,59 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch)
         return;
     firstSegments[thread] = kNoEntry;
     var sum = values[batch.firstResult + thread].rgb;
+    let pixel = batch.pixel(thread);
+    let eye = Eye.at(batch.view, float2(pixel) + 0.5);
+    let skips = batch.use == TapeUse.ReverseShading;
 
-    Recorder recorder = {};
+    var chain = Chain(thread, batch.use != TapeUse.Forward);
+    var path = Path.along(DRay(), eye.medium);
     var isUnderWay = false;
-    var radiance = float3(0);
-    // The last segment so far, and the first of this path and of the one before.
-    var previous = kNoEntry;
-    var start = kNoEntry;
-    var startBefore = kNoEntry;
+    var skipped = SkippedSegments();
     for (uint finished = 0; finished < batch.sampleCount;)
     {
-        uint entry;
-        InterlockedAdd(tapeStatus[0].segmentCount, 1, entry);
-        if (entry >= batch.segmentCapacity)
-            break;
+        let sampleIndex = batch.firstSample + finished;
+        let setting = PathSetting(Sampler.create(batch.view.seed, pixel, sampleIndex), batch.maxBounces, eye);
         if (!isUnderWay)
+            path = Path.start(setting, pixel, kHasTextures ? kGradientFootprint * batch.cameraBandScale : 0);
+        Recorder recorder = {};
+        recorder.batch = batch;
+        isUnderWay = path.advance(recorder, setting, path.ray);
+        if (batch.isOutline != 0)
         {
-            recorder = Recorder.start(batch, thread + finished * batch.pixelCount);
-            radiance = float3(0);
-            startBefore = start;
-            start = entry;
+            path.radiance = isOutlined(recorder.segment.object) ? 1 : 0;
+            recorder.segment.radiance = path.radiance;
         }
-        var segment = recorder.record(entry);
-        radiance += segment.throughput * segment.radiance;
-        segment.link = batch.isReversed != 0 && isUnderWay ? previous : kNoEntry;
-        segments[entry] = segment;
-        isUnderWay = segment.rouletteWeight != 0;
-        if (batch.isReversed == 0 || !isUnderWay)
-            link(thread, batch.isReversed != 0 ? startBefore : previous, entry);
-        previous = entry;
 
-        if (recorder.etaScale != 1)
-            tapeStatus[0].hasRefracted = 1;
+        let isStored = batch.use != TapeUse.Values && (!skips || recorder.isOnTrackedMaterial());
+        if (isStored)
+        {
+            uint entry;
+            InterlockedAdd(tapeStatus[0].segmentCount, 1, entry);
+            if (entry >= batch.segmentCapacity)
+                break;
+            if (skips && chain.start != kNoEntry)
+                skippedSegments[chain.previous] = skipped;
+            skipped = SkippedSegments();
+            recorder.segment.path = thread + finished * batch.pixelCount;
+            chain.append(entry, recorder.segment);
+            if (kHasMedia)
+                mediumSegments[entry] = recorder.inMedium;
+            recorder.queueSearches(entry, sampleIndex);
+        }
+        else
+        {
+            skipped.radiance += skipped.weight * recorder.segment.radiance;
+            skipped.weight *= recorder.segment.weight;
+        }
+
         if (!isUnderWay)
         {
+            if (skips && chain.start != kNoEntry)
+                skippedSegments[chain.previous] = { skipped.radiance, float3(0) };
+            chain.endPath();
             ++finished;
-            if (isFinite(radiance))
-                sum += radiance;
+            if (isFinite(path.radiance))
+                sum += path.radiance;
             else
                 InterlockedAdd(tapeStatus[0].badSamples, 1);
         }

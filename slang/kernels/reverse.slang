@@ -7,6 +7,8 @@ import engine.gradients.replay;
 import engine.gradients.tape;
 import engine.gradients.tensor_derivatives;
 import engine.gradients.tracked;
+import engine.media.interfaces;
+import engine.scene.parameters;
 
 /// With one channel: the derivative of a loss by each pixel, and in w by the distance to the camera ray's hit.
 StructuredBuffer<float4> pixelWeights;
@@ -45,6 +47,15 @@ DRay backpropagateSegment(Tracked source, Replay given, float3 dRadiance, float3
     return DRay.dadd(ray.d, dOwnRay.ray);
 }
 
+/// The row of a thread, and the derivative of the loss by its pixel.
+Tracked startThread(uint thread, Batch batch, Rows rows, out float4 dPixel)
+{
+    dPixel = select(uint4(0, 1, 2, 3) == thread % 3, float4(1), float4(0));
+    if (rows.channels == 1)
+        dPixel = pixelWeights[batch.firstResult + thread];
+    return { 0, batch.firstResult * rows.channels + thread, rows.count };
+}
+
 [shader("compute")]
 [numthreads(64, 1, 1)]
 void main(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows rows, uniform uint movesCamera)
@@ -52,28 +63,60 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows rows,
     let thread = id.x / rows.channels;
     if (thread >= batch.pixelCount)
         return;
-    let source = Tracked(0, batch.firstResult * rows.channels + id.x, rows.count);
-    var dPixel = select(uint4(0, 1, 2, 3) == id.x % 3, float4(1), float4(0));
-    if (rows.channels == 1)
-        dPixel = pixelWeights[batch.firstResult + thread];
+    float4 dPixel;
+    let source = startThread(id.x, batch, rows, dPixel);
 
     var incident = float3(0);
     var dRay = DRay();
     for (uint entry = firstSegments[thread]; entry != kNoEntry;)
     {
-        let segment = segments[entry];
+        let given = Replay.of(batch, entry);
+        let segment = given.segment;
         entry = segment.link;
         if (segment.rouletteWeight == 0)
         {
             incident = float3(0);
             dRay = DRay();
         }
-        let given = Replay.of(batch, segment);
         dRay = backpropagateSegment(source, given, dPixel.rgb * segment.throughput, incident, dRay,
                                     segment.bounce == 0 ? dPixel.w : 0);
         incident = segment.radiance + segment.weight * incident;
         if (segment.bounce == 0 && movesCamera != 0)
             bwd_diff(movingCameraRay)(source, given.sample, dRay);
+    }
+    if (!loopsWereWhole())
+        tapeStatus[0].wasCutShort = 1;
+}
+
+/// Plays a tape for `TapeUse.ReverseShading`.
+[shader("compute")]
+[numthreads(64, 1, 1)]
+void shading(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows rows)
+{
+    let thread = id.x / rows.channels;
+    if (thread >= batch.pixelCount)
+        return;
+    float4 dPixel;
+    let source = startThread(id.x, batch, rows, dPixel);
+
+    var incident = float3(0);
+    for (uint entry = firstSegments[thread]; entry != kNoEntry;)
+    {
+        let given = Replay.of(batch, entry);
+        let segment = given.segment;
+        let skipped = skippedSegments[entry];
+        entry = segment.link;
+        incident = skipped.radiance + select(skipped.weight != 0, skipped.weight * incident, float3(0));
+        if (given.scatters)
+        {
+            let inMedium = given.inMedium;
+            let flightWeight = mediumIn(Fixed.at(0), inMedium.medium).transmittance(inMedium.flightLength) / inMedium.flightPdf;
+            let dRadiance = dPixel.rgb * segment.throughput;
+            bwd_diff(replayShading)(source, given,
+                                    VertexWeights(dRadiance * segment.lightWeight,
+                                                  dRadiance * flightWeight * segment.rouletteWeight * incident));
+        }
+        incident = segment.radiance + segment.weight * incident;
     }
     if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;

@@ -66,9 +66,22 @@ MarchResult intersectObject(int object, DRay ray, float far, float spread)
     return result;
 }
 
-/// The nearest hit before `far`, except that any hit before `anyHitBefore` ends the search: a shadow ray passes its
-/// whole length for both. `spread` loosens the march for a ray that stands for a cone.
-Hit trace(DRay ray, float far = kInfinity, float anyHitBefore = 0, float spread = 0)
+/// Whether an object's surface does not exist inside `medium`, as that owns the overlap.
+bool isHiddenIn(int medium, int object)
+{
+    return kHasMedia && medium != kNoObject && objects[object].rank < objects[medium].rank;
+}
+
+/// An opaque face counts as a little farther than it is, so that it loses a tie with a medium that owns its place.
+float handicapOf(int object)
+{
+    return kHasMedia && objects[object].has(kMayYield) ? 1.00002 : 1;
+}
+
+/// The nearest hit before `far` of a ray in the medium of an object, or in air for `kNoObject`. Any hit before
+/// `anyHitBefore` ends the search: a shadow ray passes its whole length for both. `spread` loosens the march for a ray
+/// that stands for a cone.
+Hit trace(DRay ray, int medium, float far = kInfinity, float anyHitBefore = 0, float spread = 0)
 {
     var probe = RayProbe.along(ray, far);
     var traversal = BvhTraversal.along(ray.direction);
@@ -78,16 +91,18 @@ Hit trace(DRay ray, float far = kInfinity, float anyHitBefore = 0, float spread 
         let object = traversal.next(probe);
         if (object == kNoObject)
             break;
+        if (isHiddenIn(medium, object))
+            continue;
         let found = intersectObject(object, ray, probe.far, spread);
         hit.marchSteps += found.steps;
-        if (found.t < probe.far)
+        if (found.t < probe.far && found.t * handicapOf(object) < probe.far)
         {
             hit.object = object;
-            probe.far = found.t;
+            probe.far = found.t * handicapOf(object);
             if (found.t < anyHitBefore)
                 break;
         }
     }
-    hit.t = probe.far;
+    hit.t = hit.exists() ? probe.far / handicapOf(hit.object) : probe.far;
     return hit;
 }

@@ -46,6 +46,16 @@ struct BvhTraversal
     }
 }
 
+struct PointProbe : IProbe
+{
+    float3 point;
+
+    bool touches(Node node)
+    {
+        return all(point >= node.box().low) && all(point <= node.box().high);
+    }
+}
+
 /// A ray without thickness, up to `far`.
 struct RayProbe : IProbe
 {

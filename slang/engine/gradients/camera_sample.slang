@@ -4,7 +4,9 @@ import isograd;
 import engine.geometry.footprint;
 import engine.geometry.surface;
 import engine.gradients.tape;
+import engine.media.interfaces;
 import engine.scene.view;
+import engine.transport.vertex;
 
 /// In pixels. Filtering is what gives a texture's own edges a derivative.
 static const float kGradientFootprint = 0.5;
@@ -43,14 +45,14 @@ struct CameraSample
     }
 
     /// A segment's hit, with its footprint.
-    Surface surfaceOf(PathSegment segment)
+    Interaction hitOf(PathSegment segment, MediumInterface solids)
     {
         let ray = segment.ray();
-        var surface = surfaceAt(segment.object, ray, segment.t);
+        var site = Interaction.onSurface(segment.object, surfaceAt(segment.object, ray, segment.t), solids, ray.direction);
         var spread = coneAround(ray, segment.footprintWidth, 0);
         if (segment.bounce == 0)
             spread = differentials();
-        surface.at.footprint = footprintAt(segment.object, surface, ray, spread);
-        return surface;
+        site.face.at.footprint = footprintAt(solids.owner, site.face, ray, spread);
+        return site;
     }
 }

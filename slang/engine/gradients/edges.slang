@@ -66,6 +66,8 @@ struct FindApproach : IShapeQuery<Approach>
     int object;
     LocalRay local;
     Span span;
+    /// -1 for a ray inside the object.
+    float side;
     float width;
     uint seed;
     Approach chosen;
@@ -81,7 +83,7 @@ struct FindApproach : IShapeQuery<Approach>
         var t = span.near;
         for (int i = 0;; ++i)
         {
-            let distance = shape.dist(local.ray.at(t)) * objects[object].stepScale;
+            let distance = shape.dist(local.ray.at(t)) * side * objects[object].stepScale;
             if (last.y > 0 && last.y < 1.5 * width && last.y < before.y && last.y <= distance &&
                 hash(seed + found.count) % ++found.count == 0)
                 found = { object, Span(before.x / local.scale, t / local.scale), found.count };
@@ -106,16 +108,19 @@ FieldSample fieldAlong(int object, DRay ray, float t)
 }
 
 /// Bisects an interval down to the closest approach, which is a silhouette point if it lies within the band.
-BoundarySample refineSilhouette(int object, DRay ray, Span span, float width, float u)
+BoundarySample refineSilhouette(int object, DRay ray, int medium, Span span, float width, float u)
 {
     // The field falls at `span.near` and rises at `span.far`.
     var falling = FieldSample(kInfinity, -ray.direction, false);
     var rising = FieldSample(kInfinity, ray.direction, false);
+    let side = object == medium ? -1.0 : 1.0;
     [loop]
     for (int i = 0; i < kBisections; ++i)
     {
         let middle = 0.5 * (span.near + span.far);
-        let field = fieldAlong(object, ray, middle);
+        var field = fieldAlong(object, ray, middle);
+        field.distance *= side;
+        field.gradient *= side;
         if (dot(field.gradient, ray.direction) < 0)
         {
             span.near = middle;
@@ -139,12 +144,12 @@ BoundarySample refineSilhouette(int object, DRay ray, Span span, float width, fl
     if (!(gap > 0 && gap < width))
         return BoundarySample();
     let t = u < fallingWeight ? span.near : span.far;
-    return { Edge(ray.at(t), t, object, -1 / (gradientLength * width), 0),
+    return { Edge(ray.at(t), t, object, -side / (gradientLength * width), 0),
              shiftedRay(ray, t, gradient * (-(gap + 0.03 * width) / gradientLength), width) };
 }
 
 /// One of the approaches of a ray before `far`, chosen uniformly. Boxes must have a margin of `width`.
-Approach findApproach(DRay ray, float far, float width, uint seed)
+Approach findApproach(DRay ray, int medium, float far, float width, uint seed)
 {
     let probe = RayProbe.along(ray, far);
     var traversal = BvhTraversal.along(ray.direction);
@@ -158,22 +163,22 @@ Approach findApproach(DRay ray, float far, float width, uint seed)
         let localWidth = width / objects[object].leastScale;
         let reach = Span(0, min(far * local.scale, kInfinity));
         let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, reach);
-        if (span.isEmpty())
+        if (span.isEmpty() || isHiddenIn(medium, object))
             continue;
         chosen = withShape<Approach>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                     FindApproach(object, local, span, localWidth, seed, chosen));
+                                     FindApproach(object, local, span, object == medium ? -1 : 1, localWidth, seed, chosen));
     }
     return chosen;
 }
 
 /// A crease of one object, or a seam where two cut through each other, next to a ray's hit. A neighbour ray, `width`
 /// away in a random direction, looks for a second face whose plane crosses the first between the two rays.
-BoundarySample findCrease(DRay ray, Hit hit, Surface surface, float width, uint seed)
+BoundarySample findCrease(DRay ray, int medium, Hit hit, Surface surface, float width, uint seed)
 {
     let angle = 2 * kPi * (hash(seed) >> 8) / 16777216.0;
     let shift = Frame.around(ray.direction).toWorld(float3(width * cos(angle), width * sin(angle), 0));
     let neighbour = shiftedRay(ray, hit.t, shift, width);
-    let other = trace(neighbour, 64 * width);
+    let other = trace(neighbour, medium, 64 * width);
     if (!other.exists())
         return BoundarySample();
     let point = neighbour.at(other.t);
@@ -216,8 +221,7 @@ BoundarySample findHorizon(DRay ray, float width)
     // Endless objects come first in the hierarchy.
     for (uint node = 0; node < sceneHeader[0].nodeCount; ++node)
     {
-        let box = nodes[node].box();
-        if (largest(max(-box.low, box.high)) < 0.5 * kInfinity)
+        if (!nodes[node].box().isEndless())
             break;
         let object = nodes[node].object;
         let field = fieldAlong(object, ray, far);

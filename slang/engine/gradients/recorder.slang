@@ -1,18 +1,19 @@
-// Tracing a path onto the tape, one segment at a time.
+// The observer that notes a path's segments for the tape.
 
 import isograd;
-import engine.geometry.footprint;
-import engine.geometry.surface;
 import engine.geometry.trace;
 import engine.gradients.camera_sample;
 import engine.gradients.tape;
+import engine.media.free_flight;
+import engine.media.interfaces;
 import engine.scene.parameters;
 import engine.scene.tables;
-import engine.scene.view;
 import engine.transport.light_sampling;
 import engine.transport.path;
+import engine.transport.shadow_ray;
 import engine.transport.vertex;
 import scene_features;
+import scene_types;
 
 /// After a non-specular bounce, only every so many samples look for creases, and count that many times over.
 static const uint kCreasePeriod = 4;
@@ -22,137 +23,163 @@ static const float kDiffuseSpread = 0.02;
 
 bool isOutlined(int object)
 {
-    return object != kNoObject && largest(max(-objects[object].low, objects[object].high)) < kInfinity;
+    return object != kNoObject && !shapeBounds(object).isEndless();
 }
 
-/// Follows one sample's path.
-struct Recorder
+/// The rates at which recorded flights are sampled. A scattering of 0 has a derivative only if some rays scatter.
+float3 recordedRates(int object, Medium medium)
+{
+    let isAtZero = (materialTracking[object] & kIsTrackedAtZero) != 0;
+    return max(medium.scattering, isAtZero ? 0.2 / (objects[object].size * objects[object].leastScale) : 0);
+}
+
+/// Watches one segment.
+struct Recorder : IPathObserver
 {
     Batch batch;
-    uint path;
-    CameraSample sample;
-
-    DRay ray;
-    float pdf;
-    float3 throughput;
-    float etaScale;
-    uint bounce;
-    /// Only mirrors and clear glass so far.
+    PathSegment segment;
+    MediumSegment inMedium;
+    float3 flightWeight;
+    /// Only mirrors and clear glass came before.
     bool isSpecular;
+    /// Its weight is 0 if the shadow ray need not be searched.
+    EdgeSearch shadowSearch;
+
     /// A curved mirror shrinks a texture and sweeps it fast. Without a footprint to match, its derivative is all noise.
-    RayDifferentials differentials;
-
-    static Recorder start(Batch batch, uint path)
+    override bool hasFootprints()
     {
-        let sample = CameraSample.draw(batch, path);
-        let ray = cameraRay(Fixed.at(0), batch.view, sample.point, sample.lens);
-        return { batch, path, sample, ray, 0, float3(1), 1, 0, true, sample.differentials() };
+        return kHasTextures;
     }
 
-    /// Traces the next segment, which is to lie at `entry` on the tape.
+    override RayDifferentials blurred(DRay ray)
+    {
+        return coneAround(ray, batch.edgeWidth, kDiffuseSpread);
+    }
+
+    override bool followsDarkRays()
+    {
+        return true;
+    }
+
+    override bool hasPhotons()
+    {
+        return kHasCaustics && batch.hasPhotons != 0;
+    }
+
+    override float3 flightRates(Path path, Medium medium)
+    {
+        return recordedRates(path.medium, medium);
+    }
+
     [mutating]
-    PathSegment record(uint entry)
+    override void onFlight(Path path, Hit hit, Flight flight)
     {
-        let hit = trace(ray);
-        PathSegment segment = { ray.origin, pdf, ray.direction, hit.t, throughput, hit.object, float3(0), 0, float3(0),
-                                -1, float3(0), -1, kNoEntry, path, footprintWidthAt(hit.t), bounce,
-                                { kNoEntry, kNoEntry, kNoEntry, kNoEntry } };
-        let u = VertexSample.draw(sample.sampler, bounce);
-        let width = batch.edgeWidth * (isSpecular ? batch.cameraBandScale : 1);
-        let search = EdgeSearch(ray.origin, hit.t, ray.direction, hit.object, entry, 0, width, 1);
-        if ((batch.terms & (isSpecular ? kSilhouetteTerm : kShadowTerm)) != 0)
-            queueEdgeSearch(search, (hit.exists() || pdf == 0) && batch.isOutline == 0, isSpecular ? 1 : kCreasePeriod);
-
-        if (batch.isOutline != 0)
-            segment.radiance = isOutlined(hit.object) ? 1 : 0;
-        else if (!hit.exists())
-            recordEscape(segment);
-        else
-            recordVertex(segment, u, entry);
-        return segment;
-    }
-
-    float footprintWidthAt(float t)
-    {
-        return kHasTextures ? max(length(differentials.dx.at(t)), length(differentials.dy.at(t))) : 0;
-    }
-
-    void queueEdgeSearch(EdgeSearch search, bool mayHaveCrease, uint creasePeriod)
-    {
-        uint entry;
-        InterlockedAdd(tapeStatus[0].silhouetteSearches, 1, entry);
-        if (entry < batch.searchCapacity)
-            searches[entry] = search;
-        if (!mayHaveCrease || (sample.index + bounce) % creasePeriod != 0)
-            return;
-        search.slot |= kCreaseSlot;
-        search.weight *= creasePeriod;
-        InterlockedAdd(tapeStatus[0].creaseSearches, 1, entry);
-        if (entry < batch.searchCapacity)
-            searches[batch.searchCapacity - 1 - entry] = search;
-    }
-
-    void recordEscape(inout PathSegment segment)
-    {
-        segment.radiance = escapedRadiance(ray.direction, pdf);
-        for (uint index = 0; kHasLights && index < sceneHeader[0].lightCount; ++index)
+        let differentials = path.differentials;
+        let footprintWidth = kHasTextures ? max(length(differentials.dx.at(hit.t)), length(differentials.dy.at(hit.t))) : 0;
+        let pdf = path.history == PathHistory.Caustic ? kAfterCaster : path.pdf;
+        segment = { path.ray.origin, pdf, path.ray.direction, hit.t, path.throughput, hit.object, float3(0), 0,
+                    float3(0), -1, float3(0), -1, kNoEntry, 0, footprintWidth, path.bounce,
+                    { kNoEntry, kNoEntry, kNoEntry, kNoEntry } };
+        inMedium = { MediumInterface(hit.object, kNoObject, kNoObject, 0), path.medium, flight.scatters ? 1 : 0,
+                     flight.length, flight.pdf };
+        flightWeight = flight.weight;
+        isSpecular = path.history == PathHistory.Specular;
+        shadowSearch.weight = 0;
+        for (uint index = 0; kHasLights && !hit.exists() && index < sceneHeader[0].lightCount; ++index)
         {
-            if (any(distantLightRadiance(Fixed.at(0), index, ray.direction, pdf) != 0))
+            let seen = lightAlong(emitters[index].lightType, Fixed.at(emitters[index].lightQuad), path.ray.direction);
+            let isLeftToPhotons = path.history == PathHistory.Caustic && isSmallLight(seen.pdf);
+            if ((seen.pdf > 0 || any(seen.radiance != 0)) && !isLeftToPhotons)
                 segment.emitter = index;
         }
     }
 
     [mutating]
-    void recordVertex(inout PathSegment segment, VertexSample u, uint entry)
+    override void onInteraction(Interaction site)
     {
-        let incoming = ray.direction;
-        let surface = sample.surfaceOf(segment);
-        segment.radiance = emittedRadiance(Fixed.at(0), segment.object, surface, incoming) *
-                           areaLightMisWeight(segment.object, ray, pdf);
-        if (bounce == batch.maxBounces)
-            return;
-
-        let vertex = shadeVertex(Fixed.at(0), segment.object, surface.position, surface.normal, surface.at, incoming, u,
-                                 false);
-        // A black surface carries no light, but its colour has a derivative. So no ray is skipped for a weight of zero.
-        let towardsLight = vertex.emitterSample.light.direction;
-        let isSameSide = dot(towardsLight, surface.normal) * dot(incoming, surface.normal) < 0;
-        if (hasEmitters() && (any(vertex.emitterSample.light.weight != 0) || (isSameSide && vertex.bsdfSample.pdf > 0)))
-            recordShadowRay(segment, surface.spawn(towardsLight), vertex.emitterSample, entry);
-
-        pdf = vertex.bsdfSample.pdf;
-        if (kHasTextures && pdf == 0)
-            differentials = specularDifferentials(segment.object, surface, ray, differentials, vertex.bsdfSample.eta);
-        ray = surface.spawn(vertex.bsdfSample.wi);
-        if (pdf != 0)
-            differentials = coneAround(ray, batch.edgeWidth, kDiffuseSpread);
-        isSpecular = isSpecular && pdf == 0;
-        etaScale *= square(vertex.bsdfSample.eta);
-        let maxThroughput = largest(abs(throughput * vertex.bsdfSample.weight)) * etaScale;
-        let survival = ++bounce > kBouncesBeforeRoulette ? clamp(maxThroughput, 0.05, 1) : 1;
-        // The floor keeps dark paths alive, since their derivatives need not be small.
-        if (u.roulette() < survival && (pdf > 0 || any(vertex.bsdfSample.weight != 0)))
-            segment.rouletteWeight = 1 / survival;
-        segment.weight = vertex.bsdfSample.weight * segment.rouletteWeight;
-        throughput *= segment.weight;
+        if (!site.isInMedium())
+            inMedium.solids = site.solids;
     }
 
-    void recordShadowRay(inout PathSegment segment, DRay shadowRay, EmitterSample emitterSample, uint entry)
+    [mutating]
+    override void onRadiance(Path path, float3 radiance)
     {
-        let hit = traceShadowRay(shadowRay, emitterSample);
-        let isUnoccluded = hit.object == emitterSample.lightObject;
-        segment.radiance += emitterSample.light.weight * shadowRayRadiance(shadowRay, emitterSample.lightObject, hit);
+        segment.radiance += flightWeight * radiance;
+    }
+
+    [mutating]
+    override bool onVertex(Path path, Interaction site, Vertex vertex)
+    {
+        return batch.isOutline == 0;
+    }
+
+    [mutating]
+    override void onScatter(float3 weight, float rouletteWeight)
+    {
+        segment.rouletteWeight = rouletteWeight;
+        segment.weight = flightWeight * weight * rouletteWeight;
+    }
+
+    [mutating]
+    override void onShadowRay(ShadowRay shadowRay, Hit hit, float3 radiance)
+    {
+        let light = shadowRay.emitterSample.light;
+        let lightObject = shadowRay.emitterSample.lightObject;
+        let isUnoccluded = hit.object == lightObject;
+        segment.radiance += flightWeight * light.weight * radiance;
         segment.lightT = isUnoccluded ? hit.t : -1;
-        segment.lightWeight = emitterSample.light.weight;
-        segment.emitter = emitterSample.lightObject;
+        segment.lightWeight = flightWeight * (batch.use == TapeUse.ReverseShading ? radiance : light.weight);
+        segment.emitter = lightObject;
 
         // An occluded ray is as dark across an edge. One that only misses its area light may hit it there.
-        let missesLight = emitterSample.lightObject != kNoObject && hit.t >= emitterSample.light.distance;
-        if ((batch.terms & kShadowTerm) != 0 && (isUnoccluded || missesLight) && any(emitterSample.light.weight != 0))
+        let missesLight = lightObject != kNoObject && hit.t >= light.distance;
+        shadowSearch = { shadowRay.ray.origin, hit.t, shadowRay.ray.direction, hit.object, 0,
+                         int(kShadowRaySlot) + 4 * shadowRay.medium, batch.edgeWidth,
+                         (isUnoccluded || missesLight) && any(light.weight != 0) ? 1 : 0 };
+    }
+
+    /// Whether the segment has a derivative where only materials are tracked.
+    bool isOnTrackedMaterial()
+    {
+        return segment.object != kNoObject && inMedium.scatters == 0 &&
+               (materialTracking[inMedium.solids.owner] & kIsTracked) != 0;
+    }
+
+    /// Asks for the edges beside the segment, which lies at `entry` on the tape.
+    void queueSearches(uint entry, uint sampleIndex)
+    {
+        let isCreasesTurn = (sampleIndex + segment.bounce) % kCreasePeriod == 0;
+        if ((batch.terms & (isSpecular ? kSilhouetteTerm : kShadowTerm)) != 0)
         {
-            queueEdgeSearch(EdgeSearch(shadowRay.origin, hit.t, shadowRay.direction, hit.object, entry, kShadowRaySlot,
-                                       batch.edgeWidth, 1),
-                            kHasAreaLights && isUnoccluded && hit.exists(), kCreasePeriod);
+            let scatters = kHasMedia && inMedium.scatters != 0;
+            let mayHaveCrease = (segment.object != kNoObject || segment.pdf <= 0) && batch.isOutline == 0 && !scatters;
+            queue(EdgeSearch(segment.origin, scatters ? inMedium.flightLength : segment.t, segment.direction,
+                             segment.object, entry, 4 * inMedium.medium,
+                             batch.edgeWidth * (isSpecular ? batch.cameraBandScale : 1), 1),
+                  !mayHaveCrease ? 0 : isSpecular ? 1 : isCreasesTurn ? kCreasePeriod : 0);
         }
+        if ((batch.terms & kShadowTerm) != 0 && shadowSearch.weight != 0)
+        {
+            var search = shadowSearch;
+            search.segment = entry;
+            let isOnAreaLight = kHasAreaLights && segment.lightT >= 0 && search.object != kNoObject;
+            queue(search, isOnAreaLight && isCreasesTurn ? kCreasePeriod : 0);
+        }
+    }
+
+    /// For a silhouette, and for a crease unless its weight is 0.
+    void queue(EdgeSearch search, uint creaseWeight)
+    {
+        uint entry;
+        InterlockedAdd(tapeStatus[0].silhouetteSearches, 1, entry);
+        if (entry < batch.searchCapacity)
+            searches[entry] = search;
+        if (creaseWeight == 0)
+            return;
+        search.slotAndMedium |= kCreaseSlot;
+        search.weight *= creaseWeight;
+        InterlockedAdd(tapeStatus[0].creaseSearches, 1, entry);
+        if (entry < batch.searchCapacity)
+            searches[batch.searchCapacity - 1 - entry] = search;
     }
 }

@@ -8,11 +8,14 @@ import engine.gradients.camera_sample;
 import engine.gradients.moving_surface;
 import engine.gradients.tape;
 import engine.gradients.tracked;
+import engine.media.free_flight;
+import engine.media.interfaces;
 import engine.scene.tables;
 import engine.scene.view;
 import engine.transport.light_sampling;
 import engine.transport.vertex;
 import scene_features;
+import scene_types;
 
 [Differentiable]
 DRay movingCameraRay(no_diff Tracked source, no_diff CameraSample sample)
@@ -35,20 +38,25 @@ struct SegmentResult : IDifferentiable
 struct Replay
 {
     PathSegment segment;
+    MediumSegment inMedium;
     CameraSample sample;
-    Surface found;
+    /// The ray's hit, also if it scatters before that.
+    Interaction found;
     VertexSample u;
     bool scatters;
     /// 1, or 0 if the interior term is left out.
     float interior;
 
-    static Replay of(Batch batch, PathSegment segment)
+    static Replay of(Batch batch, uint entry)
     {
+        let segment = segments[entry];
+        let inMedium = mediumSegmentAt(entry, segment.object);
         let sample = CameraSample.draw(batch, segment.path);
-        var found = Surface();
+        var found = Interaction();
         if (segment.object != kNoObject)
-            found = sample.surfaceOf(segment);
+            found = sample.hitOf(segment, inMedium.solids);
         return { segment,
+                 inMedium,
                  sample,
                  found,
                  VertexSample.draw(sample.sampler, segment.bounce),
@@ -66,50 +74,114 @@ float3 movingEscapedRadiance(no_diff Tracked source, no_diff PathSegment segment
     return radiance;
 }
 
+/// The recorded hit, with the derivatives of `surface`.
+[Differentiable]
+Interaction movingInteraction(no_diff Tracked source, no_diff Interaction found, Surface surface)
+{
+    let owner = found.solids.owner;
+    var normal = surface.normal;
+    var at = surface.at;
+    if (kHasMedia && owner != found.object)
+    {
+        normal *= dot(found.face.normal, found.surface.normal);
+        let local = movingObject(source, owner).toObject(surface.position);
+        let uv = shapeCoordinates(objects[owner].shapeType, source.record(objects[owner].shapeQuad), local).uv;
+        at = TexturePoint(local, found.face.at.normal, uv, false, Footprint());
+    }
+    let withFootprint = TexturePoint(at.position, at.normal, at.uv, found.face.at.hasCoordinates, found.face.at.footprint);
+    return { found.object, surface, found.solids,
+             Surface(surface.position, normal, withFootprint, found.face.rayOffset, surface.gradientLength) };
+}
+
 /// `ray` has the value that was recorded. Only the derivatives of the result mean anything.
 [Differentiable]
 SegmentResult replay(no_diff Tracked source, no_diff Replay given, DRay ray)
 {
     let segment = given.segment;
-    let object = segment.object;
+    let medium = given.inMedium.medium;
+    let isInMedium = kHasMedia && given.inMedium.scatters != 0;
+    var site = given.found;
+    var hitChange = 0.0;
+    if (segment.object != kNoObject)
+    {
+        let hit = movingHit(source, segment.object, ray, segment.t, given.found.surface, true,
+                            6283 * no_diff given.u.roulette());
+        site = movingInteraction(source, given.found, hit.surface);
+        hitChange = hit.change;
+    }
+
+    var scale = float3(given.interior);
+    if (kHasMedia && medium != kNoObject)
+    {
+        // A point at which the ray scatters keeps its share of the way to the hit, so that it stays in the medium.
+        let stretch = 1 + hitChange / max(segment.t, 1e-20);
+        let length = given.inMedium.flightLength * stretch;
+        scale *= flightValue(mediumIn(source, medium), length, isInMedium) *
+                 ((isInMedium ? stretch : 1) / given.inMedium.flightPdf);
+        if (isInMedium)
+            site = Interaction.inMedium(ray.at(length), medium);
+    }
+
     var radiance = float3(0);
+    if (!isInMedium && segment.object == kNoObject)
+    {
+        if (!kIsTransparent || segment.bounce > 0)
+            radiance = movingEscapedRadiance(source, segment, ray.direction);
+    }
+    else if (!isInMedium && !(segment.pdf == kAfterCaster && objects[given.inMedium.solids.owner].has(kIsSmallLight)))
+    {
+        let owner = given.inMedium.solids.owner;
+        radiance = emittedRadiance(source, owner, site.face, segment.direction) *
+                   (owner == segment.object ? no_diff areaLightMisWeight(owner, no_diff segment.ray(), segment.pdf) : 1);
+    }
+
     var weight = float3(0);
     var next = ray;
-    var hitChange = 0.0;
     var shadowRay = ray;
     var lightHitChange = 0.0;
-    if (object == kNoObject)
+    if (given.scatters && (isInMedium || segment.object != kNoObject))
     {
-        radiance = movingEscapedRadiance(source, segment, ray.direction);
-    }
-    else
-    {
-        let hit = movingHit(source, object, ray, segment.t, given.found, true, 6283 * no_diff given.u.roulette());
-        let surface = hit.surface;
-        hitChange = hit.change;
-        radiance = emittedRadiance(source, object, surface, segment.direction) *
-                   no_diff areaLightMisWeight(object, no_diff segment.ray(), segment.pdf);
-        if (given.scatters)
+        let vertex = shadeVertex(source, site, ray.direction, given.u, float3(0), true);
+        let light = vertex.emitterSample.light;
+        weight = vertex.bsdfSample.weight * segment.rouletteWeight;
+        next = site.spawn(vertex.bsdfSample.wi);
+        shadowRay = site.spawn(light.direction);
+        if (hasEmitters() && segment.lightT >= 0)
         {
-            let vertex = shadeVertex(source, object, surface.position, surface.normal, surface.at, ray.direction,
-                                     given.u, true);
-            weight = vertex.bsdfSample.weight * segment.rouletteWeight;
-            next = surface.spawn(vertex.bsdfSample.wi);
-            shadowRay = surface.spawn(vertex.emitterSample.light.direction);
-
-            var incident = float3(segment.lightT < 0 ? 0 : 1);
+            var incident = float3(1);
+            var distance = light.distance;
             let lightObject = segment.emitter;
-            if (kHasAreaLights && segment.lightT >= 0 && lightObject != kNoObject)
+            if (kHasAreaLights && lightObject != kNoObject)
             {
                 let found = no_diff surfaceAt(lightObject, detach(shadowRay), segment.lightT);
                 let onLight = movingHit(source, lightObject, shadowRay, segment.lightT, found, false, 0);
                 incident = emittedRadiance(source, lightObject, onLight.surface, -found.normal);
                 lightHitChange = onLight.change;
+                distance = segment.lightT + onLight.change;
             }
-            if (hasEmitters())
-                radiance += vertex.emitterSample.light.weight * incident;
+            let around = no_diff site.mediumTowards(detach(light.direction), segment.direction, medium);
+            if (kHasMedia && around != kNoObject)
+            {
+                incident *= mediumIn(source, around)
+                                .transmittance(segment.lightT < kInfinity ? distance : no_diff lengthIn(around, kInfinity));
+            }
+            radiance += light.weight * incident;
         }
     }
-    return { given.interior * radiance, given.interior * weight, next, hitChange,
-             MovingRay(shadowRay, lightHitChange) };
+    return { scale * radiance, scale * weight, next, hitChange, MovingRay(shadowRay, lightHitChange) };
+}
+
+/// What a vertex multiplies the light of its two rays by.
+struct VertexWeights : IDifferentiable
+{
+    float3 light;
+    float3 bsdf;
+}
+
+/// The part of `replay` that has a derivative where no ray moves.
+[Differentiable]
+VertexWeights replayShading(no_diff Tracked source, no_diff Replay given)
+{
+    let vertex = shadeVertex(source, given.found, given.segment.direction, given.u, float3(0), true);
+    return { vertex.emitterSample.light.weight, vertex.bsdfSample.weight };
 }

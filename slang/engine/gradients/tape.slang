@@ -4,7 +4,10 @@
 
 import isograd;
 import engine.gradients.edges;
+import engine.media.interfaces;
+import engine.scene.tables;
 import engine.scene.view;
+import scene_features;
 
 /// The parts of a derivative, as bits. host/diff/differentiator.h describes them.
 static const uint kInteriorTerm = 1;
@@ -13,6 +16,17 @@ static const uint kShadowTerm = 4;
 
 /// In place of an index into the tape.
 static const uint kNoEntry = ~0u;
+
+enum TapeUse
+{
+    /// Nothing is stored: only the picture is wanted.
+    Values,
+    Forward,
+    /// Each path is played from its end to its start.
+    Reverse,
+    /// The same where no ray moves. Only the hits on tracked materials are stored.
+    ReverseShading,
+}
 
 /// One batch: some samples of a run of pixels, which are counted row by row. A thread has one pixel.
 struct Batch
@@ -32,8 +46,9 @@ struct Batch
     uint sampleCount;
     /// The place of the first pixel in the buffers of results.
     uint firstResult;
-    /// Each path is played from its end to its start.
-    uint isReversed;
+    TapeUse use;
+    /// The caustics of small emitters are left to photons, and to host/diff/caustic_differences.h.
+    uint hasPhotons;
     /// The capacities of `segments`, `searches` and `foundEdges`.
     uint segmentCapacity;
     uint searchCapacity;
@@ -44,6 +59,9 @@ struct Batch
         return uint2((firstPixel + thread) % view.size.x, (firstPixel + thread) / view.size.x);
     }
 }
+
+/// In place of a density of 0, for a ray of `PathHistory.Caustic`.
+static const float kAfterCaster = -1;
 
 /// A ray of a path, its hit, and the hit's shadow ray.
 struct PathSegment
@@ -63,7 +81,7 @@ struct PathSegment
     float3 weight;
     /// Where the shadow ray reaches its emitter; negative if it does not.
     float lightT;
-    /// That of `Vertex.emitterSample`.
+    /// That of `Vertex.emitterSample`, times the flight's. For `ReverseShading`, what the shadow ray found instead.
     float3 lightWeight;
     /// The object of the area light that the hit sampled. For a ray that leaves the scene, a light that it sees. Or -1.
     int emitter;
@@ -88,6 +106,24 @@ struct PathSegment
     }
 }
 
+/// What a segment also holds in a scene with media.
+struct MediumSegment
+{
+    MediumInterface solids;
+    int medium;
+    /// Of its `Flight`.
+    uint scatters;
+    float flightLength;
+    float flightPdf;
+}
+
+/// The segments after one that were not stored, up to the next that was: their radiance, and their weight.
+struct SkippedSegments
+{
+    float3 radiance = float3(0);
+    float3 weight = float3(1);
+}
+
 /// A search's slot is 0 for a silhouette beside a segment's own ray, or else has these bits. For a ray
 /// that leaves the scene, a horizon takes a crease's place.
 static const uint kCreaseSlot = 1;
@@ -101,7 +137,8 @@ struct EdgeSearch
     float3 direction;
     int object;
     uint segment;
-    uint slot;
+    /// The slot, plus four times the index of the ray's medium.
+    int slotAndMedium;
     /// Of the band around edges.
     float width;
     /// How many rays it stands for.
@@ -112,9 +149,19 @@ struct EdgeSearch
         return { origin, direction };
     }
 
+    uint slot()
+    {
+        return slotAndMedium & 3;
+    }
+
+    int medium()
+    {
+        return slotAndMedium >> 2;
+    }
+
     uint seed()
     {
-        return hash(asuint(direction.x) + hash(asuint(origin.y) + hash(asuint(origin.x) + slot)));
+        return hash(asuint(direction.x) + hash(asuint(origin.y) + hash(asuint(origin.x) + slot())));
     }
 }
 
@@ -139,17 +186,29 @@ struct TapeStatus
     uint wasCutShort;
     /// Samples that were dropped, as they were not finite.
     uint badSamples;
-    /// Some path went into glass.
-    uint hasRefracted;
 }
 
 RWStructuredBuffer<TapeStatus> tapeStatus;
 RWStructuredBuffer<PathSegment> segments;
+/// Beside `segments`, where they are needed.
+RWStructuredBuffer<MediumSegment> mediumSegments;
+RWStructuredBuffer<SkippedSegments> skippedSegments;
+/// For each object: whether its material has a tracked number, and whether one of those is now 0.
+StructuredBuffer<uint> materialTracking;
+static const uint kIsTracked = 1;
+static const uint kIsTrackedAtZero = 2;
 /// Each thread's first segment. Its samples are played in their order, so sums do not depend on the size of a batch.
 RWStructuredBuffer<uint> firstSegments;
 /// Those for silhouettes fill it from the front, and those for creases from the back.
 RWStructuredBuffer<EdgeSearch> searches;
 RWStructuredBuffer<FoundEdge> foundEdges;
+
+MediumSegment mediumSegmentAt(uint entry, int object)
+{
+    if (kHasMedia)
+        return mediumSegments[entry];
+    return { MediumInterface(object, kNoObject, kNoObject, 0), kNoObject, 0, 0, 1 };
+}
 
 /// Takes one edge off a segment's list. `kNoEntry` when there are no more.
 uint takeEdge(inout uint4 edges, out uint slot)

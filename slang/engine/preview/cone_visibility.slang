@@ -25,6 +25,8 @@ struct ConeQuery
     /// The object that the ray starts on, and the length of its field's gradient there.
     int object;
     float gradientLength;
+    /// That of the ray's start.
+    int medium;
 
     float radiusAt(float t)
     {
@@ -129,12 +131,15 @@ float coneVisibility(ConeQuery cone)
         let object = traversal.next(probe);
         if (object == kNoObject)
             break;
+        // What lies under water is lit through it, and through the glass around that.
+        if (kHasMedia && cone.medium != kNoObject && objects[object].has(kHasMedium))
+            continue;
         // A leaf is the node before the traversal's next one.
         let span = probe.clip(nodes[traversal.node - 1]);
         let space = ObjectSpace.of(object);
         let leastScale = objects[object].leastScale;
         let isMeasured = kHasSteepShapes && objects[object].stepScale != 1;
-        let correction = FieldCorrection(objects[object].hasSkins != 0 ? 10 * objects[object].tolerance : 0,
+        let correction = FieldCorrection(objects[object].has(kHasSkins) ? 10 * objects[object].tolerance : 0,
                                          isMeasured ? 0.5 * objects[object].usualSlope : 0);
         var worldPerField = leastScale;
         if (!isMeasured)

@@ -50,14 +50,22 @@ float3 previewHighlight(Appearance appearance, float3 normal, float3 toViewer, f
     return schlickReflectance(appearance.specular, cosine) * lobe / (4 * square(cosine));
 }
 
-/// `normal` faces the viewer. `mirrorsSky` is false if the caller follows the reflection itself.
-float3 previewLighting(int object, Surface surface, Appearance appearance, float3 normal, float3 toViewer,
-                       bool mirrorsSky)
+struct PreviewLighting
+{
+    float3 reflected;
+    /// What a white matte surface would send back.
+    float3 onWhite;
+}
+
+/// `normal` faces the viewer, who is in `medium`. `mirrorsSky` is false if the caller follows the reflection itself.
+PreviewLighting previewLighting(int object, Surface surface, Appearance appearance, float3 normal, float3 toViewer,
+                                bool mirrorsSky, int medium)
 {
     let size = sceneHeader[0].typicalSize;
     let isGlossy = any(appearance.specular > 0);
     let lightCount = previewLightCount();
     var color = float3(0);
+    var onWhite = float3(0);
 
     // Occlusion, the sky's reflection and then each light: one loop, so that the switch over shapes is compiled once.
     var occlusion = 1.0;
@@ -65,13 +73,15 @@ float3 previewLighting(int object, Surface surface, Appearance appearance, float
     for (uint term = 0; term < 2 + lightCount; ++term)
     {
         var cone = ConeQuery(DRay(surface.position, normal), kPenumbra, Span(0.02 * size, kInfinity), 0, object,
-                             surface.gradientLength);
+                             surface.gradientLength, medium);
         float3 light;
+        var white = float3(0);
         if (term == 0)
         {
             cone.spread = 0.99;
             cone.reach = { 0.06 * size, 0.35 * size };
-            light = appearance.diffuse * previewSky(normal, 1.2);
+            white = previewSky(normal, 1.2);
+            light = appearance.diffuse * white;
         }
         else if (term == 1)
         {
@@ -91,7 +101,8 @@ float3 previewLighting(int object, Surface surface, Appearance appearance, float
             light = appearance.diffuse / kPi;
             if (isGlossy)
                 light += previewHighlight(appearance, normal, toViewer, source.direction);
-            light *= source.weight * max(dot(normal, source.direction), 0);
+            white = source.weight * (max(dot(normal, source.direction), 0) / kPi);
+            light *= kPi * white;
         }
         cone.reach.near += 16 * surface.rayOffset;
 
@@ -103,6 +114,7 @@ float3 previewLighting(int object, Surface surface, Appearance appearance, float
             occlusion = lerp(kMinAmbient, 1, visibility * (2 - visibility));
         let shadow = smoothstep(0, 1, visibility);
         color += light * (term == 0 ? occlusion : term == 1 ? lerp(kMinAmbient, 1, shadow) : shadow);
+        onWhite += white * (term == 0 ? occlusion : shadow);
     }
-    return color;
+    return { color, onWhite };
 }

@@ -4,14 +4,18 @@ import isograd;
 import engine.geometry.footprint;
 import engine.geometry.surface;
 import engine.geometry.trace;
+import engine.media.free_flight;
+import engine.media.interfaces;
 import engine.preview.lighting;
 import engine.scene.loading;
 import engine.scene.parameters;
 import engine.scene.tables;
+import engine.transport.vertex;
 import scene_features;
 import scene_types;
 
-static const int kMaxPreviewSurfaces = 6;
+/// Ice in water in a tumbler has six faces before whatever lies behind it.
+static const int kMaxPreviewSurfaces = kHasMedia ? 10 : 6;
 
 /// The march may stop this many footprints short of a surface.
 static const float kPreviewSlack = 0.05;
@@ -28,10 +32,11 @@ struct EvaluateMaterial : IFixedMaterialQuery<PreviewMaterial>
 {
     TexturePoint at;
     float3 wo;
+    float outsideIor;
 
     PreviewMaterial ask<M : IMaterial>(M material)
     {
-        let bsdf = material.bsdf(at);
+        let bsdf = material.bsdfAgainst(at, outsideIor);
         var shading = PreviewMaterial(bsdf.appearance(), BsdfSample(float3(0, 0, 1), float3(0), 0, 1));
         // The middle of the last lobe, which is the refracted one unless all is reflected.
         if (kHasMirrors && any(shading.appearance.transmission > 0))
@@ -40,24 +45,44 @@ struct EvaluateMaterial : IFixedMaterialQuery<PreviewMaterial>
     }
 }
 
-PreviewMaterial previewMaterialAt(int object, Surface surface, float3 incoming)
+PreviewMaterial previewMaterialAt(int object, Surface surface, float3 incoming, float outsideIor)
 {
-    let query = EvaluateMaterial(surface.at, Frame.around(surface.normal).toLocal(-incoming));
+    let query = EvaluateMaterial(surface.at, Frame.around(surface.normal).toLocal(-incoming), outsideIor);
     return withFixedMaterial<PreviewMaterial>(objects[object].materialType, Fixed.at(objects[object].materialQuad),
                                               query);
 }
 
-float3 previewRadiance(DRay ray, RayDifferentials differentials)
+/// The colour of a thick piece of a medium: a fit of van de Hulst's to the light that a half space sends back.
+float3 cloudColor(Medium medium)
+{
+    let albedo = medium.scattering / max(medium.scattering + medium.absorption, 1e-30);
+    let s = sqrt((1 - albedo) / (1 - albedo * medium.anisotropy));
+    return (1 - s) * (1 - 0.139 * s) / (1 + 1.17 * s);
+}
+
+float3 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
 {
     let spread = kPreviewSlack * length(differentials.dy.direction);
     var color = float3(0);
     var throughput = float3(1);
+    var medium = eye.medium;
+    // The light on a white surface where the ray came into its medium, by which a cloudy one is lit.
+    var ambient = kHasMedia && medium != kNoObject ? previewSky(float3(0, 1, 0), 1.2) : float3(0);
     [loop]
     for (int depth = 1; depth <= kMaxPreviewSurfaces; ++depth)
     {
-        let hit = trace(ray, kInfinity, 0, depth == 1 ? spread : 0);
+        // Faces in contact are told apart by less than a loose march's slack.
+        let hit = trace(ray, medium, kInfinity, 0, depth == 1 && !kHasMedia ? spread : 0);
+        if (kHasMedia && medium != kNoObject)
+        {
+            let filling = mediumIn(Fixed.at(0), medium);
+            let length = lengthIn(medium, hit.t);
+            let clouded = 1 - exp(-filling.scattering * ((1 - filling.anisotropy) * length));
+            color += throughput * clouded * cloudColor(filling) * ambient;
+            throughput *= (1 - clouded) * exp(-filling.absorption * length);
+        }
         if (!hit.exists())
-            return color + throughput * previewSky(ray.direction, 0);
+            return color + (kIsTransparent && depth == 1 ? float3(0) : throughput * previewSky(ray.direction, 0));
 
         // Fog has the colour of the horizon, so that an endless floor fades into the sky.
         let transmittance = exp(-square(min(sceneHeader[0].fog * hit.t, 10)));
@@ -65,29 +90,37 @@ float3 previewRadiance(DRay ray, RayDifferentials differentials)
         color += throughput * (1 - transmittance) * previewSky(level, 0.3);
         throughput *= transmittance;
 
-        var surface = surfaceAt(hit.object, ray, hit.t);
-        surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
-        let shading = previewMaterialAt(hit.object, surface, ray.direction);
+        let site = Interaction.atHit(hit, ray, medium, eye);
+        let owner = site.solids.owner;
+        var surface = site.face;
+        surface.at.footprint = footprintAt(owner, surface, ray, differentials);
+        let shading = previewMaterialAt(owner, surface, ray.direction, mediumIn(Fixed.at(0), site.solids.outside).ior);
         let appearance = shading.appearance;
         let normal = dot(surface.normal, ray.direction) > 0 ? -surface.normal : surface.normal;
 
         let isLast = !kHasMirrors || depth == kMaxPreviewSurfaces;
         let isGlass = any(appearance.transmission > 0) && !isLast;
         let isMirror = !isGlass && !isLast && appearance.roughness < 0.15 && largest(appearance.specular) > 0.25;
-        let refracts = isGlass && shading.refraction.eta != 1;
+        let passes = isGlass && shading.refraction.wi.z * dot(surface.normal, ray.direction) > 0;
         let isOutside = dot(normal, surface.normal) > 0;
-        color += throughput * emittedRadiance(Fixed.at(0), hit.object, surface, ray.direction);
+        color += throughput * emittedRadiance(Fixed.at(0), owner, surface, ray.direction);
         if (isOutside || !isGlass)
-            color += throughput * previewLighting(hit.object, surface, appearance, normal, -ray.direction, !isMirror);
+        {
+            let lighting = previewLighting(owner, surface, appearance, normal, -ray.direction, !isMirror, medium);
+            color += throughput * lighting.reflected;
+            ambient = lighting.onWhite;
+        }
         if (!kHasMirrors || (!isGlass && !isMirror))
             break;
 
-        let reflectance = schlickReflectance(appearance.specular, -dot(normal, ray.direction));
-        throughput *= isMirror ? reflectance : refracts ? appearance.transmission * (1 - reflectance) : float3(1);
-        let eta = refracts ? shading.refraction.eta : 1;
-        if (kFiltering != Filtering.None)
-            differentials = specularDifferentials(hit.object, surface, ray, differentials, eta);
-        ray = surface.spawn(normalize(bend(ray.direction, normal, eta)));
+        let eta = passes ? shading.refraction.eta : 1;
+        let isStraight = passes && eta == 1;
+        let reflectance = isStraight ? float3(0) : schlickReflectance(appearance.specular, -dot(normal, ray.direction));
+        throughput *= isMirror ? reflectance : passes ? appearance.transmission * (1 - reflectance) : float3(1);
+        if (kFiltering != Filtering.None && !isStraight)
+            differentials = specularDifferentials(hit.object, site.surface, ray, differentials, eta);
+        medium = passes ? site.solids.beyond : medium;
+        ray = surface.spawn(isStraight ? ray.direction : normalize(bend(ray.direction, normal, eta)));
     }
     return color;
 }

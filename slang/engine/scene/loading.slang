@@ -7,6 +7,7 @@
 //     R withMaterial<R : IDifferentiable, Q : IMaterialQuery<R>, S : IParameters>(uint type, S source, Q query)
 //     float shapeDistance<S : IParameters>(uint type, S source, float3 p)
 //     Coordinates shapeCoordinates<S : IParameters>(uint type, S source, float3 p)
+//     Medium mediumOf<S : IParameters>(uint type, S source)
 //     float3 emissionAt<S : IParameters>(uint type, S source, TexturePoint at)
 //     LightSample sampleLight<S : IParameters>(uint type, S source, float3 receiver, float2 u)
 //     DistantLight lightAlong<S : IParameters>(uint type, S source, float3 direction)

@@ -8,6 +8,9 @@
 //     bool kHasLights                the scene has [lights]
 //     bool kHasAreaLights            some object has an emission
 //     bool kHasMirrors               some material is not marked [NoMirror]
+//     bool kHasMedia                 some material overrides `medium`
+//     bool kHasCaustics              render.caustics, with mirrors and with lights or area lights
+//     bool kIsTransparent            render.transparent
 //     bool kHasTextures              some material or emission has a texture that is not a constant
 //     bool kHasImageTextures         some material or emission reads an image
 

@@ -22,6 +22,19 @@ struct SceneHeader
     uint canarySteps;
 }
 
+// What an object may be, as bits.
+/// Its field has "skins": sheets on which it touches zero without changing sign, as on a flush cut.
+static const uint kHasSkins = 1;
+/// Its material overrides `medium`. Any other object is called opaque.
+static const uint kHasMedium = 2;
+/// It is opaque, and a medium of higher rank may overlap it; and such a medium reaches out of its box.
+static const uint kMayYield = 4;
+static const uint kIsPierced = 8;
+/// Its material may have a specular lobe, so photons are aimed at it.
+static const uint kIsCaster = 16;
+/// It is an area light that sends photons.
+static const uint kIsSmallLight = 32;
+
 struct Object
 {
     float3 position;
@@ -45,8 +58,7 @@ struct Object
     /// Half of the shape's longest side, or the typical size if it has no end.
     float size;
     float3 rowZ;
-    /// Its field has "skins": sheets on which it touches zero without changing sign, as on a flush cut.
-    uint hasSkins;
+    uint flags;
     uint materialType;
     uint materialQuad;
     uint emissionType;
@@ -54,7 +66,15 @@ struct Object
     uint emissionQuad;
     /// The slope of the field on most of the surface. Its rounding goes with that, and not with the steepest.
     float usualSlope;
-    float padding[3];
+    /// The higher owns an overlap. No two are equal.
+    int rank;
+    /// The first node and the end of a hierarchy that holds all solids that it may touch, if either has a medium.
+    uint2 neighbours;
+
+    bool has(uint flag)
+    {
+        return (flags & flag) != 0;
+    }
 }
 
 /// A box of the bounding volume hierarchy. The nodes are in depth-first order, so a ray that enters one goes on to

@@ -108,11 +108,21 @@ float3 distantLightRadiance<S : IParameters>(S source, uint index, float3 direct
     return seen.radiance * no_diff bsdfMisWeight(bsdfPdf, emitters[index].probability * seen.pdf);
 }
 
-/// The sum of those over the sky and all lights.
-float3 escapedRadiance(float3 direction, float bsdfPdf)
+/// Whether a light whose own samples have this density sends photons: up to about 11 degrees across.
+bool isSmallLight(float pdf)
+{
+    return pdf == 0 || pdf > 35;
+}
+
+/// The sum of those over the sky and the lights.
+float3 escapedRadiance(float3 direction, float bsdfPdf, bool skipsSmallLights)
 {
     var radiance = skyRadiance(Fixed.at(0), direction, bsdfPdf);
     for (uint index = 0; kHasLights && index < sceneHeader[0].lightCount; ++index)
-        radiance += distantLightRadiance(Fixed.at(0), index, direction, bsdfPdf);
+    {
+        let seen = lightAlong(emitters[index].lightType, Fixed.at(emitters[index].lightQuad), direction);
+        if (!skipsSmallLights || !isSmallLight(seen.pdf))
+            radiance += seen.radiance * bsdfMisWeight(bsdfPdf, emitters[index].probability * seen.pdf);
+    }
     return radiance;
 }

@@ -4,6 +4,9 @@ import isograd.light;
 import isograd.math;
 import isograd.sampling.warps;
 
+/// The band on each side of a sun's rim, as a share of its solid angle.
+static const float kRimBand = 0.2;
+
 /// A light so far away that it shines on everything from the same direction.
 struct SunLight : ILight
 {
@@ -28,10 +31,13 @@ struct SunLight : ILight
         // The squared chord is twice one minus the cosine, and stays precise for a tiny sun.
         let drop = oneMinusCosine();
         let chord = toSky - unit(direction);
-        if (dot(chord, chord) >= 2 * drop)
+        if (dot(chord, chord) >= 2 * drop * (1 + kRimBand))
             return { float3(0), 0 };
+        // The rim is sharp, and has the derivative of a ramp across the band around it.
+        let inside = 1 - dot(chord, chord) / (2 * drop);
+        let coverage = (inside > 0 ? 1 : 0) + (inside < kRimBand ? (inside - detach(inside)) / (2 * kRimBand) : 0);
         let pdf = 1 / (2 * kPi * drop);
-        return { weight(drop) * pdf, detach(pdf) };
+        return { weight(drop) * (pdf * coverage), detach(pdf) };
     }
 
     /// Of the angular radius. It is 0 for a sun so small that rounded directions could not tell it from a point.

@@ -2,43 +2,69 @@ import isograd.attributes;
 import isograd.material;
 import isograd.materials.fresnel;
 import isograd.materials.ggx;
+import isograd.materials.ggx_albedo;
 import isograd.math;
+import isograd.medium;
 import isograd.texture;
 
-/// Clear, tinted or frosted glass.
+/// Clear, tinted or frosted glass, or anything else that light enters: water, wine, jade, fog.
 struct Glass<R : ITexture, C : ITexture> : IMaterial
 {
     /// The index of refraction: 1.33 for water, 2.42 for diamond.
     [Range(1, 2.5)] [Limits(0.1, 10)] float ior = 1.5;
     /// 0 is clear.
-    [Default(0)] [Scalar] [Range(0, 1)] [Limits(0, 1)] R roughness;
+    [Default(0)] [Scalar] [Roughness("ior")] [Range(0, 1)] [Limits(0, 1)] R roughness;
     /// Tints light each time that it passes through the surface.
     [Default(1)] C color;
+    /// How fast light is lost inside, per unit of length.
+    [Range(0, 10)] [Limits(0, 1e30)] [OffAtZero] float3 absorption = float3(0);
+    /// How often light is scattered inside, per unit of length.
+    [Range(0, 20)] [Limits(0, 1e30)] [OffAtZero] float3 scattering = float3(0);
+    /// The mean cosine of the turn at each scattering: above 0 is forwards.
+    [Range(-0.9, 0.9)] [Limits(-0.99, 0.99)] [OffAtZero] float anisotropy = 0;
+    /// Adds the light that bounces among a rough surface's facets, without which it is dark.
+    [OffAtZero] bool multiscatter = false;
 
     typealias Bsdf = GlassBsdf;
 
     [Differentiable]
     GlassBsdf bsdf(TexturePoint at)
     {
+        return bsdfAgainst(at, 1);
+    }
+
+    [Differentiable]
+    override GlassBsdf bsdfAgainst(TexturePoint at, float outsideIor)
+    {
         // Facets that do not bend light cannot blur it.
-        let blur = abs(ior - 1) < 1e-3 ? 0 : luminance(roughness.evaluate(at));
-        return { ior, color.evaluate(at), Ggx.fromRoughness(blur) };
+        let ratio = ior / outsideIor;
+        let blur = abs(ratio - 1) < 1e-3 ? 0 : luminance(roughness.evaluate(at));
+        return { ratio, color.evaluate(at), Ggx.fromRoughness(blur), multiscatter };
+    }
+
+    [Differentiable]
+    override Medium medium()
+    {
+        return { ior, absorption, scattering, anisotropy };
     }
 }
 
 /// One reflection or refraction at GGX facets, with Fresnel's exact reflectance.
 struct GlassBsdf : IBsdf
 {
+    /// The index inside over that outside.
     float ior;
     float3 tint;
     Ggx facets;
+    no_diff bool multiscatter = false;
 
     [Differentiable]
     float3 eval(float3 wo, float3 wi)
     {
         let light = seenFrom(wo, wi);
         let eta = etaFrom(wo);
-        return weight(light, eta) * density(seenFrom(wo, wo), light, eta);
+        let view = seenFrom(wo, wo);
+        return weight(view, light, eta) * density(view, light, eta);
     }
 
     override float pdf(float3 wo, float3 wi)
@@ -62,7 +88,7 @@ struct GlassBsdf : IBsdf
         // The share cancels against the chance of this choice, but its derivative does not.
         let share = reflects ? split.reflectance : 1 - split.reflectance;
         let pdf = facets.alpha == 0 ? 0 : share * facetDensity(view, light, facet, eta);
-        return { seenFrom(wo, light), weight(light, eta) * (share * detach(1 / share)), detach(pdf),
+        return { seenFrom(wo, light), weight(view, light, eta) * (share * detach(1 / share)), detach(pdf),
                  reflects ? 1 : detach(eta) };
     }
 
@@ -80,9 +106,12 @@ struct GlassBsdf : IBsdf
     }
 
     [Differentiable]
-    float3 weight(float3 light, float eta)
+    float3 weight(float3 view, float3 light, float eta)
     {
-        return (light.z > 0 ? float3(1) : tint * (1 / (eta * eta))) * facets.masking(light);
+        var kept = facets.masking(light);
+        if (multiscatter && !facets.isSmooth())
+            kept /= glassAlbedo(facets, view.z, eta);
+        return (light.z > 0 ? float3(1) : tint * (1 / (eta * eta))) * kept;
     }
 
     [Differentiable]

@@ -2,6 +2,7 @@ import isograd.attributes;
 import isograd.material;
 import isograd.materials.fresnel;
 import isograd.materials.ggx;
+import isograd.materials.ggx_albedo;
 import isograd.math;
 import isograd.texture;
 
@@ -11,14 +12,16 @@ struct Metal<C : ITexture, R : ITexture> : IMaterial
     /// The reflectance seen head on. It rises to white at a grazing angle.
     [Default(0.9)] C color;
     /// 0 is a mirror.
-    [Default(0)] [Scalar] [Range(0, 1)] [Limits(0, 1)] R roughness;
+    [Default(0)] [Scalar] [Roughness("")] [Range(0, 1)] [Limits(0, 1)] R roughness;
+    /// Adds the light that bounces among a rough surface's facets, without which it is dark.
+    [OffAtZero] bool multiscatter = false;
 
     typealias Bsdf = MetalBsdf;
 
     [Differentiable]
     MetalBsdf bsdf(TexturePoint at)
     {
-        return { color.evaluate(at), Ggx.fromRoughness(luminance(roughness.evaluate(at))) };
+        return { color.evaluate(at), Ggx.fromRoughness(luminance(roughness.evaluate(at))), multiscatter };
     }
 }
 
@@ -27,6 +30,7 @@ struct MetalBsdf : IBsdf
 {
     float3 color;
     Ggx facets;
+    no_diff bool multiscatter = false;
 
     [Differentiable]
     float3 eval(float3 wo, float3 wi)
@@ -34,7 +38,7 @@ struct MetalBsdf : IBsdf
         let view = seenFrom(wo, wo);
         let light = seenFrom(wo, wi);
         let facet = unit(view + light);
-        return weight(light, facet) * density(view, light, facet);
+        return weight(view, light, facet) * density(view, light, facet);
     }
 
     override float pdf(float3 wo, float3 wi)
@@ -48,7 +52,7 @@ struct MetalBsdf : IBsdf
         let view = seenFrom(wo, wo);
         let facet = facets.sampleFacet(view, u.xy);
         let light = mirrored(view, facet);
-        return { seenFrom(wo, light), weight(light, facet), detach(density(view, light, facet)), 1 };
+        return { seenFrom(wo, light), weight(view, light, facet), detach(density(view, light, facet)), 1 };
     }
 
     [Differentiable]
@@ -58,9 +62,12 @@ struct MetalBsdf : IBsdf
     }
 
     [Differentiable]
-    float3 weight(float3 light, float3 facet)
+    float3 weight(float3 view, float3 light, float3 facet)
     {
-        let reflectance = color + (1 - color) * schlickWeight(dot(light, facet));
+        var reflectance = color + (1 - color) * schlickWeight(dot(light, facet));
+        // Light that bounces again is tinted again.
+        if (multiscatter && !facets.isSmooth())
+            reflectance *= 1 + color * (1 / mirrorAlbedo(facets, view.z) - 1);
         return reflectance * (light.z > 0 ? facets.masking(light) : 0);
     }
 

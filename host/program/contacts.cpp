@@ -1,0 +1,98 @@
+#include "program/contacts.h"
+
+#include "program/bvh.h"
+
+#include <numeric>
+#include <tuple>
+
+namespace isograd {
+namespace {
+
+/// An object with more looks through the whole hierarchy.
+constexpr size_t kMostListedNeighbours = 4;
+
+/// Endless boxes are cut off here, so that of two parallel planes the lower is the smaller.
+constexpr double kEndOfTheWorld = 1e7;
+
+double volumeOf(const Aabb& box) {
+    const glm::dvec3 size = glm::min(glm::dvec3(box.high), kEndOfTheWorld) - glm::max(glm::dvec3(box.low), -kEndOfTheWorld);
+    return box.isEmpty() ? 0 : size.x * size.y * size.z;
+}
+
+void assignRanks(const Scene& scene, std::span<const PlacedObject> objects, std::span<ObjectEntry> entries) {
+    std::vector<std::tuple<float, double, bool, size_t>> order;
+    for (size_t i = 0; i < objects.size(); ++i) {
+        const glm::dvec3 scale = glm::abs(objects[i].transform.scale);
+        const double volume = objects[i].worldBox.isBounded() ? volumeOf(objects[i].shape.box) * scale.x * scale.y * scale.z
+                                                              : volumeOf(objects[i].worldBox);
+        order.emplace_back(scene.getFloat(scene.objects[i].placement, "priority"), -volume,
+                           (entries[i].flags & kHasMedium) == 0, i);
+    }
+    std::ranges::sort(order);
+    for (size_t rank = 0; rank < order.size(); ++rank)
+        entries[std::get<size_t>(order[rank])].rank = static_cast<int32_t>(rank);
+}
+
+/// The objects whose boxes meet `box`, but `self`. It stops at one more than can be listed.
+std::vector<int32_t> neighboursIn(std::span<const BvhNode> firstOctant, const Aabb& box, int32_t self) {
+    std::vector<int32_t> found;
+    for (size_t at = 0; at < firstOctant.size() && found.size() <= kMostListedNeighbours;) {
+        const BvhNode& node = firstOctant[at];
+        const bool meets = !Aabb{glm::max(box.low, node.front), glm::min(box.high, node.back)}.isEmpty();
+        if (meets && node.object != kNoObject && node.object != self)
+            found.push_back(node.object);
+        at = meets ? at + 1 : node.skip;
+    }
+    return found;
+}
+
+/// Holds all that the device takes to be in contact.
+Aabb withContactMargin(const Aabb& box, const ObjectEntry& entry) {
+    return box.isEmpty() ? box : box.grown(50 * entry.tolerance * entry.leastScale + 4e-6F * largest(glm::abs(entry.position)));
+}
+
+} // namespace
+
+size_t mostContactNodes(size_t objects) {
+    return std::min(kMostListedNeighbours * objects, size_t{1} << 17);
+}
+
+void findContacts(const Scene& scene, std::span<const PlacedObject> objects, std::span<const Aabb> boxes,
+                  std::span<ObjectEntry> entries, std::vector<BvhNode>& nodes) {
+    std::vector<Aabb> mediumBoxes(boxes.size());
+    std::vector<bool> fills;
+    for (const Layout* type : scene.materialTypes)
+        fills.push_back(scene.hasMedium(*type));
+    for (size_t i = 0; i < entries.size(); ++i) {
+        if (fills[scene.objects[i].material.type]) {
+            entries[i].flags |= kHasMedium;
+            mediumBoxes[i] = withContactMargin(boxes[i], entries[i]);
+        }
+    }
+    assignRanks(scene, objects, entries);
+
+    const std::vector<BvhNode> mediumNodes = buildBvh(mediumBoxes);
+    const auto allCount = static_cast<uint32_t>(nodes.size() / kOctants);
+    const size_t capacity = nodes.size() + mostContactNodes(entries.size());
+    for (size_t i = 0; i < entries.size(); ++i) {
+        ObjectEntry& entry = entries[i];
+        const bool isOpaque = (entry.flags & kHasMedium) == 0;
+        const std::vector<int32_t> neighbours = neighboursIn(
+            isOpaque ? std::span(mediumNodes).first(mediumNodes.size() / kOctants) : std::span(nodes).first(allCount),
+            withContactMargin(boxes[i], entry), static_cast<int32_t>(i));
+        const bool isListed = neighbours.size() <= kMostListedNeighbours && nodes.size() + neighbours.size() <= capacity;
+        const auto first = static_cast<uint32_t>(nodes.size());
+        for (const int32_t neighbour : neighbours) {
+            const auto other = static_cast<size_t>(neighbour);
+            if (isListed)
+                nodes.push_back({boxes[other].low, static_cast<uint32_t>(nodes.size() + 1), boxes[other].high, neighbour});
+            if (isOpaque && (entries[other].rank > entry.rank || !isListed))
+                entry.flags |= kMayYield | (boxes[i].holds(mediumBoxes[other]) ? 0U : kIsPierced);
+            if (!isOpaque && ((entries[other].flags & kHasMedium) != 0 || !isListed))
+                entry.flags |= kMayTouchMedium;
+        }
+        entry.neighbours = isListed ? glm::uvec2(first, nodes.size()) : glm::uvec2(0, allCount);
+    }
+}
+
+} // namespace isograd

@@ -1,0 +1,41 @@
+import isograd;
+import engine.geometry.surface;
+import engine.geometry.trace;
+import engine.media.free_flight;
+import engine.media.interfaces;
+import engine.scene.parameters;
+import engine.scene.tables;
+import engine.transport.light_sampling;
+import scene_features;
+
+/// Tests whether a vertex sees the emitter that it sampled. Any face stops it, so it stays in one medium.
+struct ShadowRay
+{
+    DRay ray;
+    int medium;
+    EmitterSample emitterSample;
+
+    /// For an area light, this also finds the point on it. If nothing is hit, `t` is the light's distance.
+    Hit trace()
+    {
+        let distance = emitterSample.light.distance;
+        return ::trace(ray, medium, emitterSample.lightObject == kNoObject ? distance : kInfinity, distance);
+    }
+
+    /// What the test multiplies the sample's weight by: 0 if it is occluded, and else the medium's transmittance, times
+    /// an area light's radiance.
+    float3 radiance(Hit hit)
+    {
+        if (hit.object != emitterSample.lightObject)
+            return float3(0);
+        var arriving = float3(1);
+        if (kHasMedia && medium != kNoObject)
+            arriving = mediumIn(Fixed.at(0), medium).transmittance(lengthIn(medium, hit.t));
+        if (!kHasAreaLights || hit.object == kNoObject)
+            return arriving;
+        var surface = surfaceAt(hit.object, ray, hit.t);
+        // The ray came from outside the light's box. Saying so spares an untextured light its normal.
+        surface.normal = -ray.direction;
+        return arriving * emittedRadiance(Fixed.at(0), hit.object, surface, ray.direction);
+    }
+}
