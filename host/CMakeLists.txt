@@ -7,7 +7,7 @@ isograd_layer(base     PUBLIC isograd_public_headers fmt::fmt isograd_glm nlohma
 isograd_layer(platform ABOVE base PRIVATE ${CMAKE_DL_LIBS})
 isograd_layer(gpu      ABOVE platform PRIVATE Vulkan::Headers SPIRV-Headers::SPIRV-Headers ${CMAKE_DL_LIBS})
 isograd_layer(compiler ABOVE platform)
-isograd_layer(image    ABOVE platform PRIVATE PkgConfig::stb OpenEXR::OpenEXR PkgConfig::codecs)
+isograd_layer(image    ABOVE platform PRIVATE PkgConfig::stb OpenEXR::OpenEXR GIF::GIF PkgConfig::codecs)
 isograd_layer(scene    ABOVE compiler image PRIVATE PkgConfig::toml)
 isograd_layer(io       ABOVE scene PRIVATE PkgConfig::toml)
 isograd_layer(codegen  ABOVE scene)

@@ -24,8 +24,8 @@ void requireFinite(std::span<const float> numbers, std::string_view what) {
         throw InputError(fmt::format("the {} must be finite, and one is {}", what, *bad));
 }
 
-Pixels toPixels(const Image& image) {
-    Pixels pixels{image.width(), image.height()};
+Pixels toPixels(const Image& image, std::vector<float> alpha) {
+    Pixels pixels{.width = image.width(), .height = image.height(), .alpha = std::move(alpha)};
     pixels.values.reserve(3 * image.pixels().size());
     for (const glm::vec4& pixel : image.pixels())
         pixels.values.insert(pixels.values.end(), {pixel.r, pixel.g, pixel.b});
@@ -39,7 +39,10 @@ Image toImage(const Pixels& pixels) {
                                      3 * image.pixels().size(), pixels.values.size()));
     for (size_t i = 0; i < image.pixels().size(); ++i)
         image.pixels()[i] = {pixels.values[3 * i], pixels.values[3 * i + 1], pixels.values[3 * i + 2], 1};
-    return image;
+    if (!pixels.alpha.empty() && pixels.alpha.size() != image.pixels().size())
+        throw InputError(fmt::format("a picture of {}x{} pixels has an alpha of {} values, not {}", pixels.width,
+                                     pixels.height, image.pixels().size(), pixels.alpha.size()));
+    return withAlpha(std::move(image), pixels.alpha);
 }
 
 } // namespace isograd

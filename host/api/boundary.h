@@ -51,7 +51,7 @@ void requireReportFile(const std::filesystem::path& page);
 /// Throws an InputError that calls the numbers `what`.
 void requireFinite(std::span<const float> numbers, std::string_view what);
 
-Pixels toPixels(const Image& image);
+Pixels toPixels(const Image& image, std::vector<float> alpha = {});
 
 /// Throws InputError if the number of values does not suit the size.
 Image toImage(const Pixels& pixels);

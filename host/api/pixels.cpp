@@ -14,14 +14,14 @@ Image displayColors(Image image, const DisplayOptions& display) {
     if (display.derivativeBy)
         image = signedColors(image, range);
     else
-        image = display.aov ? aovCodes(std::move(image), *display.aov) : toneMapped(std::move(image), display.tone);
+        image = display.aov ? aovCodes(std::move(image), *display.aov) : toneMapped(unpremultiplied(std::move(image)), display.tone);
     if (!display.labels.empty())
         labelStrips(image, display.labels);
     return display.derivativeBy ? withSignedLegend(image, range, "d pixel / d " + *display.derivativeBy) : image;
 }
 
-ImageWriteOptions encodingFor(const DisplayOptions& display) {
-    return {.transfer = display.aov && !display.derivativeBy ? Transfer::Linear : Transfer::Srgb};
+ImageWriteOptions encodingFor(const Pixels& pixels, const DisplayOptions& display) {
+    return {.transfer = display.aov && !display.derivativeBy ? Transfer::Linear : Transfer::Srgb, .alpha = !pixels.alpha.empty()};
 }
 
 } // namespace
@@ -37,15 +37,15 @@ Pixels readPixels(const std::filesystem::path& file) {
 void writePixels(const std::filesystem::path& file, const Pixels& pixels, const DisplayOptions& display) {
     guarded([&] {
         if (isDisplayFormat(imageFormatFor(file)))
-            writeImage(file, displayColors(toImage(pixels), display), encodingFor(display));
+            writeImage(file, displayColors(toImage(pixels), display), encodingFor(pixels, display));
         else
-            writeImage(file, toImage(pixels));
+            writeImage(file, toImage(pixels), {.alpha = !pixels.alpha.empty()});
     });
 }
 
 std::string encodePng(const Pixels& pixels, const DisplayOptions& display) {
     return guarded(
-        [&] { return encodeImage(displayColors(toImage(pixels), display), ImageFormat::Png, encodingFor(display)); });
+        [&] { return encodeImage(displayColors(toImage(pixels), display), ImageFormat::Png, encodingFor(pixels, display)); });
 }
 
 void requirePictureFile(const std::filesystem::path& file, int width, int height) {

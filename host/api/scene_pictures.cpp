@@ -108,10 +108,9 @@ Pixels LoadedScene::render(const RenderOptions& options, const Monitor& monitor)
         state_->warnings = renderWarnings(renderer.statistics());
         if (const uint32_t taken = renderer.samples().count; taken < wanted)
             state_->warnings.push_back(fmt::format("stopped at {} of {} samples", taken, wanted));
-        if (denoiser == nullptr)
-            return toPixels(renderer.download());
-        state_->statistics.deviceSeconds += denoiser->run(renderer);
-        return toPixels(denoiser->download());
+        if (denoiser != nullptr)
+            state_->statistics.deviceSeconds += denoiser->run(renderer);
+        return toPixels(denoiser != nullptr ? denoiser->download() : renderer.download(), renderer.film().downloadAlpha());
     });
 }
 
@@ -120,7 +119,12 @@ ToneMapping LoadedScene::toneMapping() const {
 }
 
 Pixels LoadedScene::toneMapped(const Pixels& picture) const {
-    return guarded([&] { return toPixels(isograd::toneMapped(toImage(picture), toneMapping())); });
+    return guarded([&] {
+        Image image = isograd::toneMapped(unpremultiplied(toImage(picture)), toneMapping());
+        for (glm::vec4& pixel : image.pixels())
+            pixel *= pixel.a;
+        return toPixels(image, picture.alpha);
+    });
 }
 
 Pixels LoadedScene::derivative(const std::string& path, const DerivativeOptions& options, const Monitor& monitor) {

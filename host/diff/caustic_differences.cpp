@@ -7,8 +7,7 @@
 namespace isograd {
 
 Image CausticDifferences::render(const View& view, SampleRange samples, RenderStatistics& statistics) {
-    if (picture_.size() < view.pixels() * sizeof(glm::vec4))
-        picture_ = Buffer(program_.context().device(), view.pixels() * sizeof(glm::vec4), "the caustics");
+    film_.reset(program_.context().device(), view.pixels(), program_.scene().render.transparent);
     view_ = view;
     samples_ = samples;
     tracer_.restart(view, samples.end());
@@ -19,10 +18,10 @@ Image CausticDifferences::trace(RenderStatistics& statistics) {
     for (uint32_t first = samples_.first; first < samples_.end();) {
         throwIfCancelled();
         const uint32_t end = std::min(PhotonMapper::runOf(first).end(), samples_.end());
-        tracer_.add({first, end - first}, picture_, statistics);
+        tracer_.add({first, end - first}, film_, statistics);
         first = end;
     }
-    return downloadImage(picture_, view_.size);
+    return downloadImage(film_.picture, view_.size);
 }
 
 const Value& CausticDifferences::valueAt(uint32_t word) {

@@ -24,7 +24,7 @@ private:
 
     Program& program_;
     PathTracer tracer_;
-    Buffer picture_;
+    Film film_;
     View view_;
     SampleRange samples_;
     std::vector<Value> values_;

@@ -59,6 +59,9 @@ constexpr double kPlannedFill = 0.8;
 constexpr float kEdgePixels = 0.5F;
 constexpr float kMostEdgeFraction = 0.01F;
 
+/// As in slang/engine/gradients/recorder.slang.
+constexpr float kMostBandGrowth = 6;
+
 /// More samples can bear more noise, so the band narrows with them where a pixel shows its bias.
 float cameraBandScaleFor(SampleRange samples) {
     constexpr float kFewSamples = 16;
@@ -89,8 +92,8 @@ Tape::Tape(Program& program, std::span<const int32_t> slots)
 float Tape::edgeWidth(const View& view) {
     const float width =
         std::min(kEdgePixels * pixelSizeAtTarget(program_.scene(), view), kMostEdgeFraction * program_.typicalSize());
-    if (margin_ < width) {
-        margin_ = 1.5F * width;
+    if (const float widest = width * (program_.scene().hasMirrors() ? kMostBandGrowth : 1); margin_ < widest) {
+        margin_ = 1.5F * widest;
         program_.setMargin(margin_);
         program_.refresh();
     }

@@ -35,7 +35,7 @@ DistributedRender::DistributedRender(FrameRenderer& renderer, const Communicator
 
 bool DistributedRender::canResume(const PartialRender& part) const {
     const RenderSettings& render = renderer_.scene().render;
-    return part.sceneHash == result_.sceneHash && part.samples.without(wanted_).empty() &&
+    return part.sceneHash == result_.sceneHash && part.samples.without(wanted_).empty() && part.alpha.empty() != render.transparent &&
            glm::uvec2(part.pixels.width(), part.pixels.height()) == glm::uvec2(render.width, render.height);
 }
 
@@ -49,7 +49,7 @@ void DistributedRender::resume(const std::filesystem::path& file) {
         throw InputError(fmt::format("{}: {}. Repeat the options that made it, or leave --resume out to start afresh",
                                      file.string(), reason));
     }
-    result_.add(part.samples, std::move(part.pixels));
+    result_.add(part.samples, std::move(part.pixels), std::move(part.alpha));
 }
 
 void DistributedRender::runPass(double seconds, const Progress& progress) {
@@ -68,7 +68,7 @@ void DistributedRender::runPass(double seconds, const Progress& progress) {
                 progress && !progress(result_.samples.count() + (own.samples.count() + samples) * ranks_.size());
             return goesOn();
         });
-        own.add(SampleSet({range.first, picture.samples}), std::move(picture.image));
+        own.add(SampleSet({range.first, picture.samples}), std::move(picture.image), std::move(picture.alpha));
         accumulate(statistics, picture.statistics);
         if (!goesOn())
             break;
@@ -80,8 +80,10 @@ void DistributedRender::collect(PartialRender own, const RenderStatistics& stati
     const nlohmann::json mine =
         PassReport{own.samples.text(), statistics.deviceSeconds, statistics.badSamples, wantsToStop};
     const std::vector<std::string> reports = ranks_.exchange(mine.dump());
-    if (const auto bytes = std::as_bytes(own.pixels.pixels()); !ranks_.isRoot() && !bytes.empty())
-        ranks_.send(0, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    for (const auto bytes : {std::as_bytes(own.pixels.pixels()), std::as_bytes(std::span(own.alpha))}) {
+        if (!ranks_.isRoot() && !bytes.empty())
+            ranks_.send(0, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    }
 
     for (uint32_t rank = 0; rank < ranks_.size(); ++rank) {
         const auto report = nlohmann::json::parse(reports[rank]).get<PassReport>();
@@ -91,11 +93,14 @@ void DistributedRender::collect(PartialRender own, const RenderStatistics& stati
         if (!ranks_.isRoot() || samples.empty()) {
             result_.samples = result_.samples.with(samples);
         } else if (rank == 0) {
-            result_.add(samples, std::exchange(own.pixels, {}));
+            result_.add(samples, std::exchange(own.pixels, {}), std::exchange(own.alpha, {}));
         } else {
             Image pixels(result_.pixels.width(), result_.pixels.height());
             ranks_.receive(rank).copy(reinterpret_cast<char*>(pixels.pixels().data()), pixels.pixels().size_bytes());
-            result_.add(samples, std::move(pixels));
+            std::vector<float> alpha(result_.alpha.size());
+            if (!alpha.empty())
+                ranks_.receive(rank).copy(reinterpret_cast<char*>(alpha.data()), std::span(alpha).size_bytes());
+            result_.add(samples, std::move(pixels), std::move(alpha));
         }
     }
 }

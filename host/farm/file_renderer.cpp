@@ -19,7 +19,9 @@ namespace {
 using Level = Message::Level;
 
 void checkOptions(const RenderJobOptions& options, const Communicator& ranks) {
-    const bool isExr = imageFormatFor(options.output) == ImageFormat::Exr;
+    const bool isExr = !Movie::isNamedBy(options.output) && imageFormatFor(options.output) == ImageFormat::Exr;
+    if (options.time && Movie::isNamedBy(options.output))
+        throw InputError(options.output.string() + ": a movie shows frames, and --time one moment");
     if (options.time && options.frames)
         throw InputError("give --time for one moment or --frames for a sequence, not both");
     if (options.aov && options.denoise)
@@ -49,6 +51,8 @@ FileRenderer::FileRenderer(Context& context, const SceneSource& source, RenderJo
     : context_(context), ranks_(ranks), options_(std::move(options)) {
     checkOptions(options_, ranks);
     Scene scene = loadScene(context.compiler(), source);
+    if (Movie::isNamedBy(options_.output) && !options_.frames)
+        options_.frames = "all";
     if (options_.frames)
         frames_ = parseFrames(*options_.frames, scene);
     FrameOptions frame{.aov = options_.aov, .denoise = options_.denoise, .ignoresCompare = options_.ignoresCompare};
@@ -56,6 +60,12 @@ FileRenderer::FileRenderer(Context& context, const SceneSource& source, RenderJo
         frame.compare = parseComparison(*options_.compare);
     renderer_ = std::make_unique<FrameRenderer>(context, std::move(scene), frame);
     checkSplitting();
+    if (Movie::isNamedBy(options_.output)) {
+        movie_.emplace(options_.output, frames_, renderer_->scene(), renderer_->hasAlpha());
+        options_.output = movie_->framePattern();
+    }
+    if (renderer_->hasAlpha())
+        requireAlphaFormat(options_.output);
     protectInputs();
 }
 
@@ -63,6 +73,8 @@ RenderJobResult FileRenderer::run(const Monitor& monitor) {
     deviceSeconds_.clear();
     written_.clear();
     badSamples_ = 0;
+    if (movie_)
+        movie_->makeFolder();
     // Ranks share the samples of a single picture, and take turns at the frames of a sequence.
     if (frames_.end - frames_.first == 1) {
         renderFrame(frames_.first, ranks_, monitor);
@@ -71,7 +83,22 @@ RenderJobResult FileRenderer::run(const Monitor& monitor) {
              frame += ranks_.size())
             renderFrame(frame, Communicator(), monitor);
     }
-    return gatherResults();
+    RenderJobResult result = gatherResults();
+    if (movie_ && finishMovie(monitor))
+        result.files = {movie_->file()};
+    return result;
+}
+
+bool FileRenderer::finishMovie(const Monitor& monitor) const {
+    const bool isWhole = std::ranges::count(ranks_.exchange(monitor.stop.stop_requested() ? "stopped" : ""), "stopped") == 0;
+    if (ranks_.isRoot() && isWhole) {
+        movie_->assemble();
+        monitor.say(Level::Info, fmt::format("Wrote {} ({} frames)", movie_->file().string(), frames_.end - frames_.first));
+    } else if (ranks_.isRoot()) {
+        monitor.say(Level::Note, fmt::format("the frames so far are in {}; --resume goes on from them",
+                                             options_.output.parent_path().string()));
+    }
+    return isWhole;
 }
 
 std::filesystem::path FileRenderer::pathOf(uint32_t frame) const {
@@ -174,7 +201,7 @@ void FileRenderer::renderInPasses(const Task& task) {
         if (!task.ranks.isRoot())
             return;
         const SampleSet& samples = render->result().samples;
-        picture = renderer_->develop(render->result().pixels, {samples.span().first, samples.count()});
+        picture = renderer_->develop(render->result().pixels, render->result().alpha, {samples.span().first, samples.count()});
         accumulate(picture.statistics, render->statistics());
         deviceSeconds_.push_back(picture.statistics.deviceSeconds);
     }
@@ -232,6 +259,7 @@ bool FileRenderer::write(const Task& task, Picture picture, const RenderMetadata
     const std::string samples = picture.samples < wanted
                                     ? fmt::format("stopped at {} of {} samples", picture.samples, wanted)
                                     : fmt::format("{} sample{}", picture.samples, picture.samples == 1 ? "" : "s");
+    if (!movie_)
     task.monitor.say(Level::Info, fmt::format("Wrote {} ({}, {:.3g} s on the device)", task.path.string(), samples,
                                               picture.statistics.deviceSeconds));
     for (const std::string& warning : renderWarnings(picture.statistics))

@@ -2,6 +2,7 @@
 
 #include "farm/checkpoint.h"
 #include "farm/frames.h"
+#include "farm/movie.h"
 #include "isograd/render_job.h"
 
 namespace isograd {
@@ -36,6 +37,8 @@ private:
     void runPasses(const Task& task, DistributedRender& render, Checkpoint& checkpoint) const;
     /// Returns false if the picture was stopped too soon to be written.
     bool write(const Task& task, Picture picture, const RenderMetadata& metadata, ImageMetadata attributes = {});
+    /// Joins the frames, unless a rank was stopped. Returns whether it did.
+    bool finishMovie(const Monitor& monitor) const;
     /// Adds what the other ranks have done.
     RenderJobResult gatherResults() const;
 
@@ -43,6 +46,8 @@ private:
     const Communicator& ranks_;
     RenderJobOptions options_;
     FrameRange frames_;
+    /// If that is the output, `options_` names its frames.
+    std::optional<Movie> movie_;
     std::unique_ptr<FrameRenderer> renderer_;
 
     std::vector<double> deviceSeconds_;

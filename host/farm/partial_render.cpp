@@ -88,15 +88,18 @@ private:
 
 } // namespace
 
-void PartialRender::add(const SampleSet& more, Image theirPixels) {
+void PartialRender::add(const SampleSet& more, Image theirPixels, std::vector<float> theirAlpha) {
     if (samples.empty()) {
         pixels = std::move(theirPixels);
+        alpha = std::move(theirAlpha);
     } else {
         for (size_t i = 0; i < pixels.pixels().size(); ++i) {
             const glm::dvec4 ours = pixels.pixels()[i];
             const glm::dvec4 theirs = theirPixels.pixels()[i];
             const double count = ours.a + theirs.a;
             pixels.pixels()[i] = {glm::dvec3(ours * ours.a + theirs * theirs.a) / std::max(count, 1.0), count};
+            if (!alpha.empty())
+                alpha[i] = static_cast<float>((alpha[i] * ours.a + theirAlpha.at(i) * theirs.a) / std::max(count, 1.0));
         }
     }
     samples = samples.with(more);
@@ -130,15 +133,20 @@ PartialRender readPartialRender(const std::filesystem::path& file) {
     const AttributeReader attributes(file, read.metadata);
     attributes.checkVersion();
     PartialRender part{attributes.text(kSceneKey), attributes.samples(), attributes.tone(), std::move(read.image)};
+    if (read.hasAlpha)
+        std::ranges::transform(part.pixels.pixels(), std::back_inserter(part.alpha), [](glm::vec4 pixel) { return pixel.a; });
     attributes.countSamples(part.pixels.pixels(), part.samples.count());
     return part;
 }
 
 void writePartialRender(const std::filesystem::path& file, const PartialRender& part) {
+    const bool hasAlpha = !part.alpha.empty();
+    const Image image = withAlpha(part.pixels, part.alpha);
     if (isDisplayFormat(imageFormatFor(file)))
-        writeImage(file, toneMapped(part.pixels, part.tone), {.metadata = part.stamp(file).attributes()});
+        writeImage(file, toneMapped(hasAlpha ? unpremultiplied(image) : image, part.tone),
+                   {.alpha = hasAlpha, .metadata = part.stamp(file).attributes()});
     else
-        writeImage(file, part.pixels, {.metadata = part.attributes()});
+        writeImage(file, image, {.alpha = hasAlpha, .metadata = part.attributes()});
 }
 
 PartialRender mergePartialRenders(const std::vector<std::filesystem::path>& files) {
@@ -147,7 +155,7 @@ PartialRender mergePartialRenders(const std::vector<std::filesystem::path>& file
     for (size_t i = 1; i < files.size(); ++i) {
         PartialRender part = readPartialRender(files[i]);
         if (part.sceneHash != whole.sceneHash || part.pixels.width() != whole.pixels.width() ||
-            part.pixels.height() != whole.pixels.height())
+            part.pixels.height() != whole.pixels.height() || part.alpha.size() != whole.alpha.size())
             throw InputError(fmt::format("{} and {} are of different scenes. Parts need the same values, modules, "
                                          "images, size, seed and time",
                                          files[0].string(), files[i].string()));
@@ -157,7 +165,7 @@ PartialRender mergePartialRenders(const std::vector<std::filesystem::path>& file
                                              files[i].string(), both.text()));
         }
         earlier.push_back(part.samples);
-        whole.add(part.samples, std::move(part.pixels));
+        whole.add(part.samples, std::move(part.pixels), std::move(part.alpha));
     }
     return whole;
 }

@@ -17,9 +17,11 @@ struct PartialRender {
     /// The mean radiance, and in alpha the number of samples in it, which is less where some were dropped. It has no
     /// pixels until it has samples.
     Image pixels;
+    /// The picture's own alpha, if it is transparent.
+    std::vector<float> alpha = {};
 
     /// Takes in the pixels of other samples of the same scene.
-    void add(const SampleSet& more, Image theirPixels);
+    void add(const SampleSet& more, Image theirPixels, std::vector<float> theirAlpha);
 
     /// The attributes that make an EXR of `pixels` a partial render.
     ImageMetadata attributes() const;

@@ -3,6 +3,7 @@
 #include "isograd/error.h"
 
 #include <fmt/format.h>
+#include <glm/vec3.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 
@@ -21,6 +22,18 @@ void checkImageSize(std::int64_t width, std::int64_t height) {
 Image::Image(int width, int height, glm::vec4 fill) : width_(width), height_(height) {
     checkImageSize(width, height);
     pixels_.assign(index(0, height), fill);
+}
+
+Image withAlpha(Image image, std::span<const float> alpha) {
+    for (std::size_t i = 0; i < alpha.size(); ++i)
+        image.pixels()[i].a = alpha[i];
+    return image;
+}
+
+Image unpremultiplied(Image image) {
+    for (glm::vec4& pixel : image.pixels())
+        pixel = pixel.a > 0 ? glm::vec4(glm::vec3(pixel) / pixel.a, pixel.a) : glm::vec4(0);
+    return image;
 }
 
 double rmse(const Image& a, const Image& b) {

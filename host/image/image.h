@@ -45,6 +45,12 @@ private:
     std::vector<glm::vec4> pixels_;
 };
 
+/// Gives each pixel its alpha. With none, the image stays as it is.
+Image withAlpha(Image image, std::span<const float> alpha);
+
+/// Divides colours by their alpha. Renders and EXR files hold them multiplied by it, and PNG files do not.
+Image unpremultiplied(Image image);
+
 /// The root of the mean squared difference over red, green and blue. Throws InputError if the sizes differ.
 double rmse(const Image& a, const Image& b);
 

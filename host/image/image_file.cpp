@@ -85,6 +85,12 @@ ImageFormat imageFormatFor(const std::filesystem::path& path) {
         fmt::format("{}: the extension picks the image format; use .png, .jpg, .exr or .pfm", path.string()));
 }
 
+void requireAlphaFormat(const std::filesystem::path& path) {
+    if (const ImageFormat format = imageFormatFor(path); format != ImageFormat::Png && format != ImageFormat::Exr)
+        throw InputError(fmt::format("{}: this format has no alpha, which a transparent picture needs; use .png or .exr",
+                                     path.string()));
+}
+
 std::string encodeImage(const Image& image, ImageFormat format, const ImageWriteOptions& options) {
     checkImageSize(image.width(), image.height());
     switch (format) {
@@ -101,6 +107,8 @@ std::string encodeImage(const Image& image, ImageFormat format, const ImageWrite
 }
 
 void writeImage(const std::filesystem::path& path, const Image& image, const ImageWriteOptions& options) {
+    if (options.alpha)
+        requireAlphaFormat(path);
     const std::string bytes = encodeImage(image, imageFormatFor(path), options);
     writeFile(path, bytes);
     if (isPfm(bytes) && !options.metadata.empty())

@@ -34,7 +34,7 @@ ImageFile readImage(const std::filesystem::path& path, Transfer transfer = Trans
 
 struct ImageWriteOptions {
     Transfer transfer = Transfer::Srgb; ///< For PNG and JPEG, which clip to [0, 1] and write NaN as 0.
-    bool alpha = false;                 ///< Whether PNG and EXR get an alpha channel.
+    bool alpha = false;                 ///< Whether the file gets an alpha channel, as only PNG and EXR can.
     ImageMetadata metadata;
 };
 
@@ -46,6 +46,9 @@ ImageFormat imageFormatFor(const std::filesystem::path& path);
 inline bool isDisplayFormat(ImageFormat format) {
     return format == ImageFormat::Png || format == ImageFormat::Jpeg;
 }
+
+/// Throws an InputError unless a file of this name can hold an alpha.
+void requireAlphaFormat(const std::filesystem::path& path);
 
 /// The bytes of an image file, for example to embed in a page.
 std::string encodeImage(const Image& image, ImageFormat format, const ImageWriteOptions& options = {});

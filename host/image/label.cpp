@@ -22,9 +22,10 @@ constexpr float kPlateHeight = 1.3F;
 void paint(glm::vec4& pixel, glm::vec3 color, float coverage) {
     if (coverage <= 0)
         return;
+    pixel.a = std::lerp(pixel.a, 1.0F, coverage);
     for (int c = 0; c < 3; ++c) {
         const float behind = pixel[c] > 0 ? std::min(pixel[c], 1.0F) : 0;
-        pixel[c] = srgbToLinear(std::lerp(linearToSrgb(behind), linearToSrgb(color[c]), coverage));
+        pixel[c] = srgbToLinear(std::lerp(linearToSrgb(behind), linearToSrgb(color[c]), coverage / pixel.a));
     }
     pixel.a = std::lerp(pixel.a, 1.0F, coverage);
 }

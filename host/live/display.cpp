@@ -18,6 +18,7 @@ struct Style {
     uint32_t outlined;
     uint32_t isBottomUp;
     uint32_t isEncoded;
+    uint32_t isTransparent;
 };
 
 Style styleOf(const DisplayStrip& strip) {
@@ -28,7 +29,8 @@ Style styleOf(const DisplayStrip& strip) {
             strip.contourSpacing,
             strip.outlinedObject ? static_cast<uint32_t>(*strip.outlinedObject) + 1 : 0,
             strip.isBottomUp,
-            strip.isEncoded};
+            strip.isEncoded,
+ strip.emptySamples != nullptr};
 }
 
 } // namespace
@@ -50,6 +52,7 @@ double Display::paint(glm::uvec2 size, const std::vector<DisplayStrip>& strips) 
             // A copy, so that the bindings keep no buffer alive.
             Kernel(kernel_)
                 .bind("picture", strip.picture != nullptr ? *strip.picture : nothing_)
+                .bind("emptySamples", strip.emptySamples != nullptr ? *strip.emptySamples : nothing_)
                 .bind("normalAndDepth", gbuffer != nullptr ? gbuffer->normalAndDepth() : nothing_)
                 .bind("albedoAndObject", gbuffer != nullptr ? gbuffer->albedoAndObject() : nothing_)
                 .bind("marchSteps", gbuffer != nullptr ? gbuffer->marchSteps() : nothing_)

@@ -11,6 +11,8 @@ namespace isograd {
 struct DisplayStrip {
     /// A float4 for each pixel.
     const Buffer* picture = nullptr;
+    /// A checkerboard shows through where these are given.
+    const Buffer* emptySamples = nullptr;
     /// Needed for an outline and for the channels that show them.
     const GBuffer* gbuffer = nullptr;
     /// Needed for the slice.

@@ -46,9 +46,18 @@ std::vector<Branch> renderSettings(const RenderSettings& render) {
         property.limits = endsOf(limits);
         return Branch{property};
     };
+    const auto flag = [](const std::string& key, bool value) {
+        Property property = named(key, "render");
+        property.kind = Kind::Flags;
+        property.numbers = {value ? 1.0F : 0.0F};
+        return Branch{property};
+    };
     return {choice("integrator", kIntegratorNames, render.integrator),
             number("samples", render.samples, {1, 1024}, {1, kMaxSamples}),
-            number("bounces", render.bounces, {1, 32}, {1, kMaxBounces}),
+            number("bounces", render.bounces, {1, 256}, {1, kMaxBounces}),
+            flag("caustics", render.caustics),
+            number("clamp", render.clamp, {0, 50}, kClampLimits),
+            flag("transparent", render.transparent),
             number("exposure", render.exposure, {-6, 6}, kExposureLimits),
             choice("tone", kToneNames, render.tone),
             number("fog", render.fog, {0, 0.3F}, kFogLimits),

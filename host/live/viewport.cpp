@@ -135,6 +135,7 @@ bool Viewport::draw(const LiveScene& live, const ViewSettings& settings, const F
                 denoisedSamples_ == 0 ? strip.denoiser->run(*strip.renderer) : strip.denoiser->update(*strip.renderer);
         DisplayStrip& out = shown.emplace_back();
         out.picture = denoises ? &strip.denoiser->picture() : &strip.renderer->picture();
+        out.emptySamples = scene.render.transparent ? &strip.renderer->film().emptySamples : nullptr;
         out.channel = channel;
         out.tone = scene.render.toneMapping();
         out.tone.exposure += settings.exposure;

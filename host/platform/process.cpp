@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <csignal>
@@ -54,6 +55,26 @@ ChildProcess::~ChildProcess() {
 
 Channel channelToParent() {
     return Channel(STDIN_FILENO);
+}
+
+bool runProgram(std::vector<std::string> command, const std::filesystem::path& folder, const std::string& log) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    std::vector<char*> arguments(command.size() + 1);
+    std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+    pid_t id = 0;
+    const int error = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0)
+        throw std::system_error(error, std::generic_category());
+    int status = 1;
+    while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status == 0;
 }
 
 void runInDetachedFork(const Channel& unshared, const std::function<void()>& work) {

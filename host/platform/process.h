@@ -4,6 +4,8 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace isograd {
 
@@ -22,6 +24,10 @@ private:
 };
 
 Channel channelToParent();
+
+/// Runs an installed program in a folder, with no shell, and waits for it. Its errors go to the file `log` there.
+/// Returns whether it succeeded, and throws std::system_error if it cannot be started.
+bool runProgram(std::vector<std::string> command, const std::filesystem::path& folder, const std::string& log);
 
 // Forks are only for a process that has one thread. Neither runs destructors or exit handlers.
 

@@ -43,8 +43,11 @@ std::vector<std::array<T, 3>> copyOfRows(const InputArray<T, -1, 3>& array) {
     return {rows, rows + array.shape(0)};
 }
 
+/// With three channels, or four for an alpha.
+using PictureArray = InputArray<float, -1, -1, -1>;
+
 OutputArray<float> toArray(Pixels pixels);
-Pixels toPixels(const InputArray<float, -1, -1, 3>& picture);
+Pixels toPixels(const PictureArray& picture);
 
 /// For text that holds a file's name, which need not be UTF-8.
 nb::str decoded(const std::string& text);

@@ -8,14 +8,21 @@ namespace fs = std::filesystem;
 using namespace nb::literals;
 
 OutputArray<float> toArray(Pixels pixels) {
-    return toArray<float>(std::move(pixels.values),
-                          {static_cast<size_t>(pixels.height), static_cast<size_t>(pixels.width), 3});
+    std::vector<float> withAlpha;
+    for (size_t i = 0; i < pixels.alpha.size(); ++i) {
+        const float* color = &pixels.values[3 * i];
+        withAlpha.insert(withAlpha.end(), {color[0], color[1], color[2], pixels.alpha[i]});
+    }
+    const size_t channels = withAlpha.empty() ? 3 : 4;
+    return toArray<float>(std::move(channels == 3 ? pixels.values : withAlpha),
+                          {static_cast<size_t>(pixels.height), static_cast<size_t>(pixels.width), channels});
 }
 
-Pixels toPixels(const InputArray<float, -1, -1, 3>& picture) {
-    return {static_cast<int>(picture.shape(1)),
-            static_cast<int>(picture.shape(0)),
-            {picture.data(), picture.data() + picture.size()}};
+Pixels toPixels(const PictureArray& picture) {
+    Pixels pixels{static_cast<int>(picture.shape(1)), static_cast<int>(picture.shape(0))};
+    for (size_t i = 0; i < picture.size(); ++i)
+        (picture.shape(2) == 4 && i % 4 == 3 ? pixels.alpha : pixels.values).push_back(picture.data()[i]);
+    return pixels;
 }
 
 namespace {
@@ -58,14 +65,14 @@ void bindPictures(nb::module_& module) {
         "file"_a);
     module.def(
         "write_pixels",
-        [](const fs::path& file, const InputArray<float, -1, -1, 3>& picture, const DisplayOptions& display) {
+        [](const fs::path& file, const PictureArray& picture, const DisplayOptions& display) {
             const nb::gil_scoped_release release;
             writePixels(file, toPixels(picture), display);
         },
         "file"_a, "picture"_a, "display"_a);
     module.def(
         "encode_png",
-        [](const InputArray<float, -1, -1, 3>& picture, const DisplayOptions& display) {
+        [](const PictureArray& picture, const DisplayOptions& display) {
             const std::string png = encodePng(toPixels(picture), display);
             return nb::bytes(png.data(), png.size());
         },

@@ -101,7 +101,7 @@ void bindPictures(SceneClass& type) {
             "path"_a, "options"_a, "observer"_a)
         .def(
             "gradient",
-            [](LoadedScene& scene, const Paths& paths, const InputArray<float, -1, -1, 3>& weights,
+            [](LoadedScene& scene, const Paths& paths, const PictureArray& weights,
                const Sampling& sampling, nb::handle observer) {
                 return toArrays(observed(observer, [&, pixels = toPixels(weights)](const Monitor& monitor) {
                     return scene.gradient(paths, pixels, sampling, monitor);

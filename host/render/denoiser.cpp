@@ -60,7 +60,9 @@ double Denoiser::update(const Renderer& renderer) {
         return program_.context().device().submit(
             [&](Commands& commands) { commands.copy(renderer.picture(), picture_); });
 
-    double seconds = many_.extendTo(std::max(samples, std::min(kGuideFactor * samples, kSmoothSamples)));
+    // An outline must keep the samples that its alpha was counted from.
+    const uint32_t factor = program_.scene().render.transparent ? 1 : kGuideFactor;
+    double seconds = many_.extendTo(std::max(samples, std::min(factor * samples, kSmoothSamples)));
     DenoiserFeatures& own = samples < kSmoothSamples ? own_ : many_;
     seconds += own.extendTo(samples);
     if (oidn_) {

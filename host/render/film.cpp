@@ -20,4 +20,33 @@ BufferRange Band::of(const Buffer& buffer, size_t bytesPerPixel) const {
     return buffer.range(size_t{top} * view.size.x * bytesPerPixel, pixels() * bytesPerPixel);
 }
 
+void Film::reset(Device& device, size_t pixels, bool hasAlpha) {
+    if (!picture || picture.size() != pixels * sizeof(glm::vec4))
+        picture = Buffer(device, pixels * sizeof(glm::vec4), "the picture");
+    if (!hasAlpha) {
+        emptySamples = {};
+        return;
+    }
+    if (!emptySamples || emptySamples.size() != pixels * sizeof(uint32_t))
+        emptySamples = Buffer(device, pixels * sizeof(uint32_t), "the picture's alpha");
+    emptySamples.fill();
+}
+
+void Film::bind(Kernel& kernel, const Band& band) const {
+    // A kernel that counts no empty samples still declares the buffer.
+    kernel.bind("picture", band.of(picture, sizeof(glm::vec4)))
+        .bind("emptySamples", band.of(emptySamples ? emptySamples : picture, sizeof(uint32_t)));
+}
+
+std::vector<float> Film::downloadAlpha() const {
+    if (!emptySamples)
+        return {};
+    const std::vector<uint32_t> empty = emptySamples.download<uint32_t>();
+    std::vector<float> alpha(empty.size());
+    std::ranges::transform(empty, picture.download<glm::vec4>(), alpha.begin(), [](uint32_t count, glm::vec4 pixel) {
+        return std::max(1 - static_cast<float>(count) / std::max(pixel.w, 1.0F), 0.0F);
+    });
+    return alpha;
+}
+
 } // namespace isograd

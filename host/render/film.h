@@ -8,6 +8,7 @@
 
 namespace isograd {
 
+class Kernel;
 class Program;
 
 /// A camera and its picture, as in slang/engine/scene/view.slang.
@@ -41,6 +42,21 @@ struct Band {
 
 /// No band is larger, so that its float4 pixels fit any device's binding.
 constexpr size_t kMaxBandPixels = size_t{1} << 22;
+
+/// Where an integrator's samples go, as in slang/engine/dispatch/film.slang. Row 0 is first.
+struct Film {
+    /// A float4 for each pixel: the mean radiance, and the number of samples in it.
+    Buffer picture;
+    /// A uint for each pixel: how many of those met nothing. Only a film with an alpha has them.
+    Buffer emptySamples;
+
+    /// Keeps the buffers that have the right size. Integrators overwrite `picture` with their first samples.
+    void reset(Device& device, size_t pixels, bool hasAlpha);
+    void bind(Kernel& kernel, const Band& band) const;
+
+    /// The share of each pixel's samples that met something. Empty for a film with no alpha.
+    std::vector<float> downloadAlpha() const;
+};
 
 /// What a dispatch tells the host, as in slang/engine/dispatch/film.slang.
 struct Status {

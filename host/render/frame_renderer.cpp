@@ -69,6 +69,11 @@ void FrameRenderer::addStrip(Context& context, Scene scene) {
         strip.renderer = std::make_unique<Renderer>(*strip.program);
 }
 
+bool FrameRenderer::hasAlpha() const {
+    return !options_.aov &&
+           std::ranges::any_of(strips_, [](const Strip& strip) { return strip.program->scene().render.transparent; });
+}
+
 void FrameRenderer::setTime(float time) {
     for (Strip& strip : strips_) {
         strip.program->edit().setTime(time);
@@ -83,14 +88,14 @@ Picture FrameRenderer::takeStrip(size_t index, const Progress& progress) {
         return {strip.gbuffer->download(*options_.aov), 1, {seconds}};
     }
     strip.renderer->render([&](uint32_t samples) { return !progress || progress(index, samples); });
-    return finishStrip(strip);
+    return finishStrip(strip, strip.renderer->film().downloadAlpha());
 }
 
-Picture FrameRenderer::finishStrip(Strip& strip) {
+Picture FrameRenderer::finishStrip(Strip& strip, std::span<const float> alpha) {
     RenderStatistics statistics = strip.renderer->statistics();
     if (strip.denoiser)
         statistics.deviceSeconds += strip.denoiser->run(*strip.renderer);
-    return {strip.denoiser ? strip.denoiser->download() : strip.renderer->download(), strip.renderer->samples().count,
+    return {withAlpha(strip.denoiser ? strip.denoiser->download() : strip.renderer->download(), alpha), strip.renderer->samples().count,
             statistics};
 }
 
@@ -124,13 +129,13 @@ Picture FrameRenderer::takeSamples(SampleRange samples, const Renderer::Progress
     renderer.finish(progress);
     Image pixels(static_cast<int>(renderer.view().size.x), static_cast<int>(renderer.view().size.y));
     renderer.picture().downloadBytes(std::as_writable_bytes(pixels.pixels()));
-    return {std::move(pixels), renderer.samples().count, renderer.statistics()};
+    return {std::move(pixels), renderer.samples().count, renderer.statistics(), renderer.film().downloadAlpha()};
 }
 
-Picture FrameRenderer::develop(const Image& pixels, SampleRange samples) {
+Picture FrameRenderer::develop(const Image& pixels, std::span<const float> alpha, SampleRange samples) {
     Strip& strip = strips_.front();
     strip.renderer->hold(View::of(*strip.program), samples, pixels);
-    return finishStrip(strip);
+    return finishStrip(strip, alpha);
 }
 
 /// The exposure or the curve may be the very thing that is compared.
@@ -143,9 +148,9 @@ Image FrameRenderer::toneMappedStrips(const Image& image) const {
 }
 
 void FrameRenderer::write(const std::filesystem::path& path, Image image, const ImageMetadata& metadata) const {
-    ImageWriteOptions how{.metadata = metadata};
+    ImageWriteOptions how{.alpha = hasAlpha(), .metadata = metadata};
     if (isDisplayFormat(imageFormatFor(path))) {
-        image = options_.aov ? aovCodes(std::move(image), *options_.aov) : toneMappedStrips(image);
+        image = options_.aov ? aovCodes(std::move(image), *options_.aov) : toneMappedStrips(unpremultiplied(image));
         how.transfer = options_.aov ? Transfer::Linear : Transfer::Srgb;
         if (!labels_.empty())
             labelStrips(image, labels_);

@@ -20,12 +20,14 @@ struct FrameOptions {
     bool ignoresCompare = false;
 };
 
-/// A finished picture, in linear values.
+/// A finished picture, in linear values that are multiplied by its alpha.
 struct Picture {
     Image image;
     /// The fewest that any strip has.
     uint32_t samples = 0;
     RenderStatistics statistics;
+    /// Only from `takeSamples`, whose image has no room for it, and only with `render.transparent`.
+    std::vector<float> alpha = {};
 };
 
 void accumulate(RenderStatistics& sum, const RenderStatistics& more);
@@ -44,6 +46,7 @@ public:
     /// Empty unless it is a comparison.
     const std::vector<std::string>& labels() const { return labels_; }
     size_t stripCount() const { return strips_.size(); }
+    bool hasAlpha() const;
 
     /// Moves the animation to this time, in seconds.
     void setTime(float time);
@@ -55,7 +58,7 @@ public:
     /// Only these samples, with no denoising. Alpha is the number of samples that a pixel has kept.
     Picture takeSamples(SampleRange samples, const Renderer::Progress& progress);
     /// Turns such pixels into what `take` gives.
-    Picture develop(const Image& pixels, SampleRange samples);
+    Picture develop(const Image& pixels, std::span<const float> alpha, SampleRange samples);
 
     /// Files of floats get the values as they are. 8-bit files get the exposure, the tone curve and the labels.
     void write(const std::filesystem::path& path, Image image, const ImageMetadata& metadata = {}) const;
@@ -70,7 +73,7 @@ private:
 
     void addStrip(Context& context, Scene scene);
     Picture takeStrip(size_t index, const Progress& progress);
-    static Picture finishStrip(Strip& strip);
+    static Picture finishStrip(Strip& strip, std::span<const float> alpha);
     Image toneMappedStrips(const Image& image) const;
 
     FrameOptions options_;

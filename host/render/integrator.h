@@ -24,8 +24,8 @@ public:
     /// Forgets all samples. `totalSamples` is how many are to come.
     virtual void restart(const View& view, uint32_t totalSamples) = 0;
 
-    /// Adds samples, which follow those before, to every pixel of `picture`: a float4 of the mean and the count.
-    virtual void add(SampleRange samples, const Buffer& picture, RenderStatistics& statistics) = 0;
+    /// Adds samples, which follow those before, to every pixel.
+    virtual void add(SampleRange samples, const Film& film, RenderStatistics& statistics) = 0;
 };
 
 std::unique_ptr<IIntegrator> makePreviewer(const Program& program);

@@ -70,7 +70,7 @@ uint32_t PathTracer::preparePhotons(uint32_t sample, RenderStatistics& statistic
     return PhotonMapper::runOf(sample).end();
 }
 
-void PathTracer::add(SampleRange samples, const Buffer& picture, RenderStatistics& statistics) {
+void PathTracer::add(SampleRange samples, const Film& film, RenderStatistics& statistics) {
     for (uint32_t first = samples.first; first < samples.end();) {
         const uint32_t end = 
             std::min({samples.end(), (first / kCarryPeriod + 1) * kCarryPeriod, preparePhotons(first, statistics)});
@@ -78,8 +78,8 @@ void PathTracer::add(SampleRange samples, const Buffer& picture, RenderStatistic
                           end % kCarryPeriod == 0 ? 1U : 0U, light_ == PathLight::OnlyPhotons ? 1U : 0U, program_.scene().render.clamp};
         for (Band band; band.end() < view_.size.y;) {
             band = Band::startingAt(view_, band.end(), bandPixels_);
+            film.bind(kernel_, band);
             kernel_.set("band", band)
-                .bind("picture", band.of(picture, sizeof(glm::vec4)))
                 .bind("recentSums", band.of(recentSums_, sizeof(glm::vec4)))
                 .bind("oldSums", band.of(oldSums_, sizeof(glm::vec4)));
             finishRound(round, band, statistics);

@@ -17,7 +17,7 @@ public:
     /// Forgets all samples, and sends photons as before. Two renders then differ by the scene's change alone.
     void restartWithSameAim();
 
-    void add(SampleRange samples, const Buffer& picture, RenderStatistics& statistics) override;
+    void add(SampleRange samples, const Film& film, RenderStatistics& statistics) override;
 
 private:
     struct Round;

@@ -22,13 +22,13 @@ public:
         kernel_.set("footprint", std::max(1 / std::sqrt(static_cast<float>(totalSamples)), 0.125F));
     }
 
-    void add(SampleRange samples, const Buffer& picture, RenderStatistics& statistics) override {
+    void add(SampleRange samples, const Film& film, RenderStatistics& statistics) override {
         for (uint32_t sample = samples.first; sample < samples.end(); ++sample) {
             kernel_.set("sample", sample).set("isFirst", isFirst_);
             isFirst_ = false;
             for (Band band; band.end() < view_.size.y;) {
                 band = Band::startingAt(view_, band.end(), kMaxBandPixels);
-                kernel_.set("band", band).bind("picture", band.of(picture, sizeof(glm::vec4)));
+                film.bind(kernel_.set("band", band), band);
                 statistics.deviceSeconds += paces_[band.top].run(
                     device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize,
                     [&](Commands& commands) { kernel_.dispatch(commands, view_.size.x, band.rows); });

@@ -33,8 +33,7 @@ void Renderer::restart(const View& view, SampleRange samples) {
         kind_ = program_.scene().render.integrator;
         pixelSamplesPerRound_ = {1, 0.5};
     }
-    if (view.size != view_.size)
-        picture_ = Buffer(program_.context().device(), view.pixels() * sizeof(glm::vec4), "the picture");
+    film_.reset(program_.context().device(), view.pixels(), program_.scene().render.transparent);
     view_ = view;
     wanted_ = samples;
     done_ = {samples.first, 0};
@@ -43,7 +42,7 @@ void Renderer::restart(const View& view, SampleRange samples) {
 }
 
 void Renderer::addSamples(uint32_t count) {
-    integrator_->add({done_.end(), count}, picture_, statistics_);
+    integrator_->add({done_.end(), count}, film_, statistics_);
     done_.count += count;
 }
 
@@ -62,7 +61,7 @@ void Renderer::finish(const Progress& progress) {
 
 void Renderer::hold(const View& view, SampleRange samples, const Image& pixels) {
     restart(view, samples);
-    picture_.upload(pixels.pixels());
+    film_.picture.upload(pixels.pixels());
     done_ = samples;
 }
 
@@ -72,7 +71,7 @@ void Renderer::render(const Progress& progress) {
 }
 
 Image Renderer::download() const {
-    return downloadImage(picture_, view_.size);
+    return downloadImage(film_.picture, view_.size);
 }
 
 std::vector<std::string> renderWarnings(const RenderStatistics& statistics) {

@@ -42,7 +42,8 @@ public:
     const RenderStatistics& statistics() const { return statistics_; }
 
     /// A float4 for each pixel, row 0 first: the mean radiance, and the number of samples in it.
-    const Buffer& picture() const { return picture_; }
+    const Buffer& picture() const { return film_.picture; }
+    const Film& film() const { return film_; }
 
     /// The picture, with an alpha of 1.
     Image download() const;
@@ -55,7 +56,7 @@ private:
     SampleRange wanted_;
     SampleRange done_;
     RenderStatistics statistics_;
-    Buffer picture_;
+    Film film_;
     /// Threads idle at the end of a round, so rounds are as long as a progress bar and Ctrl-C can bear.
     Pacer pixelSamplesPerRound_{1, 0.5};
 };

@@ -18,6 +18,8 @@ struct Pixels {
     int height = 0;
     /// Red, green and blue of each pixel, row after row from the top: width * height * 3 numbers.
     std::vector<float> values = {};
+    /// One number for each pixel of a render with `render.transparent`, and else none. `values` are multiplied by it.
+    std::vector<float> alpha = {};
 
     /// A picture with the same number everywhere.
     static Pixels filled(int width, int height, float value);
@@ -66,7 +68,8 @@ struct DisplayOptions {
 Pixels readPixels(const std::filesystem::path& file);
 
 /// Writes the format that the extension names. EXR and PFM get the numbers as they are; PNG and JPEG get them as
-/// `display` says, by default clipped to [0, 1] and sRGB-encoded. A failure leaves an earlier file as it was.
+/// `display` says, by default clipped to [0, 1] and sRGB-encoded. An alpha needs PNG or EXR. A failure leaves an
+/// earlier file as it was.
 void writePixels(const std::filesystem::path& file, const Pixels& pixels, const DisplayOptions& display = {});
 
 /// The bytes of a PNG file.

@@ -35,7 +35,8 @@ private:
 
 /// Each is the option of `isograd render` with that name. A size, samples and a seed are overrides of the source.
 struct RenderJobOptions {
-    /// PNG, JPEG, EXR or PFM. A run of '#' stands for a frame's number.
+    /// PNG, JPEG, EXR or PFM. A run of '#' stands for a frame's number. A GIF, MP4, MOV or WebM file gets the
+    /// frames as a movie.
     std::filesystem::path output;
     std::optional<Aov> aov = {};
     std::optional<DenoiseMethod> denoise = {};

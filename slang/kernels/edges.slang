@@ -96,8 +96,8 @@ float3 radianceAcross(Batch batch, PathSegment segment, int medium, BoundarySamp
     path.history = segment.pdf == kAfterCaster ? PathHistory.Caustic
                    : segment.pdf > 0           ? PathHistory.Diffuse
                                                : PathHistory.Specular;
-    path.bounce = segment.bounce;
-    var observer = AcrossEdge(segment.bounce, batch.hasPhotons != 0);
+    path.bounce = segment.bounce();
+    var observer = AcrossEdge(segment.bounce(), batch.hasPhotons != 0);
     // An area light's MIS weight goes by where the ray set out from, not by where the shifted one starts.
     var misRay = segment.ray();
     while (path.advance(observer, setting, misRay))

@@ -47,13 +47,13 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Batch batch)
         let given = Replay.of(batch, entry);
         let segment = given.segment;
         entry = segment.link;
-        if (segment.bounce == 0)
+        if (segment.bounce() == 0)
         {
             rayChange = fwd_diff(movingCameraRay)(Tracked(0, 0, 0), given.sample).d;
             throughputChange = float3(0);
             radianceChange = float3(0);
         }
-        let change = differentiateSegment(given, rayChange);
+        let change = differentiateSegment(given, scaled(rayChange, segment.damping()));
         radianceChange += throughputChange * segment.radiance + segment.throughput * change.radiance;
         throughputChange = throughputChange * segment.weight + segment.throughput * change.weight;
         rayChange = change.next;

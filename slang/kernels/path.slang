@@ -5,6 +5,8 @@ import isograd;
 import engine.caustics.photon_map;
 import engine.dispatch.film;
 import engine.dispatch.loop_limit;
+import engine.geometry.trace;
+import engine.media.free_flight;
 import engine.media.interfaces;
 import engine.transport.path;
 import engine.transport.vertex;
@@ -24,11 +26,19 @@ struct Round
     float clamp;
 }
 
-/// The observer of a picture's paths. It notes nothing, and hands out photons.
+/// The observer of a picture's paths. It hands out photons, and counts the camera's rays that meet nothing.
 struct Renderer : IPathObserver
 {
     PhotonMap map;
     Round round;
+    uint emptySamples = 0;
+
+    [mutating]
+    override void onFlight(Path path, Hit hit, Flight flight)
+    {
+        if (kIsTransparent && path.bounce == 0 && !hit.exists() && !flight.scatters)
+            ++emptySamples;
+    }
 
     override bool samplesLights()
     {
@@ -114,6 +124,8 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round ro
     }
     if (dropped > 0)
         InterlockedAdd(status[0].badSamples, dropped);
+    if (kIsTransparent)
+        emptySamples[index] += renderer.emptySamples;
     progress[index] = 2 * finished + (isUnderWay ? 1 : 0);
     if (isUnderWay)
         paths[index] = path;

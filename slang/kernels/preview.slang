@@ -7,6 +7,7 @@ import engine.media.interfaces;
 import engine.preview.preview;
 import engine.scene.parameters;
 import engine.scene.view;
+import scene_features;
 
 /// With one sample in all, `footprint` is 1 and the ray goes through the centres of the pixel and the lens.
 [shader("compute")]
@@ -32,8 +33,10 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sam
     if (isFirst == 0)
         mean = picture[band.index(thread.xy)];
     reportCutLoops();
-    if (isFinite(color))
-        mean += float4((color - mean.rgb) / (mean.w + 1), 1);
+    if (kIsTransparent)
+        emptySamples[band.index(thread.xy)] += color.a == 0 ? 1 : 0;
+    if (isFinite(color.rgb))
+        mean += float4((color.rgb - mean.rgb) / (mean.w + 1), 1);
     else
         InterlockedAdd(status[0].badSamples, 1);
     picture[band.index(thread.xy)] = mean;

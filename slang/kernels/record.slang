@@ -70,16 +70,19 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch)
     var chain = Chain(thread, batch.use != TapeUse.Forward);
     var path = Path.along(DRay(), eye.medium);
     var isUnderWay = false;
+    var restWidth = 0.0;
     var skipped = SkippedSegments();
     for (uint finished = 0; finished < batch.sampleCount;)
     {
         let sampleIndex = batch.firstSample + finished;
         let setting = PathSetting(Sampler.create(batch.view.seed, pixel, sampleIndex), batch.maxBounces, eye);
         if (!isUnderWay)
-            path = Path.start(setting, pixel, kHasTextures ? kGradientFootprint * batch.cameraBandScale : 0);
+            path = Path.start(setting, pixel, kRecordsFootprints ? kGradientFootprint * batch.cameraBandScale : 0);
         Recorder recorder = {};
         recorder.batch = batch;
+        recorder.restWidth = restWidth;
         isUnderWay = path.advance(recorder, setting, path.ray);
+        restWidth = recorder.restWidth;
         if (batch.isOutline != 0)
         {
             path.radiance = isOutlined(recorder.segment.object) ? 1 : 0;

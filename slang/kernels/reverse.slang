@@ -44,7 +44,7 @@ DRay backpropagateSegment(Tracked source, Replay given, float3 dRadiance, float3
     var ray = diffPair(segment.ray());
     bwd_diff(replay)(source, given, ray,
                      SegmentResult(dRadiance, dRadiance * incident, dNextRay, dOwnRay.hitChange + dDepth, dShadowRay));
-    return DRay.dadd(ray.d, dOwnRay.ray);
+    return scaled(DRay.dadd(ray.d, dOwnRay.ray), segment.damping());
 }
 
 /// The row of a thread, and the derivative of the loss by its pixel.
@@ -79,9 +79,9 @@ void main(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows rows,
             dRay = DRay();
         }
         dRay = backpropagateSegment(source, given, dPixel.rgb * segment.throughput, incident, dRay,
-                                    segment.bounce == 0 ? dPixel.w : 0);
+                                    segment.bounce() == 0 ? dPixel.w : 0);
         incident = segment.radiance + segment.weight * incident;
-        if (segment.bounce == 0 && movesCamera != 0)
+        if (segment.bounce() == 0 && movesCamera != 0)
             bwd_diff(movingCameraRay)(source, given.sample, dRay);
     }
     if (!loopsWereWhole())

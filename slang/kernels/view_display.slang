@@ -30,9 +30,11 @@ struct Style
     uint outlined;
     uint isBottomUp;
     uint isEncoded;
+    uint isTransparent;
 }
 
 StructuredBuffer<float4> picture;
+StructuredBuffer<uint> emptySamples;
 // From kernels/gbuffer.slang.
 StructuredBuffer<float4> normalAndDepth;
 StructuredBuffer<float4> albedoAndObject;
@@ -125,7 +127,9 @@ float3 channelCodes(Pixel pixel, Style style)
         let relative = geometry.w / style.middleDepth;
         return geometry.w > 0 ? 1 / (1 + relative * relative) : 0;
     }
-    let color = toneMapped(style.gain * picture[index].rgb, style.curve);
+    let alpha = style.isTransparent != 0 ? 1 - emptySamples[index] / max(picture[index].w, 1) : 1;
+    let checker = ((pixel.at.x ^ pixel.at.y) & 8) != 0 ? 0.2 : 0.3;
+    let color = lerp(checker, toneMapped(style.gain * picture[index].rgb / max(alpha, 1e-9), style.curve), alpha);
     let codes = style.isEncoded != 0 ? color : encodeSrgb(color);
     if (style.channel == ViewChannel.Slice)
         return sliceCodes(pixel, style.contourSpacing, codes);

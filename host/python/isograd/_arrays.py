@@ -24,9 +24,9 @@ def as_points(points: ArrayLike) -> Floats:
     return array
 
 
-def as_pixels(picture: ArrayLike, what: str) -> Floats:
+def as_pixels(picture: ArrayLike, what: str, *, may_have_alpha: bool = False) -> Floats:
     array = as_floats(picture, what)
-    if array.ndim != 3 or array.shape[2] != 3:
+    if array.ndim != 3 or array.shape[2] not in ((3, 4) if may_have_alpha else (3,)):
         raise InputError(f"{what} must have the shape (height, width, 3), not {array.shape}")
     return array
 

@@ -29,6 +29,7 @@ class Display:
 class Picture(np.ndarray[Any, np.dtype[np.float32]]):
     """A float32 array of height x width x 3 in linear Rec. 709, with row 0 at the top.
 
+    With `render.transparent` it has a fourth channel: an alpha, by which the colours are multiplied.
     It shows itself in Jupyter, and `save` writes it. `Picture(array)` makes one from any array of that shape.
     """
 
@@ -38,7 +39,7 @@ class Picture(np.ndarray[Any, np.dtype[np.float32]]):
     def __new__(cls, pixels: ArrayLike) -> "Picture":
         if np.asarray(pixels).dtype.kind in "iu":
             raise InputError("a picture holds linear floats, not integer codes; isograd.read_picture decodes a file")
-        return as_pixels(pixels, "a picture").view(cls)
+        return as_pixels(pixels, "a picture", may_have_alpha=True).view(cls)
 
     def __array_finalize__(self, source: Any) -> None:
         self._display = getattr(source, "_display", Display())
@@ -50,13 +51,13 @@ class Picture(np.ndarray[Any, np.dtype[np.float32]]):
         return array.view(np.ndarray)[()]
 
     def _repr_png_(self) -> bytes | None:
-        if self.ndim != 3 or self.shape[2] != 3 or self.size == 0:
+        if self.ndim != 3 or self.shape[2] not in (3, 4) or self.size == 0:
             return None
-        return _core.encode_png(as_pixels(self, "a picture"), self._display.native())
+        return _core.encode_png(as_pixels(self, "a picture", may_have_alpha=True), self._display.native())
 
     def save(self, file: StrPath) -> None:
         """Writes the numbers to EXR or PFM; or PNG or JPEG, with the exposure and tone curve of its scene."""
-        _core.write_pixels(file, as_pixels(self, "a picture"), self._display.native())
+        _core.write_pixels(file, as_pixels(self, "a picture", may_have_alpha=True), self._display.native())
 
 
 def shown_as(pixels: ArrayLike, display: Display) -> Picture:

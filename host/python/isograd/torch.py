@@ -40,7 +40,7 @@ def render(
     size: Size | None = None,
     backward_samples: int | None = None,
 ) -> torch.Tensor:
-    """The path-traced picture, height x width x 3, with derivatives by the parameters.
+    """The path-traced picture, height x width x 3 and without any alpha, with derivatives by the parameters.
 
     The backward pass takes samples of its own, so that the gradient of a squared error has no bias from their noise.
 
@@ -125,7 +125,7 @@ class _Render(torch.autograd.Function):  # type: ignore[misc]
             _begin(context, scene, paths, tensors)
             picture = scene.render(integrator="path", progress=False, **forward)
         context.sampling = backward
-        return torch.from_numpy(np.asarray(picture)).to(tensors[0].device if tensors else "cpu")
+        return torch.from_numpy(np.asarray(picture)[..., :3]).to(tensors[0].device if tensors else "cpu")
 
     @staticmethod
     @once_differentiable  # type: ignore[misc]

@@ -39,3 +39,6 @@ RWStructuredBuffer<Status> status;
 
 /// Each pixel's mean so far, with the number of samples in it as w.
 RWStructuredBuffer<float4> picture;
+
+/// With `render.transparent`, how many of those samples met nothing.
+RWStructuredBuffer<uint> emptySamples;

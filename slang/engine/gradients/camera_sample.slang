@@ -50,7 +50,7 @@ struct CameraSample
         let ray = segment.ray();
         var site = Interaction.onSurface(segment.object, surfaceAt(segment.object, ray, segment.t), solids, ray.direction);
         var spread = coneAround(ray, segment.footprintWidth, 0);
-        if (segment.bounce == 0)
+        if (segment.bounce() == 0)
             spread = differentials();
         site.face.at.footprint = footprintAt(solids.owner, site.face, ray, spread);
         return site;

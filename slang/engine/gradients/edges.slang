@@ -213,9 +213,8 @@ BoundarySample findCrease(DRay ray, int medium, Hit hit, Surface surface, float 
 }
 
 /// The horizon of an endless object, for a ray that leaves the scene just over it. Its band is an angle.
-BoundarySample findHorizon(DRay ray, float width)
+BoundarySample findHorizon(DRay ray, float angle)
 {
-    let angle = width / (4 * sceneHeader[0].typicalSize);
     let far = 1e4 * sceneHeader[0].typicalSize;
     var boundary = BoundarySample();
     // Endless objects come first in the hierarchy.
@@ -229,9 +228,9 @@ BoundarySample findHorizon(DRay ray, float width)
         let rise = dot(field.gradient, ray.direction) / gradientLength;
         // A ray that starts on the object has no horizon. Nor has a field that does not go on as it began.
         let height = field.distance / gradientLength - rise * far;
-        if (rise > 0 && rise < angle && height > width && height < 0.01 * far)
+        if (rise > 0 && rise < angle && height > 1e-3 * sceneHeader[0].typicalSize && height < 0.01 * far)
         {
-            let lower = ray.direction - field.gradient * ((rise + 0.1 * angle) / gradientLength);
+            let lower = ray.direction - field.gradient * ((rise + min(0.1 * angle, 1e-3)) / gradientLength);
             boundary = { Edge(ray.at(far), far, object, -1 / (gradientLength * far * angle), 0),
                          DRay(ray.origin, normalize(lower)) };
         }

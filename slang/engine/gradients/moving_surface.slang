@@ -9,8 +9,8 @@ import engine.scene.loading;
 import engine.scene.tables;
 import scene_types;
 
-/// A hit's motion is 1 / the cosine of its ray, whose variance has no bound. This floor costs about 1% at silhouettes.
-static const float kMinCosine = 0.01;
+/// A hit's motion is 1 / the cosine of its ray, whose variance has no bound. All rays below this cosine get their mean.
+static const float kGrazingCosine = 0.04;
 
 /// An object as its parameters place it.
 struct MovingObject : IDifferentiable
@@ -106,7 +106,7 @@ MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float 
     let cosine = dot(found.normal, direction);
     let query = ImplicitHit(found.at.position + changeOf(placed.toObject(ray.at(t))),
                             detach(placed.frame.toLocal(direction) * placed.invScale),
-                            found.gradientLength * (cosine < 0 ? min(cosine, -kMinCosine) : max(cosine, kMinCosine)),
+                            found.gradientLength * (abs(cosine) > kGrazingCosine ? cosine : kGrazingCosine * (cosine < 0 ? -0.5 : 0.5)),
                             found.at.normal, found.gradientLength / norm(found.at.normal * detach(placed.invScale)),
                             Frame.around(found.at.normal).toWorld(float3(cos(stencilAngle), sin(stencilAngle), 0)),
                             2e-4 * objects[object].size + 30 * objects[object].tolerance, movesNormal,

@@ -21,9 +21,26 @@ static const uint kCreasePeriod = 4;
 /// In radians. A non-specular bounce blurs what it sees by itself, so its footprint may be wide.
 static const float kDiffuseSpread = 0.02;
 
+/// A curved mirror shrinks what it shows and sweeps it fast. Without a footprint to match, by which textures are filtered
+/// and the bands around edges grow, its derivative is all noise.
+static const bool kRecordsFootprints = kHasTextures || kHasMirrors;
+
+/// The widest band of a ray that a mirror or glass has spread: in `edgeWidth`s, and over the horizon in radians.
+static const float kMostBandGrowth = 6;
+static const float kMostHorizonBand = 0.15;
+
+/// Of a footprint: what a slanting floor gives, and the most that is not damped.
+static const float kUsualGrowth = 3;
+static const float kMostGrowth = 50;
+
 bool isOutlined(int object)
 {
     return object != kNoObject && !shapeBounds(object).isEndless();
+}
+
+float widthAt(RayDifferentials differentials, float t)
+{
+    return max(length(differentials.dx.at(t)), length(differentials.dy.at(t)));
 }
 
 /// The rates at which recorded flights are sampled. A scattering of 0 has a derivative only if some rays scatter.
@@ -42,18 +59,29 @@ struct Recorder : IPathObserver
     float3 flightWeight;
     /// Only mirrors and clear glass came before.
     bool isSpecular;
+    /// The bands for the segment's own ray: around silhouettes, and around a crease or over the horizon.
+    float silhouetteBand;
+    float creaseBand;
+    /// The footprint's width where the path's last run of specular bounces began; kept from segment to segment.
+    float restWidth;
+    /// That at the hit, along the surface, over `restWidth`.
+    float hitGrowth;
     /// Its weight is 0 if the shadow ray need not be searched.
     EdgeSearch shadowSearch;
 
-    /// A curved mirror shrinks a texture and sweeps it fast. Without a footprint to match, its derivative is all noise.
     override bool hasFootprints()
     {
-        return kHasTextures;
+        return kRecordsFootprints;
     }
 
-    override RayDifferentials blurred(DRay ray)
+    [mutating]
+    override RayDifferentials footprintAfter(DRay ray, RayDifferentials specular, bool isSpecularBounce)
     {
-        return coneAround(ray, batch.edgeWidth, kDiffuseSpread);
+        if (isSpecularBounce)
+            return { scaled(specular.dx, segment.damping()), scaled(specular.dy, segment.damping()) };
+        restWidth = batch.edgeWidth;
+        let growth = kHasMirrors ? max(hitGrowth * segment.damping() / kUsualGrowth, 1) : 1;
+        return coneAround(ray, batch.edgeWidth * growth, kDiffuseSpread);
     }
 
     override bool followsDarkRays()
@@ -74,8 +102,7 @@ struct Recorder : IPathObserver
     [mutating]
     override void onFlight(Path path, Hit hit, Flight flight)
     {
-        let differentials = path.differentials;
-        let footprintWidth = kHasTextures ? max(length(differentials.dx.at(hit.t)), length(differentials.dy.at(hit.t))) : 0;
+        let footprintWidth = kHasTextures ? widthAt(path.differentials, hit.t) : 0;
         let pdf = path.history == PathHistory.Caustic ? kAfterCaster : path.pdf;
         segment = { path.ray.origin, pdf, path.ray.direction, hit.t, path.throughput, hit.object, float3(0), 0,
                     float3(0), -1, float3(0), -1, kNoEntry, 0, footprintWidth, path.bounce,
@@ -84,6 +111,10 @@ struct Recorder : IPathObserver
                      flight.length, flight.pdf };
         flightWeight = flight.weight;
         isSpecular = path.history == PathHistory.Specular;
+        chooseBands(path, hit);
+        let width = widthAt(path.differentials, flight.scatters ? flight.length : hit.t);
+        restWidth = path.bounce == 0 ? width : restWidth;
+        hitGrowth = width / restWidth;
         shadowSearch.weight = 0;
         for (uint index = 0; kHasLights && !hit.exists() && index < sceneHeader[0].lightCount; ++index)
         {
@@ -95,10 +126,42 @@ struct Recorder : IPathObserver
     }
 
     [mutating]
+    void chooseBands(Path path, Hit hit)
+    {
+        let typical = sceneHeader[0].typicalSize;
+        silhouetteBand = batch.edgeWidth * (isSpecular ? batch.cameraBandScale : 1);
+        creaseBand = hit.exists() ? silhouetteBand : silhouetteBand / (4 * typical);
+        if (!kHasMirrors || path.bounce == 0)
+            return;
+        if (path.pdf > 0)
+        {
+            silhouetteBand = min(length(path.differentials.dx.origin), kMostBandGrowth * batch.edgeWidth);
+            creaseBand = silhouetteBand;
+            return;
+        }
+        let cone = path.differentials;
+        let most = kMostBandGrowth * batch.edgeWidth;
+        // These bands do not narrow with more samples, as camera rays' do.
+        let gain = isSpecular ? 2 / batch.cameraBandScale : 2;
+        silhouetteBand = clamp(gain * widthAt(cone, min(0.5 * hit.t, typical)), silhouetteBand, most);
+        if (hit.exists())
+            creaseBand = clamp(gain * widthAt(cone, hit.t), creaseBand, most);
+        else
+            creaseBand = clamp(gain * max(length(cone.dx.direction), length(cone.dy.direction)), creaseBand, kMostHorizonBand);
+    }
+
+    [mutating]
     override void onInteraction(Interaction site)
     {
         if (!site.isInMedium())
+        {
             inMedium.solids = site.solids;
+            hitGrowth /= max(abs(dot(site.face.normal, segment.direction)), 0.02);
+        }
+        // How far the footprint has grown says how fast the hit moves with the scene. Past a limit, its derivative is
+        // rare huge values of either sign, so it is scaled back.
+        if (kHasMirrors)
+            segment.bounceAndDamping |= uint((1 - min(kMostGrowth / hitGrowth, 1)) * 65535) << 16;
     }
 
     [mutating]
@@ -148,27 +211,26 @@ struct Recorder : IPathObserver
     /// Asks for the edges beside the segment, which lies at `entry` on the tape.
     void queueSearches(uint entry, uint sampleIndex)
     {
-        let isCreasesTurn = (sampleIndex + segment.bounce) % kCreasePeriod == 0;
+        let isCreasesTurn = (sampleIndex + segment.bounce()) % kCreasePeriod == 0;
         if ((batch.terms & (isSpecular ? kSilhouetteTerm : kShadowTerm)) != 0)
         {
             let scatters = kHasMedia && inMedium.scatters != 0;
             let mayHaveCrease = (segment.object != kNoObject || segment.pdf <= 0) && batch.isOutline == 0 && !scatters;
             queue(EdgeSearch(segment.origin, scatters ? inMedium.flightLength : segment.t, segment.direction,
-                             segment.object, entry, 4 * inMedium.medium,
-                             batch.edgeWidth * (isSpecular ? batch.cameraBandScale : 1), 1),
-                  !mayHaveCrease ? 0 : isSpecular ? 1 : isCreasesTurn ? kCreasePeriod : 0);
+                             segment.object, entry, 4 * inMedium.medium, silhouetteBand, 1),
+                  creaseBand,                   !mayHaveCrease ? 0 : isSpecular ? 1 : isCreasesTurn ? kCreasePeriod : 0);
         }
         if ((batch.terms & kShadowTerm) != 0 && shadowSearch.weight != 0)
         {
             var search = shadowSearch;
             search.segment = entry;
             let isOnAreaLight = kHasAreaLights && segment.lightT >= 0 && search.object != kNoObject;
-            queue(search, isOnAreaLight && isCreasesTurn ? kCreasePeriod : 0);
+            queue(search, search.width, isOnAreaLight && isCreasesTurn ? kCreasePeriod : 0);
         }
     }
 
     /// For a silhouette, and for a crease unless its weight is 0.
-    void queue(EdgeSearch search, uint creaseWeight)
+    void queue(EdgeSearch search, float creaseWidth, uint creaseWeight)
     {
         uint entry;
         InterlockedAdd(tapeStatus[0].silhouetteSearches, 1, entry);
@@ -177,6 +239,7 @@ struct Recorder : IPathObserver
         if (creaseWeight == 0)
             return;
         search.slotAndMedium |= kCreaseSlot;
+        search.width = creaseWidth;
         search.weight *= creaseWeight;
         InterlockedAdd(tapeStatus[0].creaseSearches, 1, entry);
         if (entry < batch.searchCapacity)

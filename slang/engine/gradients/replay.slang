@@ -59,8 +59,8 @@ struct Replay
                  inMedium,
                  sample,
                  found,
-                 VertexSample.draw(sample.sampler, segment.bounce),
-                 segment.bounce < batch.maxBounces && batch.isOutline == 0,
+                 VertexSample.draw(sample.sampler, segment.bounce()),
+                 segment.bounce() < batch.maxBounces && batch.isOutline == 0,
                  (batch.terms & kInteriorTerm) != 0 && batch.isOutline == 0 ? 1.0 : 0.0 };
     }
 }
@@ -125,7 +125,7 @@ SegmentResult replay(no_diff Tracked source, no_diff Replay given, DRay ray)
     var radiance = float3(0);
     if (!isInMedium && segment.object == kNoObject)
     {
-        if (!kIsTransparent || segment.bounce > 0)
+        if (!kIsTransparent || no_diff segment.bounce() > 0)
             radiance = movingEscapedRadiance(source, segment, ray.direction);
     }
     else if (!isInMedium && !(segment.pdf == kAfterCaster && objects[given.inMedium.solids.owner].has(kIsSmallLight)))

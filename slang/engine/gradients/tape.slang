@@ -28,6 +28,11 @@ enum TapeUse
     ReverseShading,
 }
 
+DRay scaled(DRay change, float factor)
+{
+    return { factor * change.origin, factor * change.direction };
+}
+
 /// One batch: some samples of a run of pixels, which are counted row by row. A thread has one pixel.
 struct Batch
 {
@@ -91,9 +96,21 @@ struct PathSegment
     uint path;
     /// The width of the tube around the ray over which textures are filtered, after the first hit.
     float footprintWidth;
-    uint bounce;
+    /// Those two in the low and the high half.
+    uint bounceAndDamping;
     /// By `EdgeSearch.slot`.
     uint edgeSlots[4];
+
+    uint bounce()
+    {
+        return bounceAndDamping & 0xffff;
+    }
+
+    /// What the derivative of its ray is multiplied by: 1, but for a path that has spread wildly.
+    float damping()
+    {
+        return kHasMirrors ? 1 - (bounceAndDamping >> 16) / 65535.0 : 1;
+    }
 
     uint4 edges()
     {
@@ -139,7 +156,7 @@ struct EdgeSearch
     uint segment;
     /// The slot, plus four times the index of the ray's medium.
     int slotAndMedium;
-    /// Of the band around edges.
+    /// Of the band around edges. For a horizon, an angle.
     float width;
     /// How many rays it stands for.
     float weight;

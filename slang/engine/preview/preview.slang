@@ -60,7 +60,8 @@ float3 cloudColor(Medium medium)
     return (1 - s) * (1 - 0.139 * s) / (1 + 1.17 * s);
 }
 
-float3 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
+/// With an alpha, which is 0 where `render.transparent` hides the sky.
+float4 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
 {
     let spread = kPreviewSlack * length(differentials.dy.direction);
     var color = float3(0);
@@ -81,8 +82,10 @@ float3 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
             color += throughput * clouded * cloudColor(filling) * ambient;
             throughput *= (1 - clouded) * exp(-filling.absorption * length);
         }
+        if (!hit.exists() && kIsTransparent && depth == 1)
+            return float4(color, 0);
         if (!hit.exists())
-            return color + (kIsTransparent && depth == 1 ? float3(0) : throughput * previewSky(ray.direction, 0));
+            return float4(color + throughput * previewSky(ray.direction, 0), 1);
 
         // Fog has the colour of the horizon, so that an endless floor fades into the sky.
         let transmittance = exp(-square(min(sceneHeader[0].fog * hit.t, 10)));
@@ -122,5 +125,5 @@ float3 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
         medium = passes ? site.solids.beyond : medium;
         ray = surface.spawn(isStraight ? ray.direction : normalize(bend(ray.direction, normal, eta)));
     }
-    return color;
+    return float4(color, 1);
 }

@@ -56,10 +56,11 @@ interface IPathObserver
         return kPathsHaveFootprints;
     }
 
-    /// The footprint of a ray that leaves a bounce that was not specular.
-    RayDifferentials blurred(DRay ray)
+    /// The footprint of a ray that leaves a vertex. `specular` holds only for such a bounce.
+    [mutating]
+    RayDifferentials footprintAfter(DRay ray, RayDifferentials specular, bool isSpecularBounce)
     {
-        return RayDifferentials();
+        return isSpecularBounce ? specular : RayDifferentials();
     }
 
     bool samplesLights()
@@ -240,10 +241,9 @@ struct Path
 
         if (observer.hasFootprints())
         {
-            if (next.pdf > 0)
-                differentials = observer.blurred(site.spawn(next.wi));
-            else if (next.eta != 1 || !site.isCrossedBy(next.wi, incoming))
+            if (next.pdf == 0 && (next.eta != 1 || !site.isCrossedBy(next.wi, incoming)))
                 differentials = specularDifferentials(site.object, site.surface, ray, differentials, next.eta);
+            differentials = observer.footprintAfter(site.spawn(next.wi), differentials, next.pdf == 0);
         }
         if (next.pdf > 0 || history != PathHistory.Specular)
         {

@@ -80,15 +80,17 @@ struct GlassBsdf : IBsdf
         let facet = facets.sampleFacet(view, u.xy);
         let cosine = dot(view, facet);
         let split = fresnel(cosine, eta);
-        let reflects = u.z < split.reflectance;
+        // Little passes at a grazing angle, but that changes fast. Its derivative needs more than its share of samples.
+        let chance = detach(facets.isSmooth() && eta > 1 ? min(split.reflectance, 0.5) : split.reflectance);
+        let reflects = u.z < chance;
         let light = reflects ? mirrored(view, facet) : (cosine / eta - split.cosine) * facet - view / eta;
         if (reflects != (light.z > 0))
             return { seenFrom(wo, light), float3(0), 0, 1 };
 
-        // The share cancels against the chance of this choice, but its derivative does not.
+        // The share mostly cancels against the chance of this choice, but its derivative does not.
         let share = reflects ? split.reflectance : 1 - split.reflectance;
         let pdf = facets.alpha == 0 ? 0 : share * facetDensity(view, light, facet, eta);
-        return { seenFrom(wo, light), weight(view, light, eta) * (share * detach(1 / share)), detach(pdf),
+        return { seenFrom(wo, light), weight(view, light, eta) * (share / (reflects ? chance : 1 - chance)), detach(pdf),
                  reflects ? 1 : detach(eta) };
     }
 
