@@ -85,10 +85,10 @@ std::string SceneEditor::exampleOf(const TypeDescription& type, const std::strin
 
 void SceneEditor::drag(const std::string& path, const std::vector<float>& numbers) {
     guarded([&] {
-        if (path.starts_with("render."))
-            state_->editor->dragKey(path, formatNumbers(numbers));
-        else
-            state_->editor->drag(path, numbers);
+        if (!path.starts_with("render."))
+            return state_->editor->drag(path, numbers);
+        const bool isFlag = propertyAt(state_->editor->scene(), path).kind == Property::Kind::Flags;
+        state_->editor->dragKey(path, formatNumbers(numbers, isFlag ? FieldKind::Bool : FieldKind::Float));
     });
 }
 

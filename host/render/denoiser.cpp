@@ -26,7 +26,7 @@ Kernel filterKernel(const Program& program, const std::string& entryPoint) {
 Denoiser::Denoiser(const Program& program, DenoiseMethod method)
     : program_(program), oidn_(method == DenoiseMethod::Oidn ? std::make_unique<OpenImageDenoise>() : nullptr),
       features_(program.kernel("kernels.denoiser_features")), own_(program, features_), many_(program, features_),
-      separate_(filterKernel(program, "separate")), measure_(filterKernel(program, "measure")),
+      separate_(filterKernel(program, "separate")), despeckle_(filterKernel(program, "despeckle")), measure_(filterKernel(program, "measure")),
       smooth_(filterKernel(program, "smooth")), combine_(filterKernel(program, "combine")) {
     checkSize(View::of(program));
 }
@@ -87,6 +87,7 @@ double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own) {
         seconds += kernel.set("grid", size_).run(size_.x, size_.y);
     };
     pass(separate_);
+    pass(despeckle_);
     pass(measure_);
     for (int i = 0; i < kPasses; ++i)
         pass(smooth_.set("stride", 1 << i));

@@ -45,6 +45,7 @@ private:
     DenoiserFeatures own_;
     DenoiserFeatures many_;
     Kernel separate_;
+    Kernel despeckle_;
     Kernel measure_;
     Kernel smooth_;
     Kernel combine_;

@@ -28,6 +28,9 @@ static const float kNormalTolerance = 0.4;
 static const float kDepthTolerance = 0.03;
 static const float kAlbedoTolerance = 1.0;
 
+/// At up to 16 samples, a pixel that is so many times as bright as those around it is a firefly.
+static const float kFireflyContrast = 2;
+
 struct Grid
 {
     int2 size;
@@ -90,6 +93,32 @@ void separate(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
     let albedo = ownAlbedoSums[index] / samples;
     let light = (picture[index].rgb - ownEmissionSums[index].rgb / samples) / max(albedo.rgb, 1e-4);
     target[index] = albedo.w > 0 ? float4(light, 0) : float4(0, 0, 0, kUnlit);
+}
+
+/// Takes the light of a firefly down to that of its neighbours. Smoothing would copy it to each tap of each pass.
+[shader("compute")]
+[numthreads(8, 8, 1)]
+void despeckle(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
+{
+    if (!grid.holds(pixel))
+        return;
+    // The third brightest of 24 is on any line through the pixel, and is seldom another firefly.
+    var brightest = float3(0);
+    var count = 0;
+    for (int i = 0; i < 25; ++i)
+    {
+        let neighbour = pixel + int2(i % 5, i / 5) - 2;
+        let there = source[grid.index(neighbour)];
+        let counts = i != 12 && grid.holds(neighbour) && there.w != kUnlit;
+        let light = counts ? largest(there.rgb) : 0;
+        brightest = max(brightest, min(float3(light), float3(light, brightest.xy)));
+        count += counts ? 1 : 0;
+    }
+    let index = grid.index(pixel);
+    var here = source[index];
+    if (count >= 8 && largest(here.rgb) > kFireflyContrast * sqrt(max(picture[index].w / 16, 1)) * brightest.z)
+        here.rgb *= brightest.z / largest(here.rgb);
+    target[index] = here;
 }
 
 /// Estimates the variance from second differences nearby. A shadow's edge is smooth along one direction and noise

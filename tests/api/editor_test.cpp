@@ -61,7 +61,7 @@ TEST_CASE("an editor outlines its scene and describes every path") {
     CHECK(outline.environment.empty());
 
     const std::string floor = pathOf({"objects", "my floor"});
-    CHECK(namesIn(editor, floor) == Words{"position", "rotation", "scale", "slope", "shape", "material"});
+    CHECK(namesIn(editor, floor) == Words{"position", "rotation", "scale", "slope", "priority", "shape", "material"});
     CHECK(editor.property(floor + ".material").path == "materials.tiles");
     CHECK(namesIn(editor, floor + ".material") == Words{"color", "emission"});
     CHECK(namesIn(editor, floor + ".shape.profile.points") == Words{"0", "1", "2"});

@@ -23,6 +23,9 @@ GALLERY = ROOT / "examples" / "gallery.toml"
 Word = str | int | Path
 Row = tuple[str, str, str]
 
+# Mitsuba's `path` has no caustics of point lights and suns.
+NO_CAUSTICS: list[Word] = ["--set", "render.caustics=false"]
+
 
 @dataclass
 class Run:
@@ -107,12 +110,28 @@ class Benchmark:
         for name, size, samples, target in [("weekend", "1200x675", 500, 7), ("balls", "1280x720", 256, 12)]:
             scene = REFERENCE / "scenes" / f"{name}.toml"
             work: list[Word] = ["--size", size, "--samples", samples]
-            ours = self.render(scene, *work, "--repeat", 7)
+            ours = self.render(scene, *work, *NO_CAUSTICS, "--repeat", 7)
             result = f"{ours:.3g} s"
             if self.options.mitsuba:
                 theirs = self.mitsuba(scene, *work)
                 result += f", {theirs / ours:.1f} times as fast as Mitsuba ({theirs:.3g} s)"
             yield f"`{name}`, {size}, {samples} samples", result, f"{target} times"
+
+    def glass(self) -> Iterator[Row]:
+        jade = REFERENCE / "scenes" / "jade.toml"
+        work: list[Word] = ["--size", "1280x720", "--samples", 64]
+        ours = self.render(jade, *work, "--repeat", 9)
+        result = f"{ours:.3g} s"
+        if self.options.mitsuba:
+            theirs = self.mitsuba(jade, *work, "--integrator", "volpath")
+            result += f", {theirs / ours:.1f} times as fast as Mitsuba ({theirs:.3g} s)"
+        yield "`jade`, 1280x720, 64 samples", result, "5 times"
+
+        balls = REFERENCE / "scenes" / "balls.toml"
+        work = ["--size", "1280x720", "--samples", 256, "--repeat", 15]
+        without, lit = (self.render(balls, *work, *more) for more in (NO_CAUSTICS, []))
+        result = f"{lit / without:.2f} times as long ({1000 * lit:.3g} and {1000 * without:.3g} ms)"
+        yield "`balls` with caustics, against without", result, "1.5 times"
 
     def equal_error(self) -> Iterator[Row]:
         for name in ("cornell", "materials", "sky", "shapes"):
@@ -120,7 +139,7 @@ class Benchmark:
 
     def equal_error_of(self, scene: Path) -> str:
         def measure(render: Callable[..., float], samples: int, *words: Word) -> tuple[float, float]:
-            work: list[Word] = ["--size", "1280x960", "--samples", samples, *words]
+            work: list[Word] = ["--size", "1280x960", "--samples", samples, *NO_CAUSTICS, *words]
             seconds = min(render(scene, *work, "--seed", seed, name=f"{seed}.pfm") for seed in (1, 2))
             return seconds, noise(self.folder / "1.pfm", self.folder / "2.pfm")
 
@@ -227,7 +246,8 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["gallery", "paths", "equal_error", "sizes", "starts", "fits", "reverse", "texture", "reconstructions"]
+    long_renders = ["paths", "glass", "equal_error"]
+    parts = ["gallery", *long_renders, "sizes", "starts", "fits", "reverse", "texture", "reconstructions"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "isograd")
     parser.add_argument("--device", help="as for isograd")
@@ -245,7 +265,7 @@ def main() -> None:
         is_software = "llvmpipe" in device["device"]
         options.repeat, options.samples = (3, 2) if is_software else (51, 128)
         print(f"{device['device']}, {device['driver']}\n\n| Work | Result | Target |\n|---|---|---|", flush=True)
-        for part in options.only or [part for part in parts if not (is_software and part in ("paths", "equal_error"))]:
+        for part in options.only or [part for part in parts if not (is_software and part in long_renders)]:
             for row in getattr(benchmark, part)():
                 print(f"| {' | '.join(row)} |", flush=True)
 

@@ -39,14 +39,17 @@ Image referenceOf(const std::string& name) {
     return readImage(sourcePath("tests/reference/scenes") / (name + ".exr")).image;
 }
 
-SceneSource referenceSource(const std::string& name, const std::vector<Override>& overrides = {}) {
+SceneSource referenceSource(const std::string& name, std::vector<Override> overrides = {}) {
+    // Mitsuba's `path` made these, which has no caustics of point lights and suns.
+    if (name == "balls" || name == "lens" || name == "shapes")
+        overrides.push_back({"render.caustics", "false"});
     return {.file = sourcePath("tests/reference/scenes") / (name + ".toml"), .overrides = overrides};
 }
 
 } // namespace
 
 TEST_CASE("the reference scenes match Mitsuba at their own sample counts") {
-    const std::string name = GENERATE("balls", "cornell", "lens", "materials", "shapes", "sky", "weekend");
+    const std::string name = GENERATE("balls", "cornell", "lens", "materials", "shapes", "sky", "weekend", "nested", "jade", "caustic");
     const bool isLarge = name == "weekend";
     const Image image = render(isLarge ? referenceSource(name, {{"render.size", "[160, 90]"}}) : referenceSource(name));
     const Errors errors = errorsOf(image, referenceOf(isLarge ? "weekend-small" : name));

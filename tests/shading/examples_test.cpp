@@ -7,7 +7,7 @@
 namespace isograd::test {
 namespace {
 
-const std::vector<std::string> kExamples{"balls", "cornell", "gallery", "materials", "table", "weekend"};
+const std::vector<std::string> kExamples{"balls", "cornell", "gallery", "materials", "table", "tumbler", "weekend"};
 
 SceneSource smallPathTraced(const std::filesystem::path& file) {
     return {.file = file,
