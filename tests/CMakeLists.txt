@@ -52,6 +52,8 @@ target_link_libraries(reverse_cost PRIVATE isograd_diff)
 if(TARGET test_cli)
     add_subdirectory(cli/failing_layer)
     add_dependencies(test_cli isograd_cli failing_layer)
+    find_package(GIF REQUIRED)
+    target_link_libraries(test_cli PRIVATE GIF::GIF)
     add_dependencies(test_viewer isograd_cli)
 endif()
 
@@ -112,6 +114,10 @@ add_test(NAME manual CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sha
 set_tests_properties(oidn manual PROPERTIES RESOURCE_LOCK micromamba TIMEOUT 1800
     ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 add_test(NAME examples CONFIGURATIONS Full COMMAND test_shading [examples])
+add_test(NAME own_medium CONFIGURATIONS Full COMMAND test_render [examples])
+add_test(NAME glass_derivatives CONFIGURATIONS Full COMMAND test_diff [slow])
+add_test(NAME videos CONFIGURATIONS Full COMMAND test_cli [ffmpeg])
+set_tests_properties(glass_derivatives PROPERTIES TIMEOUT 1800 COST 100)
 get_directory_property(earlier_tests TESTS)
 add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -56,7 +56,7 @@ Caster casterOf(size_t index, const PlacedObject& object, const Aabb& bounds, fl
 
 PhotonRoutes findPhotonRoutes(const Scene& scene, std::span<const PlacedObject> objects, const Aabb& bounds,
                               float typicalSize, std::span<ObjectEntry> entries) {
-    if (!scene.mayHaveCaustics())
+    if (!scene.hasMirrors())
         return {};
     std::map<const Layout*, Smoothness> types;
     for (const Layout* type : scene.materialTypes)
@@ -78,7 +78,7 @@ PhotonRoutes findPhotonRoutes(const Scene& scene, std::span<const PlacedObject> 
             routes.sources.push_back(static_cast<uint32_t>(entries[i].emitter));
         }
     }
-    return routes.pairs() > 0 ? routes : PhotonRoutes();
+    return scene.mayHaveCaustics() && routes.pairs() > 0 ? routes : PhotonRoutes();
 }
 
 } // namespace isograd

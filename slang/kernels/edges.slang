@@ -8,6 +8,7 @@ import engine.geometry.trace;
 import engine.gradients.camera_sample;
 import engine.gradients.edges;
 import engine.gradients.recorder;
+import engine.gradients.rim;
 import engine.gradients.tape;
 import engine.media.free_flight;
 import engine.media.interfaces;
@@ -29,6 +30,14 @@ void finishSearch(Batch batch, FoundEdge found)
     }
     if (!loopsWereWhole())
         tapeStatus[0].wasCutShort = 1;
+}
+
+/// For a ray that follows from its place in the pixel, this is stratified together with that place.
+float spareNumber(Batch batch, EdgeSearch search)
+{
+    if (search.weight != 1 || (search.slot() & kShadowRaySlot) != 0)
+        return (hash(search.seed()) >> 8) / 16777216.0;
+    return CameraSample.draw(batch, segments[search.segment].path).sampler.draw(0).z;
 }
 
 [shader("compute")]
@@ -61,7 +70,7 @@ void creases(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uin
     {
         let surface = surfaceAt(search.object, search.ray(), search.t);
         boundary = findCrease(search.ray(), search.medium(), Hit(search.object, search.t, 0), surface, search.width,
-                              search.seed());
+                              spareNumber(batch, search));
     }
     // A shadow ray's radiance jumps only at a seam of its area light, and only rays on the light's side look for it.
     if ((search.slot() & kShadowRaySlot) != 0)
@@ -134,8 +143,10 @@ void evaluateEdges(uint3 thread: SV_DispatchThreadID, uniform Batch batch, unifo
     if ((search.slot() & kCreaseSlot) == 0)
     {
         weight *= found.boundary.edge.fieldWeight;
-        found.boundary = refineSilhouette(found.boundary.edge.object, search.ray(), search.medium(), found.interval,
-                                          search.width, (hash(~search.seed()) >> 8) / 16777216.0);
+        let object = found.boundary.edge.object;
+        let u = float2((hash(~search.seed()) >> 8) / 16777216.0, spareNumber(batch, search));
+        let depth = search.slot() == 0 && batch.isOutline == 0 ? u.y * rimDepthOf(object, search.width) : 0;
+        found.boundary = refineSilhouette(object, search.ray(), search.medium(), found.interval, search.width, depth, u.x);
     }
     found.boundary.edge = found.boundary.edge.scaled(weight);
     if (found.boundary.edge.exists())

@@ -106,6 +106,14 @@ TEST_CASE("each of an editor's changes is one step") {
     CHECK_FALSE(editor.canUndo());
 }
 
+TEST_CASE("a render setting's check box writes true or false") {
+    SceneEditor editor = opened();
+    editor.drag("render.caustics", {0});
+    editor.commit();
+    CHECK(editor.text("render.caustics") == "false");
+    CHECK(editor.property("render.caustics").numbers == std::vector{0.0F});
+}
+
 TEST_CASE("a live view refuses what it cannot do") {
     CHECK_THROWS_WITH(LiveView(test::engine(), {"Spere"}), Contains("Sphere"));
     LiveView view(test::engine(), {"Sphere"});

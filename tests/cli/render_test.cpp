@@ -7,6 +7,7 @@
 #include "support/support.h"
 
 #include <catch2/catch.hpp>
+#include <gif_lib.h>
 #include <nlohmann/json.hpp>
 
 namespace isograd::test {
@@ -70,6 +71,67 @@ TEST_CASE_METHOD(StillLife, "frames are the animation's moments, and need no com
     REQUIRE(frames["files"].size() == 3);
     CHECK(rmse(read(frames["files"][1]), read("moment.exr")) < 1e-4);
     CHECK(rmse(read(frames["files"][0]), read("moment.exr")) > 0.01);
+}
+
+TEST_CASE_METHOD(StillLife, "a GIF holds the frames, and leaves no other file") {
+    CHECK(succeed("render", {"-o", "50% -a.gif", "--samples", "16"})["files"].size() == 1);
+    CHECK_FALSE(std::filesystem::exists(folder / "50% -a.gif.frames"));
+    const std::unique_ptr<GifFileType, void (*)(GifFileType*)> gif(
+        DGifOpenFileName((folder / "50% -a.gif").c_str(), nullptr), [](GifFileType* file) { DGifCloseFile(file, nullptr); });
+    REQUIRE(gif);
+    REQUIRE(DGifSlurp(gif.get()) == GIF_OK);
+    REQUIRE(gif->ImageCount == 3);
+
+    succeed("render", {"-o", "first.png", "--time", "0", "--samples", "16"});
+    Image shown(gif->SWidth, gif->SHeight);
+    for (size_t i = 0; i < shown.pixels().size(); ++i) {
+        const GifColorType color = gif->SColorMap->Colors[gif->SavedImages[0].RasterBits[i]];
+        shown.pixels()[i] = glm::vec4(color.Red, color.Green, color.Blue, 255) / 255.0F;
+    }
+    CHECK(rmse(shown, readImage(folder / "first.png", Transfer::Linear).image) < 0.01);
+    CHECK_THAT(run("render", {"-o", "fast.gif", "--set", "animation.fps=100"}).err, Contains("frames a second"));
+}
+
+TEST_CASE_METHOD(StillLife, "a video plays the frames in their colours", "[.ffmpeg]") {
+    const std::string name = GENERATE("a:%d.mp4", "a.webm", "a.mov");
+    succeed("render", {"-o", name, "--samples", "16"});
+    succeed("render", {"-o", "last.png", "--time", "0.0666667", "--samples", "16"});
+    REQUIRE(runProgram({"ffmpeg", "-i", "file:" + name, "played%d.png"}, {folder.path()}).status == 0);
+    CHECK_FALSE(std::filesystem::exists(folder / "played4.png"));
+    CHECK(rmse(readImage(folder / "played3.png", Transfer::Linear).image,
+               readImage(folder / "last.png", Transfer::Linear).image) < 0.03);
+}
+
+TEST_CASE_METHOD(StillLife, "a video without ffmpeg is refused before any frame is rendered") {
+    const RunResult result = runIsograd({"render", "scène one.toml", "-o", "a.mp4"}, {folder.path(), {{"PATH", "/none"}}});
+    CHECK(result.status == 2);
+    CHECK_THAT(result.err, Contains("needs the program ffmpeg"));
+    CHECK_FALSE(std::filesystem::exists(folder / "a.mp4.frames"));
+}
+
+TEST_CASE_METHOD(StillLife, "a transparent picture laid over its sky is the plain one, from EXR, PNG and parts") {
+    const auto shoot = [&](const std::string& name, std::vector<std::string> more) {
+        more.insert(more.end(), {"-o", name, "--set", "objects.floor.position.y=-1e6", "--set", "camera.position.y=0",
+                                 "--set", "camera.target.y=1.2"});
+        return run("render", more);
+    };
+    const std::string clear = "--set=render.transparent=true";
+    REQUIRE(shoot("plain.exr", {"--samples=16"}).status == 0);
+    REQUIRE(shoot("clear.png", {"--samples=16", clear}).status == 0);
+    REQUIRE(shoot("a.exr", {"--samples=4", "--samples-from=0", clear}).status == 0);
+    REQUIRE(shoot("b.exr", {"--samples=12", "--samples-from=4", clear}).status == 0);
+    REQUIRE(runIsograd({"merge", "a.exr", "b.exr", "-o", "clear.exr"}, {folder.path()}).status == 0);
+
+    const glm::vec3 sky(0.3, 0.33, 0.4);
+    for (const bool isPng : {false, true}) {
+        Image picture = read(isPng ? "clear.png" : "clear.exr");
+        CHECK(picture.at(0, 0).a == 0);
+        CHECK(std::ranges::any_of(picture.pixels(), [](glm::vec4 pixel) { return pixel.a > 0.2 && pixel.a < 0.8; }));
+        for (glm::vec4& pixel : picture.pixels())
+            pixel = {glm::vec3(pixel) * (isPng ? pixel.a : 1) + sky * (1 - pixel.a), 1};
+        CHECK(rmse(picture, read("plain.exr")) < (isPng ? 2e-3 : 1e-5));
+    }
+    CHECK_THAT(shoot("clear.jpg", {clear}).err, Contains("alpha"));
 }
 
 TEST_CASE_METHOD(StillLife, "a time limit and Ctrl-C write the picture so far, and say how many samples it has") {

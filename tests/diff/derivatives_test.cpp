@@ -1,6 +1,4 @@
-#include "diff/differences.h"
-#include "support/pictures.h"
-#include "support/still_life.h"
+#include "diff/trial.h"
 
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
@@ -9,50 +7,6 @@
 
 namespace isograd::test {
 namespace {
-
-constexpr double kShadingLimit = 0.02;
-constexpr double kGeometryLimit = 0.05;
-constexpr double kEdgeLimit = 0.1;
-
-/// The distance between two images' sums over blocks, as a share of the second's.
-double blockError(const Image& image, const Image& truth) {
-    const auto ours = blockMeans(image, 16);
-    const auto theirs = blockMeans(truth, 16);
-    double error = 0;
-    double size = 0;
-    for (size_t i = 0; i < ours.size(); ++i) {
-        error += glm::dot(ours[i] - theirs[i], ours[i] - theirs[i]);
-        size += glm::dot(theirs[i], theirs[i]);
-    }
-    REQUIRE(size > 0);
-    return std::sqrt(error / size);
-}
-
-/// One parameter's derivative by differences, to hold autodiff against.
-class Trial {
-public:
-    Trial(const SceneSource& source, const std::string& path, uint32_t samples, std::optional<float> step = {})
-        : program_(context(), loadScene(context().compiler(), source)),
-          value_(program_.scene().find(path)), request_{View::of(program_), {0, samples}},
-          truth_(differenceImage(program_, value_, step.value_or(differenceStepFor(program_, value_)), request_.view,
-                                 request_.samples)),
-          differentiator_(program_, parametersOf(program_.scene(), {value_})) {}
-
-    double error(uint32_t terms = kAllTerms) {
-        request_.terms = terms;
-        const double error = blockError(differentiator_.forward(request_).derivative, truth_);
-        UNSCOPED_INFO(value_.path << " with terms " << terms << ": " << error);
-        CHECK(differentiator_.statistics().badSamples == 0);
-        return error;
-    }
-
-private:
-    Program program_;
-    Value value_;
-    GradientRequest request_;
-    Image truth_;
-    Differentiator differentiator_;
-};
 
 /// Both ways of taking a derivative are noisy, so what moves should fill the picture.
 const std::vector<Override> kNearTheBlob{{"camera.target", "[0.7, 0.3, 0.2]"}, {"camera.fov", "12"}};
@@ -187,6 +141,22 @@ TEST_CASE("forward and reverse mode agree on the same samples, and repeat exactl
         CHECK(gradient[i] == Approx(weighted).epsilon(1e-3));
         CHECK(rmse(column, forward) < 1e-3 * rmse(forward, Image(48, 32)));
     }
+}
+
+TEST_CASE("the gradient by materials alone, which plays only their hits, is that of the whole tape") {
+    Program program(context(), loadScene(context().compiler(), stillLife({{"render.bounces", "6"}})));
+    const auto gradientBy = [&](const std::vector<std::string>& paths) {
+        std::vector<Value> values;
+        std::ranges::transform(paths, std::back_inserter(values),
+                               [&](const std::string& path) { return program.scene().find(path); });
+        return Differentiator(program, parametersOf(program.scene(), values))
+            .reverse({View::of(program), {0, 8}}, Image(48, 32, glm::vec4(1, 2, 3, 0)));
+    };
+    const auto alone = gradientBy({"objects.ball.material.color.r", "objects.floor.material.color.size"});
+    const auto whole =
+        gradientBy({"objects.ball.material.color.r", "objects.floor.material.color.size", "camera.position.x"});
+    CHECK(alone[0] == Approx(whole[0]).epsilon(1e-4));
+    CHECK(alone[1] == Approx(whole[1]).epsilon(1e-3));
 }
 
 TEST_CASE("long paths that overflow the tape give the same derivative") {

@@ -27,6 +27,17 @@ def test_a_picture_is_an_array_that_shows_itself(scene):
     assert isograd.read_picture("a.png")[0, 0, 0] == pytest.approx(0.5, abs=0.005)
 
 
+def test_a_transparent_picture_has_an_alpha(scene):
+    scene["render.transparent"] = True
+    picture = scene.render(samples=16)
+    assert picture.shape == (32, 32, 4)
+    assert picture[..., 3].mean() == pytest.approx(coverage(0.5), abs=0.002)
+    assert picture[0, 0].tolist() == [0, 0, 0, 0]
+    assert picture._repr_png_().startswith(b"\x89PNG")
+    with pytest.raises(isograd.InputError, match="alpha"):
+        picture.save("a.jpg")
+
+
 def test_seeds_and_samples_load_nothing_again(scene):
     Path("ball.toml").write_bytes(BALL.read_bytes())
     scene = isograd.load("ball.toml")

@@ -17,7 +17,7 @@ struct Studio {
 
     explicit Studio(const std::string& name)
         : file(sourcePath("tests/reference/scenes") / (name + ".toml")),
-          program(context(), loadScene(context().compiler(), {file})) {}
+          program(context(), loadScene(context().compiler(), {.file = file, .overrides = {{"render.caustics", "false"}}})) {}
 
     void render(uint32_t samples) { render(samples, View::of(program)); }
 
@@ -66,6 +66,21 @@ TEST_CASE("the denoiser follows a picture of any size as it gains samples") {
             CHECK(rmse(fresh.download(), studio.renderer.download()) < 0.2);
         }
     }
+}
+
+TEST_CASE("a firefly leaves no trace in a denoised picture") {
+    Studio studio("balls");
+    Denoiser denoiser(studio.program);
+    studio.render(8);
+    denoiser.run(studio.renderer);
+    const Image clean = denoiser.download();
+
+    std::vector<glm::vec4> pixels = studio.renderer.picture().download<glm::vec4>(clean.pixels().size());
+    pixels[pixels.size() - size_t{8} * clean.width() - 20] += glm::vec4(300, 300, 300, 0);
+    const Buffer spoiled = Buffer::from(context().device(), pixels);
+    context().device().submit([&](Commands& commands) { commands.copy(spoiled, studio.renderer.picture()); });
+    denoiser.run(studio.renderer);
+    CHECK(rmse(denoiser.download(), clean) < 0.002);
 }
 
 // tests/shading/with_oidn runs this.

@@ -107,8 +107,9 @@ FieldSample fieldAlong(int object, DRay ray, float t)
     return field;
 }
 
-/// Bisects an interval down to the closest approach, which is a silhouette point if it lies within the band.
-BoundarySample refineSilhouette(int object, DRay ray, int medium, Span span, float width, float u)
+/// Bisects an interval down to the closest approach, which is a silhouette point if it lies within the band. The ray
+/// across it passes at least `depth` under the silhouette.
+BoundarySample refineSilhouette(int object, DRay ray, int medium, Span span, float width, float depth, float u)
 {
     // The field falls at `span.near` and rises at `span.far`.
     var falling = FieldSample(kInfinity, -ray.direction, false);
@@ -145,7 +146,7 @@ BoundarySample refineSilhouette(int object, DRay ray, int medium, Span span, flo
         return BoundarySample();
     let t = u < fallingWeight ? span.near : span.far;
     return { Edge(ray.at(t), t, object, -side / (gradientLength * width), 0),
-             shiftedRay(ray, t, gradient * (-(gap + 0.03 * width) / gradientLength), width) };
+             shiftedRay(ray, t, gradient * (-(gap + max(depth, 0.03 * width)) / gradientLength), width + 3 * depth) };
 }
 
 /// One of the approaches of a ray before `far`, chosen uniformly. Boxes must have a margin of `width`.
@@ -173,10 +174,9 @@ Approach findApproach(DRay ray, int medium, float far, float width, uint seed)
 
 /// A crease of one object, or a seam where two cut through each other, next to a ray's hit. A neighbour ray, `width`
 /// away in a random direction, looks for a second face whose plane crosses the first between the two rays.
-BoundarySample findCrease(DRay ray, int medium, Hit hit, Surface surface, float width, uint seed)
+BoundarySample findCrease(DRay ray, int medium, Hit hit, Surface surface, float width, float u)
 {
-    let angle = 2 * kPi * (hash(seed) >> 8) / 16777216.0;
-    let shift = Frame.around(ray.direction).toWorld(float3(width * cos(angle), width * sin(angle), 0));
+    let shift = Frame.around(ray.direction).toWorld(float3(width * sampleCircle(u), 0));
     let neighbour = shiftedRay(ray, hit.t, shift, width);
     let other = trace(neighbour, medium, 64 * width);
     if (!other.exists())
@@ -198,11 +198,12 @@ BoundarySample findCrease(DRay ray, int medium, Hit hit, Surface surface, float 
         return BoundarySample();
 
     // The planes of a round surface cross too, but off the surface, by an eighth of the chord times the turn.
+    // Those of two objects cross in the gap between them.
     let apex = hitOnPlane(DRay(surface.position + crossesAt * shift, ray.direction), surface.position, surface.normal);
     let apexField = shapeDistance(objects[other.object].shapeType, Fixed.at(objects[other.object].shapeQuad),
                                   ObjectSpace.of(other.object).point(apex));
     let gradientLength = length(field.gradient);
-    if (other.object == hit.object && abs(apexField) > 0.04 * turn * distance(point, surface.position) * gradientLength)
+    if (abs(apexField) > 0.04 * turn * distance(point, surface.position) * gradientLength)
         return BoundarySample();
 
     // The neighbour is across an edge for rays within width / pi of it, on average, and both sides find the edge.

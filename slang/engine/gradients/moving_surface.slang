@@ -4,6 +4,7 @@
 import isograd;
 import engine.geometry.surface;
 import engine.gradients.edges;
+import engine.gradients.rim;
 import engine.gradients.tracked;
 import engine.scene.loading;
 import engine.scene.tables;
@@ -38,6 +39,8 @@ struct LocalHit : IDifferentiable
 {
     /// Zero, with the derivative of the distance along the ray.
     float change;
+    /// Zero, with that of the distance along the normal.
+    float slip;
     float3 position;
     float3 normal;
     float2 uv;
@@ -50,6 +53,10 @@ struct ImplicitHit : IMovingShapeQuery<LocalHit>
     /// What that point and the field gain for each unit along the ray.
     no_diff float3 localDirection;
     no_diff float slopeAlongRay;
+    /// The same for each unit along the normal, and the share of the hit's motion that goes along the ray.
+    no_diff float3 localNormal;
+    no_diff float slopeAlongNormal;
+    no_diff float rimWeight;
     no_diff float3 normal;
     /// The length of the field's gradient.
     no_diff float slope;
@@ -64,12 +71,14 @@ struct ImplicitHit : IMovingShapeQuery<LocalHit>
     LocalHit ask<T : ISDF>(T shape)
     {
         // The implicit rule dt = -df / (grad f . direction).
-        let change = -changeOf(shape.dist(point + standoff * normal)) / slopeAlongRay;
-        let position = point + change * localDirection;
+        let rise = -changeOf(shape.dist(point + standoff * normal));
+        let change = rise * (rimWeight / slopeAlongRay);
+        let slip = rise * ((1 - rimWeight) / slopeAlongNormal);
+        let position = point + change * localDirection + slip * localNormal;
         var movedNormal = normal;
         if (movesNormal)
             movedNormal += normalChange(shape, position + standoff * normal);
-        return { change, position, movedNormal, shape.coordinates(position).uv };
+        return { change, slip, position, movedNormal, shape.coordinates(position).uv };
     }
 
     /// Slang cannot differentiate a derivative, so this differentiates the slope of the field between three points of
@@ -99,7 +108,7 @@ struct MovingHit : IDifferentiable
 /// The hit `found` of a ray at `t`. Its normal moves only if `movesNormal`; `stencilAngle` is any random angle.
 [Differentiable]
 MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float t, no_diff Surface found,
-                    bool movesNormal, no_diff float stencilAngle)
+                    bool movesNormal, no_diff float stencilAngle, no_diff float rimWeight)
 {
     let placed = movingObject(source, object);
     let direction = detach(ray.direction);
@@ -107,9 +116,10 @@ MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float 
     let query = ImplicitHit(found.at.position + changeOf(placed.toObject(ray.at(t))),
                             detach(placed.frame.toLocal(direction) * placed.invScale),
                             found.gradientLength * (abs(cosine) > kGrazingCosine ? cosine : kGrazingCosine * (cosine < 0 ? -0.5 : 0.5)),
+                            detach(placed.frame.toLocal(found.normal) * placed.invScale), found.gradientLength, rimWeight,
                             found.at.normal, found.gradientLength / norm(found.at.normal * detach(placed.invScale)),
                             Frame.around(found.at.normal).toWorld(float3(cos(stencilAngle), sin(stencilAngle), 0)),
-                            2e-4 * objects[object].size + 30 * objects[object].tolerance, movesNormal,
+                            no_diff stencilRadiusOf(object), movesNormal,
                             no_diff standoffAt(object, found.at.position) * (cosine < 0 ? 1 : -1));
     let local = withMovingShape<LocalHit>(objects[object].shapeType, source.record(objects[object].shapeQuad), query);
 
@@ -117,7 +127,7 @@ MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float 
     if (movesNormal)
         normal += changeOf(unit(placed.frame.toWorld(local.normal * placed.invScale)));
     let at = TexturePoint(local.position, local.normal, local.uv, found.at.hasCoordinates, found.at.footprint);
-    let position = found.position + changeOf(ray.at(t + local.change));
+    let position = found.position + changeOf(ray.at(t + local.change)) + local.slip * found.normal;
     return { Surface(position, normal, at, found.rayOffset, found.gradientLength), local.change };
 }
 

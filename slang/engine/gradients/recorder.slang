@@ -3,6 +3,7 @@
 import isograd;
 import engine.geometry.trace;
 import engine.gradients.camera_sample;
+import engine.gradients.rim;
 import engine.gradients.tape;
 import engine.media.free_flight;
 import engine.media.interfaces;
@@ -31,7 +32,7 @@ static const float kMostHorizonBand = 0.15;
 
 /// Of a footprint: what a slanting floor gives, and the most that is not damped.
 static const float kUsualGrowth = 3;
-static const float kMostGrowth = 50;
+static const float kMostGrowth = 200;
 
 bool isOutlined(int object)
 {
@@ -77,8 +78,9 @@ struct Recorder : IPathObserver
     [mutating]
     override RayDifferentials footprintAfter(DRay ray, RayDifferentials specular, bool isSpecularBounce)
     {
+        let kept = segment.damping() * max(segment.motion().rimWeight, 0.1);
         if (isSpecularBounce)
-            return { scaled(specular.dx, segment.damping()), scaled(specular.dy, segment.damping()) };
+            return { scaled(specular.dx, kept), scaled(specular.dy, kept) };
         restWidth = batch.edgeWidth;
         let growth = kHasMirrors ? max(hitGrowth * segment.damping() / kUsualGrowth, 1) : 1;
         return coneAround(ray, batch.edgeWidth * growth, kDiffuseSpread);
@@ -125,43 +127,46 @@ struct Recorder : IPathObserver
         }
     }
 
+    /// Bands grow as the footprint has since `restWidth`, so that they stay as wide in the picture.
     [mutating]
     void chooseBands(Path path, Hit hit)
     {
         let typical = sceneHeader[0].typicalSize;
-        silhouetteBand = batch.edgeWidth * (isSpecular ? batch.cameraBandScale : 1);
-        creaseBand = hit.exists() ? silhouetteBand : silhouetteBand / (4 * typical);
+        let band = batch.edgeWidth * (isSpecular ? batch.cameraBandScale : 1);
+        silhouetteBand = band;
+        creaseBand = hit.exists() ? band : band / (4 * typical);
         if (!kHasMirrors || path.bounce == 0)
             return;
+        let cone = path.differentials;
+        let most = kMostBandGrowth * batch.edgeWidth;
         if (path.pdf > 0)
         {
-            silhouetteBand = min(length(path.differentials.dx.origin), kMostBandGrowth * batch.edgeWidth);
+            silhouetteBand = min(length(cone.dx.origin), most);
             creaseBand = silhouetteBand;
             return;
         }
-        let cone = path.differentials;
-        let most = kMostBandGrowth * batch.edgeWidth;
-        // These bands do not narrow with more samples, as camera rays' do.
-        let gain = isSpecular ? 2 / batch.cameraBandScale : 2;
-        silhouetteBand = clamp(gain * widthAt(cone, min(0.5 * hit.t, typical)), silhouetteBand, most);
-        if (hit.exists())
-            creaseBand = clamp(gain * widthAt(cone, hit.t), creaseBand, most);
-        else
-            creaseBand = clamp(gain * max(length(cone.dx.direction), length(cone.dy.direction)), creaseBand, kMostHorizonBand);
+        let gain = band / restWidth;
+        let opening = max(length(cone.dx.direction), length(cone.dy.direction));
+        silhouetteBand = clamp(gain * widthAt(cone, min(0.5 * hit.t, typical)), band, most);
+        creaseBand = hit.exists() ? clamp(gain * widthAt(cone, hit.t), band, most)
+                                  : clamp(4 * gain * opening, creaseBand, kMostHorizonBand);
     }
 
     [mutating]
     override void onInteraction(Interaction site)
     {
+        var motion = HitMotion();
         if (!site.isInMedium())
         {
             inMedium.solids = site.solids;
-            hitGrowth /= max(abs(dot(site.face.normal, segment.direction)), 0.02);
+            if (batch.use == TapeUse.Forward || batch.use == TapeUse.Reverse)
+                motion = hitMotionAt(site.object, site.surface, segment.direction, rimDepthOf(site.object, silhouetteBand));
+            hitGrowth *= max(motion.rimWeight / max(abs(dot(site.face.normal, segment.direction)), 0.02), 1);
         }
         // How far the footprint has grown says how fast the hit moves with the scene. Past a limit, its derivative is
         // rare huge values of either sign, so it is scaled back.
         if (kHasMirrors)
-            segment.bounceAndDamping |= uint((1 - min(kMostGrowth / hitGrowth, 1)) * 65535) << 16;
+            segment.setWeights(motion, min(kMostGrowth / hitGrowth, 1));
     }
 
     [mutating]
@@ -218,7 +223,7 @@ struct Recorder : IPathObserver
             let mayHaveCrease = (segment.object != kNoObject || segment.pdf <= 0) && batch.isOutline == 0 && !scatters;
             queue(EdgeSearch(segment.origin, scatters ? inMedium.flightLength : segment.t, segment.direction,
                              segment.object, entry, 4 * inMedium.medium, silhouetteBand, 1),
-                  creaseBand,                   !mayHaveCrease ? 0 : isSpecular ? 1 : isCreasesTurn ? kCreasePeriod : 0);
+                  creaseBand, !mayHaveCrease ? 0 : isSpecular ? 1 : isCreasesTurn ? kCreasePeriod : 0);
         }
         if ((batch.terms & kShadowTerm) != 0 && shadowSearch.weight != 0)
         {

@@ -104,8 +104,9 @@ SegmentResult replay(no_diff Tracked source, no_diff Replay given, DRay ray)
     var hitChange = 0.0;
     if (segment.object != kNoObject)
     {
-        let hit = movingHit(source, segment.object, ray, segment.t, given.found.surface, true,
-                            6283 * no_diff given.u.roulette());
+        let motion = no_diff segment.motion();
+        let hit = movingHit(source, segment.object, ray, segment.t, given.found.surface, !motion.isAtCrease,
+                            6283 * no_diff given.u.roulette(), motion.rimWeight);
         site = movingInteraction(source, given.found, hit.surface);
         hitChange = hit.change;
     }
@@ -154,7 +155,7 @@ SegmentResult replay(no_diff Tracked source, no_diff Replay given, DRay ray)
             if (kHasAreaLights && lightObject != kNoObject)
             {
                 let found = no_diff surfaceAt(lightObject, detach(shadowRay), segment.lightT);
-                let onLight = movingHit(source, lightObject, shadowRay, segment.lightT, found, false, 0);
+                let onLight = movingHit(source, lightObject, shadowRay, segment.lightT, found, false, 0, 1);
                 incident = emittedRadiance(source, lightObject, onLight.surface, -found.normal);
                 lightHitChange = onLight.change;
                 distance = segment.lightT + onLight.change;

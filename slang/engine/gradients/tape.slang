@@ -4,6 +4,7 @@
 
 import isograd;
 import engine.gradients.edges;
+import engine.gradients.rim;
 import engine.media.interfaces;
 import engine.scene.tables;
 import engine.scene.view;
@@ -96,20 +97,34 @@ struct PathSegment
     uint path;
     /// The width of the tube around the ray over which textures are filtered, after the first hit.
     float footprintWidth;
-    /// Those two in the low and the high half.
-    uint bounceAndDamping;
+    /// `bounce` in 13 bits, its `HitMotion` in 9, and `damping` in 10.
+    uint bounceAndWeights;
     /// By `EdgeSearch.slot`.
     uint edgeSlots[4];
 
     uint bounce()
     {
-        return bounceAndDamping & 0xffff;
+        return bounceAndWeights & 0x1fff;
+    }
+
+    HitMotion motion()
+    {
+        if (!kHasMirrors)
+            return HitMotion();
+        return { 1 - (bounceAndWeights >> 13 & 255) / 255.0, (bounceAndWeights >> 21 & 1) != 0 };
     }
 
     /// What the derivative of its ray is multiplied by: 1, but for a path that has spread wildly.
     float damping()
     {
-        return kHasMirrors ? 1 - (bounceAndDamping >> 16) / 65535.0 : 1;
+        return kHasMirrors ? 1 - (bounceAndWeights >> 22) / 1023.0 : 1;
+    }
+
+    [mutating]
+    void setWeights(HitMotion motion, float damping)
+    {
+        bounceAndWeights = bounce() | uint(round((1 - motion.rimWeight) * 255)) << 13 | uint(motion.isAtCrease) << 21 |
+                           uint(round((1 - damping) * 1023)) << 22;
     }
 
     uint4 edges()

@@ -30,7 +30,7 @@ static const uint kHasMedium = 2;
 /// It is opaque, and a medium of higher rank may overlap it; and such a medium reaches out of its box.
 static const uint kMayYield = 4;
 static const uint kIsPierced = 8;
-/// Its material may have a specular lobe, so photons are aimed at it.
+/// Its material may have a specular lobe, so photons are aimed at it and its derivatives have a rim.
 static const uint kIsCaster = 16;
 /// It is an area light that sends photons.
 static const uint kIsSmallLight = 32;
