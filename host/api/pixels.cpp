@@ -14,14 +14,16 @@ Image displayColors(Image image, const DisplayOptions& display) {
     if (display.derivativeBy)
         image = signedColors(image, range);
     else
-        image = display.aov ? aovCodes(std::move(image), *display.aov) : toneMapped(unpremultiplied(std::move(image)), display.tone);
+        image = display.aov ? aovCodes(std::move(image), *display.aov)
+                            : toneMapped(unpremultiplied(std::move(image)), display.tone);
     if (!display.labels.empty())
         labelStrips(image, display.labels);
     return display.derivativeBy ? withSignedLegend(image, range, "d pixel / d " + *display.derivativeBy) : image;
 }
 
 ImageWriteOptions encodingFor(const Pixels& pixels, const DisplayOptions& display) {
-    return {.transfer = display.aov && !display.derivativeBy ? Transfer::Linear : Transfer::Srgb, .alpha = !pixels.alpha.empty()};
+    return {.transfer = display.aov && !display.derivativeBy ? Transfer::Linear : Transfer::Srgb,
+            .alpha = !pixels.alpha.empty()};
 }
 
 } // namespace
@@ -44,8 +46,9 @@ void writePixels(const std::filesystem::path& file, const Pixels& pixels, const 
 }
 
 std::string encodePng(const Pixels& pixels, const DisplayOptions& display) {
-    return guarded(
-        [&] { return encodeImage(displayColors(toImage(pixels), display), ImageFormat::Png, encodingFor(pixels, display)); });
+    return guarded([&] {
+        return encodeImage(displayColors(toImage(pixels), display), ImageFormat::Png, encodingFor(pixels, display));
+    });
 }
 
 void requirePictureFile(const std::filesystem::path& file, int width, int height) {

@@ -110,7 +110,8 @@ Pixels LoadedScene::render(const RenderOptions& options, const Monitor& monitor)
             state_->warnings.push_back(fmt::format("stopped at {} of {} samples", taken, wanted));
         if (denoiser != nullptr)
             state_->statistics.deviceSeconds += denoiser->run(renderer);
-        return toPixels(denoiser != nullptr ? denoiser->download() : renderer.download(), renderer.film().downloadAlpha());
+        return toPixels(denoiser != nullptr ? denoiser->download() : renderer.download(),
+                        renderer.film().downloadAlpha());
     });
 }
 

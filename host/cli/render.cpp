@@ -28,7 +28,9 @@ public:
         options.add("--compare", "PATH=A,B,C", &job_.compare, "Draw a labelled strip for each value");
         options.flag("--no-compare", &job_.ignoresCompare, "Leave the scene's [compare] table out");
         options.add("--time", "T", &job_.time, "The moment of the animation, in seconds").range(-1e9, 1e9);
-        options.add("--frames", "N|A-B", &job_.frames, "Write the animation's frames, or some, as numbered files or a movie")
+        options
+            .add("--frames", "N|A-B", &job_.frames,
+                 "Write the animation's frames, or some, as numbered files or a movie")
             .implicit("all");
         options.add("--time-limit", "SECONDS", &job_.timeLimit, "Write each picture as it is after this long")
             .range(0, 1e9);

@@ -109,8 +109,9 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     entries += writeSwitch(loaders, differentiable("float shapeDistance", "float3 p"), shapes, "{}.dist(p)");
     entries +=
         writeSwitch(loaders, differentiable("Coordinates shapeCoordinates", "float3 p"), shapes, "{}.coordinates(p)");
-    entries += writeSwitch(loaders, "[Differentiable]\nMedium mediumOf<Source_ : IParameters>(uint type, no_diff Source_ source)",
-                           materials, "{}.medium()");
+    entries += writeSwitch(
+        loaders, "[Differentiable]\nMedium mediumOf<Source_ : IParameters>(uint type, no_diff Source_ source)",
+        materials, "{}.medium()");
     entries +=
         writeSwitch(loaders, differentiable("float3 emissionAt", "TexturePoint at"), emissions, "{}.evaluate(at)");
     entries += writeSwitch(loaders, differentiable("LightSample sampleLight", "float3 receiver, no_diff float2 u"),

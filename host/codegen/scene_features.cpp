@@ -57,7 +57,8 @@ std::string generateSceneFeatures(const Scene& scene, bool isForDerivatives) {
                        kNormalMethods.at(static_cast<size_t>(render.normals)),
                        kFilterings.at(static_cast<size_t>(filteringOf(scene, isForDerivatives))),
                        render.intersection == Intersection::March, hasSteepShapes(scene), !scene.lights.empty(),
-                       !scene.emissionTypes.empty(), scene.hasMirrors(), scene.hasMedia(), scene.mayHaveCaustics(), render.transparent, hasTextures(scene),
+                       !scene.emissionTypes.empty(), scene.hasMirrors(), scene.hasMedia(), scene.mayHaveCaustics(),
+                       render.transparent, hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));
 }
 

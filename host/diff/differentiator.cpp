@@ -46,7 +46,8 @@ BufferRange pixelsOf(const Buffer& picture, Run run) {
 bool tracksOnlyShading(const Scene& scene, std::vector<int32_t> slots) {
     std::vector<bool> isPlain;
     for (const Layout* type : scene.materialTypes)
-        isPlain.push_back(scene.catalog->findBySlangName(type->structName)->attribute("NoMirror") != nullptr && !scene.hasMedium(*type));
+        isPlain.push_back(scene.catalog->findBySlangName(type->structName)->attribute("NoMirror") != nullptr &&
+                          !scene.hasMedium(*type));
     for (const Object& object : scene.objects)
         if (isPlain[object.material.type])
             std::fill_n(slots.begin() + object.material.word(), object.material.layout->words, -1);
@@ -73,9 +74,11 @@ Image blankImage(const View& view) {
 
 Differentiator::Differentiator(Program& program, const std::vector<Parameter>& parameters,
                                std::vector<TrackedTensor> tensors)
-    : program_(program), device_(program.context().device()), parameters_(parameters), parameterCount_(static_cast<uint32_t>(parameters.size())),
-      tensors_(std::move(tensors)), slots_(slotsOf(program.scene(), parameters, tensors_)),
-      tape_(std::make_unique<Tape>(program, slots_)), onlyShades_(tracksOnlyShading(program.scene(), slots_)), slotBuffer_(Buffer::from(device_, slots_, "the parameters")) {}
+    : program_(program), device_(program.context().device()), parameters_(parameters),
+      parameterCount_(static_cast<uint32_t>(parameters.size())), tensors_(std::move(tensors)),
+      slots_(slotsOf(program.scene(), parameters, tensors_)), tape_(std::make_unique<Tape>(program, slots_)),
+      onlyShades_(tracksOnlyShading(program.scene(), slots_)),
+      slotBuffer_(Buffer::from(device_, slots_, "the parameters")) {}
 
 Differentiator::~Differentiator() = default;
 
@@ -114,7 +117,10 @@ void Differentiator::requireFaintCaustics(const GradientRequest& request) {
     if (tensors_.empty() || !addCaustics(glance, light))
         return;
     if (const double share = brightnessOf(light) / brightnessOf(value(glance)); share > kFaint)
-        throw InputError(fmt::format("{:.0f}% of the picture's light is caustics of small lights, which have no derivative by a tensor or by texels. Set render.caustics = false to do without them, or make the glass or mirror a little rough", 100 * share));
+        throw InputError(fmt::format(
+            "{:.0f}% of the picture's light is caustics of small lights, which have no derivative by a tensor or by "
+            "texels. Set render.caustics = false to do without them, or make the glass or mirror a little rough",
+            100 * share));
 }
 
 Image Differentiator::value(const GradientRequest& request) {
@@ -157,10 +163,12 @@ DerivativeImage Differentiator::forward(const GradientRequest& request) {
 
 Kernel& Differentiator::prepareReverse(const View& view) {
     if (!reverseKernel_)
-        reverseKernel_ = derivativeKernel(program_, "kernels.reverse", onlyShades_ ? "shading" : "main").bind("slots", slotBuffer_);
+        reverseKernel_ =
+            derivativeKernel(program_, "kernels.reverse", onlyShades_ ? "shading" : "main").bind("slots", slotBuffer_);
     const auto camera =
         std::span(slots_).subspan(size_t{view.cameraQuad} * kWordsPerQuad, program_.scene().camera.layout->words);
-    return reverseKernel_->set("movesCamera", std::ranges::any_of(camera, [](int32_t slot) { return slot >= 0; }), IfMissing::Ignore);
+    return reverseKernel_->set("movesCamera", std::ranges::any_of(camera, [](int32_t slot) { return slot >= 0; }),
+                               IfMissing::Ignore);
 }
 
 std::vector<double> Differentiator::reverse(const GradientRequest& request, const Image& weights) {

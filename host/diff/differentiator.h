@@ -69,8 +69,8 @@ public:
     /// Reverse mode, once for each channel.
     Jacobian jacobian(const GradientRequest& request);
 
-    /// Throws an InputError if tensors are tracked and caustics, which have no derivative by them, matter to the picture.
-    /// `addGradient` and `sumValues` leave caustics out, so their callers must ask.
+    /// Throws an InputError if tensors are tracked and caustics, which have no derivative by them, matter to the
+    /// picture. `addGradient` and `sumValues` leave caustics out, so their callers must ask.
     void requireFaintCaustics(const GradientRequest& request);
 
     /// The picture alone.

@@ -47,7 +47,10 @@ Kernel derivativeKernel(const Program& program, const std::string& module, const
         fmt::format("static const bool kHasBufferAddresses = {};\nstatic const bool kHasFloatAtomics = {};\n"
                     "static const bool kSumsInSubgroups = {};\n",
                     device.hasBufferAddresses, device.hasFloatAtomics, device.hasSubgroupSums);
-    return program.kernel({.module = module, .entryPoint = entryPoint, .generated = {{"device_features", features}, {"scene_features", generateSceneFeatures(program.scene(), true)}}});
+    return program.kernel({.module = module,
+                           .entryPoint = entryPoint,
+                           .generated = {{"device_features", features},
+                                         {"scene_features", generateSceneFeatures(program.scene(), true)}}});
 }
 
 std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters,

@@ -84,8 +84,9 @@ float pixelSizeAtTarget(const Scene& scene, const View& view) {
 } // namespace
 
 Tape::Tape(Program& program, std::span<const int32_t> slots)
-    : program_(program), device_(program.context().device()), slots_(slots), record_(derivativeKernel(program, "kernels.record")),
-      status_(device_, sizeof(Status)), materialTracking_(device_, program.scene().objects.size() * sizeof(uint32_t)),
+    : program_(program), device_(program.context().device()), slots_(slots),
+      record_(derivativeKernel(program, "kernels.record")), status_(device_, sizeof(Status)),
+      materialTracking_(device_, program.scene().objects.size() * sizeof(uint32_t)),
       mostSamples_(device_.info().isSoftware ? 8 : 256) {}
 
 /// Also makes sure that the objects' boxes hold the band.
@@ -108,7 +109,8 @@ void Tape::noteTrackedMaterials() {
     std::vector<uint32_t> tracking;
     for (const Object& object : scene.objects) {
         uint32_t& flags = tracking.emplace_back();
-        for (uint32_t word = object.material.word(); word < object.material.word() + object.material.layout->words; ++word)
+        for (uint32_t word = object.material.word(); word < object.material.word() + object.material.layout->words;
+             ++word)
             flags |= slots_[word] == -1 ? 0 : kIsTracked | (scene.parameters[word] == 0 ? kIsTrackedAtZero : 0);
     }
     if (tracking != trackingOnDevice_)
@@ -150,14 +152,15 @@ void Tape::bindTo(Kernel& kernel, const Batch& batch) const {
         .bind("segments", segments_)
         .bind("firstSegments", firstSegments_)
         .bind("mediumSegments", mediumSegments_)
-.bind("skippedSegments", skippedSegments_)
-.bind("materialTracking", materialTracking_)
-.bind("searches", searches_)
+        .bind("skippedSegments", skippedSegments_)
+        .bind("materialTracking", materialTracking_)
+        .bind("searches", searches_)
         .bind("foundEdges", edges_)
         .bind("values", values_, IfMissing::Ignore);
 }
 
-Tape::Status Tape::submit(std::initializer_list<Pass> passes, bool isRisky, const std::function<void(Commands&)>& first) {
+Tape::Status Tape::submit(std::initializer_list<Pass> passes, bool isRisky,
+                          const std::function<void(Commands&)>& first) {
     statistics.deviceSeconds += device_.submit([&](Commands& commands) {
         if (first)
             first(commands);
@@ -179,7 +182,8 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
                       (1.0 * status.silhouetteSearches + status.creaseSearches) / kSearchesPerSegment});
         // A full tape stops the paths, so it does not tell how long they are.
         if (filled > kPlannedFill * segmentCapacity_)
-            segmentsPerPath_[batch.use] = std::max(segmentsPerPath_[batch.use], (filled > segmentCapacity_ ? 1.25 : 1) * filled / paths);
+            segmentsPerPath_[batch.use] =
+                std::max(segmentsPerPath_[batch.use], (filled > segmentCapacity_ ? 1.25 : 1) * filled / paths);
         if (status.wasCutShort != 0) {
             if (batch.sampleCount == 1)
                 throw loopLimitError();
@@ -202,15 +206,17 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
             commands.fill(*player->results);
     });
     if (status.silhouetteSearches > 0 && fits()) {
-        status = submit({{&edgeKernels_[kSilhouettes].set("count", status.silhouetteSearches), status.silhouetteSearches},
-                         {&edgeKernels_[kCreases].set("count", status.creaseSearches), status.creaseSearches}},
-                        isRisky);
+        status =
+            submit({{&edgeKernels_[kSilhouettes].set("count", status.silhouetteSearches), status.silhouetteSearches},
+                    {&edgeKernels_[kCreases].set("count", status.creaseSearches), status.creaseSearches}},
+                   isRisky);
     }
     if (player && fits()) {
         bindTo(*player->kernel, batch);
         const Pass playing{player->kernel, batch.pixelCount * player->threadsPerPixel};
         if (status.edgeCount > 0)
-            status = submit({{&edgeKernels_[kEvaluateEdges].set("count", status.edgeCount), status.edgeCount}, playing}, isRisky);
+            status = submit({{&edgeKernels_[kEvaluateEdges].set("count", status.edgeCount), status.edgeCount}, playing},
+                            isRisky);
         else
             status = submit({playing}, isRisky);
     }
@@ -229,11 +235,13 @@ void Tape::play(const GradientRequest& request, Run run, const std::optional<Pla
                 .maxBounces = program_.scene().render.bounces,
                 .edgeWidth = edgeWidth(request.view),
                 .cameraBandScale = cameraBandScaleFor(request.samples),
-                .terms = use == Use::Values ? 0 : use == Use::ReverseShading ? request.terms & kInteriorTerm : request.terms,
+                .terms = use == Use::Values           ? 0
+                         : use == Use::ReverseShading ? request.terms & kInteriorTerm
+                                                      : request.terms,
                 .isOutline = request.isOutline ? 1U : 0U,
                 .firstSample = request.samples.first,
                 .use = use,
- .hasPhotons = program_.photonRoutes().pairs() > 0 ? 1U : 0U,
+                .hasPhotons = program_.photonRoutes().pairs() > 0 ? 1U : 0U,
                 .segmentCapacity = segmentCapacity_,
                 .searchCapacity = segmentCapacity_ * kSearchesPerSegment,
                 .edgeCapacity = segmentCapacity_ / kSegmentsPerEdge};

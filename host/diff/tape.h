@@ -84,7 +84,8 @@ private:
     bool hasPlayedAll_ = false;
     bool hasOverrun_ = false;
     /// The most of the tape that a batch has needed for each path, in segments, by its use.
-    std::map<Use, double> segmentsPerPath_{{Use::Values, 1e-3}, {Use::Forward, 2}, {Use::Reverse, 2}, {Use::ReverseShading, 0.5}};
+    std::map<Use, double> segmentsPerPath_{
+        {Use::Values, 1e-3}, {Use::Forward, 2}, {Use::Reverse, 2}, {Use::ReverseShading, 0.5}};
     /// For one pixel in one batch. It falls when the driver cuts loops short.
     uint32_t mostSamples_;
 };

@@ -35,7 +35,8 @@ DistributedRender::DistributedRender(FrameRenderer& renderer, const Communicator
 
 bool DistributedRender::canResume(const PartialRender& part) const {
     const RenderSettings& render = renderer_.scene().render;
-    return part.sceneHash == result_.sceneHash && part.samples.without(wanted_).empty() && part.alpha.empty() != render.transparent &&
+    return part.sceneHash == result_.sceneHash && part.samples.without(wanted_).empty() &&
+           part.alpha.empty() != render.transparent &&
            glm::uvec2(part.pixels.width(), part.pixels.height()) == glm::uvec2(render.width, render.height);
 }
 

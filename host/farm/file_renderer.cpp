@@ -90,10 +90,12 @@ RenderJobResult FileRenderer::run(const Monitor& monitor) {
 }
 
 bool FileRenderer::finishMovie(const Monitor& monitor) const {
-    const bool isWhole = std::ranges::count(ranks_.exchange(monitor.stop.stop_requested() ? "stopped" : ""), "stopped") == 0;
+    const bool isWhole =
+        std::ranges::count(ranks_.exchange(monitor.stop.stop_requested() ? "stopped" : ""), "stopped") == 0;
     if (ranks_.isRoot() && isWhole) {
         movie_->assemble();
-        monitor.say(Level::Info, fmt::format("Wrote {} ({} frames)", movie_->file().string(), frames_.end - frames_.first));
+        monitor.say(Level::Info,
+                    fmt::format("Wrote {} ({} frames)", movie_->file().string(), frames_.end - frames_.first));
     } else if (ranks_.isRoot()) {
         monitor.say(Level::Note, fmt::format("the frames so far are in {}; --resume goes on from them",
                                              options_.output.parent_path().string()));
@@ -201,7 +203,8 @@ void FileRenderer::renderInPasses(const Task& task) {
         if (!task.ranks.isRoot())
             return;
         const SampleSet& samples = render->result().samples;
-        picture = renderer_->develop(render->result().pixels, render->result().alpha, {samples.span().first, samples.count()});
+        picture = renderer_->develop(render->result().pixels, render->result().alpha,
+                                     {samples.span().first, samples.count()});
         accumulate(picture.statistics, render->statistics());
         deviceSeconds_.push_back(picture.statistics.deviceSeconds);
     }
@@ -260,8 +263,8 @@ bool FileRenderer::write(const Task& task, Picture picture, const RenderMetadata
                                     ? fmt::format("stopped at {} of {} samples", picture.samples, wanted)
                                     : fmt::format("{} sample{}", picture.samples, picture.samples == 1 ? "" : "s");
     if (!movie_)
-    task.monitor.say(Level::Info, fmt::format("Wrote {} ({}, {:.3g} s on the device)", task.path.string(), samples,
-                                              picture.statistics.deviceSeconds));
+        task.monitor.say(Level::Info, fmt::format("Wrote {} ({}, {:.3g} s on the device)", task.path.string(), samples,
+                                                  picture.statistics.deviceSeconds));
     for (const std::string& warning : renderWarnings(picture.statistics))
         task.monitor.say(Level::Warning, warning);
     return true;

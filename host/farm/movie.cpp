@@ -56,7 +56,8 @@ std::filesystem::path Movie::framePattern() const {
 
 void Movie::makeFolder() const {
     if (std::error_code error; !std::filesystem::create_directory(folder_, error) && error)
-        throw InputError(fmt::format("{}: cannot make this folder for the frames: {}", folder_.string(), error.message()));
+        throw InputError(
+            fmt::format("{}: cannot make this folder for the frames: {}", folder_.string(), error.message()));
 }
 
 void Movie::encodeVideo(const std::filesystem::path& target) const {
@@ -64,7 +65,8 @@ void Movie::encodeVideo(const std::filesystem::path& target) const {
     std::string filters = "scale=out_color_matrix=bt709";
     // H.264 keeps one colour for two by two pixels, so an odd size repeats its last row or column.
     if (const glm::uvec2 odd = size_ % 2U; extension == ".mp4" && odd != glm::uvec2(0))
-        filters = fmt::format("format=gbrp,pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1},{2}", odd.x, odd.y, filters);
+        filters =
+            fmt::format("format=gbrp,pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1},{2}", odd.x, odd.y, filters);
     // It runs in the folder, so that it takes no part of the user's names for a pattern or a protocol.
     std::vector<std::string> command{"ffmpeg", "-y", "-loglevel", "error", "-framerate", fmt::format("{}", fps_)};
     command.insert(command.end(), {"-start_number", std::to_string(frames_.first), "-i", "%04d.png"});
@@ -86,7 +88,8 @@ void Movie::assemble() const {
     };
     const size_t count = frames_.end - frames_.first;
     if (lowercaseExtension(file_) == ".gif")
-        writeFile(file_, encodeGif(count, fps_, [&](size_t i) { return readImage(frameFile(i), Transfer::Linear).image; }));
+        writeFile(file_,
+                  encodeGif(count, fps_, [&](size_t i) { return readImage(frameFile(i), Transfer::Linear).image; }));
     else
         writeFileWith(file_, [&](const std::filesystem::path& target) { encodeVideo(target); });
     for (size_t i = 0; i < count; ++i)

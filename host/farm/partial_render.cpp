@@ -134,7 +134,8 @@ PartialRender readPartialRender(const std::filesystem::path& file) {
     attributes.checkVersion();
     PartialRender part{attributes.text(kSceneKey), attributes.samples(), attributes.tone(), std::move(read.image)};
     if (read.hasAlpha)
-        std::ranges::transform(part.pixels.pixels(), std::back_inserter(part.alpha), [](glm::vec4 pixel) { return pixel.a; });
+        std::ranges::transform(part.pixels.pixels(), std::back_inserter(part.alpha),
+                               [](glm::vec4 pixel) { return pixel.a; });
     attributes.countSamples(part.pixels.pixels(), part.samples.count());
     return part;
 }

@@ -3,7 +3,6 @@
 #include "isograd/error.h"
 
 #include <fmt/format.h>
-#include <glm/vec3.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 

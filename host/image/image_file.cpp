@@ -87,8 +87,8 @@ ImageFormat imageFormatFor(const std::filesystem::path& path) {
 
 void requireAlphaFormat(const std::filesystem::path& path) {
     if (const ImageFormat format = imageFormatFor(path); format != ImageFormat::Png && format != ImageFormat::Exr)
-        throw InputError(fmt::format("{}: this format has no alpha, which a transparent picture needs; use .png or .exr",
-                                     path.string()));
+        throw InputError(fmt::format(
+            "{}: this format has no alpha, which a transparent picture needs; use .png or .exr", path.string()));
 }
 
 std::string encodeImage(const Image& image, ImageFormat format, const ImageWriteOptions& options) {

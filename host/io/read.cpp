@@ -281,7 +281,8 @@ Scene readScene(const SceneSource& source, const Reflect& reflect) {
     RecordReader records(scene);
     ContentReader(root, records, scene).read();
     numberTypes(scene);
-    if (const Node* render = root.find("render"); scene.hasMedia() && (render == nullptr || render->find("bounces") == nullptr))
+    if (const Node* render = root.find("render");
+        scene.hasMedia() && (render == nullptr || render->find("bounces") == nullptr))
         scene.render.bounces = kDefaultMediaBounces;
     if (const Node* fit = root.find("fit"))
         readFit(*fit, root.find("camera"), records, scene);

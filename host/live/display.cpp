@@ -30,7 +30,7 @@ Style styleOf(const DisplayStrip& strip) {
             strip.outlinedObject ? static_cast<uint32_t>(*strip.outlinedObject) + 1 : 0,
             strip.isBottomUp,
             strip.isEncoded,
- strip.emptySamples != nullptr};
+            strip.emptySamples != nullptr};
 }
 
 } // namespace

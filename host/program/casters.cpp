@@ -37,7 +37,8 @@ struct Smoothness {
     bool mayCast(const Scene& scene, const Record& material, const ObjectEntry& entry) const {
         const auto number = [&](const Field* field) { return scene.parameters[material.word() + field->offset]; };
         // Rough glass is clear in a liquid of its own index.
-        const bool mayVanish = ior != nullptr && (std::abs(number(ior) - 1) < 2e-3F || (entry.flags & kMayTouchMedium) != 0);
+        const bool mayVanish =
+            ior != nullptr && (std::abs(number(ior) - 1) < 2e-3F || (entry.flags & kMayTouchMedium) != 0);
         return mayBeMirror && (roughness == nullptr || number(roughness) <= 0 || mayVanish);
     }
 };

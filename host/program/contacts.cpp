@@ -15,7 +15,8 @@ constexpr size_t kMostListedNeighbours = 4;
 constexpr double kEndOfTheWorld = 1e7;
 
 double volumeOf(const Aabb& box) {
-    const glm::dvec3 size = glm::min(glm::dvec3(box.high), kEndOfTheWorld) - glm::max(glm::dvec3(box.low), -kEndOfTheWorld);
+    const glm::dvec3 size =
+        glm::min(glm::dvec3(box.high), kEndOfTheWorld) - glm::max(glm::dvec3(box.low), -kEndOfTheWorld);
     return box.isEmpty() ? 0 : size.x * size.y * size.z;
 }
 
@@ -23,8 +24,9 @@ void assignRanks(const Scene& scene, std::span<const PlacedObject> objects, std:
     std::vector<std::tuple<float, double, bool, size_t>> order;
     for (size_t i = 0; i < objects.size(); ++i) {
         const glm::dvec3 scale = glm::abs(objects[i].transform.scale);
-        const double volume = objects[i].worldBox.isBounded() ? volumeOf(objects[i].shape.box) * scale.x * scale.y * scale.z
-                                                              : volumeOf(objects[i].worldBox);
+        const double volume = objects[i].worldBox.isBounded()
+                                  ? volumeOf(objects[i].shape.box) * scale.x * scale.y * scale.z
+                                  : volumeOf(objects[i].worldBox);
         order.emplace_back(scene.getFloat(scene.objects[i].placement, "priority"), -volume,
                            (entries[i].flags & kHasMedium) == 0, i);
     }
@@ -48,7 +50,9 @@ std::vector<int32_t> neighboursIn(std::span<const BvhNode> firstOctant, const Aa
 
 /// Holds all that the device takes to be in contact.
 Aabb withContactMargin(const Aabb& box, const ObjectEntry& entry) {
-    return box.isEmpty() ? box : box.grown(50 * entry.tolerance * entry.leastScale + 4e-6F * largest(glm::abs(entry.position)));
+    return box.isEmpty()
+               ? box
+               : box.grown(50 * entry.tolerance * entry.leastScale + 4e-6F * largest(glm::abs(entry.position)));
 }
 
 } // namespace
@@ -80,12 +84,14 @@ void findContacts(const Scene& scene, std::span<const PlacedObject> objects, std
         const std::vector<int32_t> neighbours = neighboursIn(
             isOpaque ? std::span(mediumNodes).first(mediumNodes.size() / kOctants) : std::span(nodes).first(allCount),
             withContactMargin(boxes[i], entry), static_cast<int32_t>(i));
-        const bool isListed = neighbours.size() <= kMostListedNeighbours && nodes.size() + neighbours.size() <= capacity;
+        const bool isListed =
+            neighbours.size() <= kMostListedNeighbours && nodes.size() + neighbours.size() <= capacity;
         const auto first = static_cast<uint32_t>(nodes.size());
         for (const int32_t neighbour : neighbours) {
             const auto other = static_cast<size_t>(neighbour);
             if (isListed)
-                nodes.push_back({boxes[other].low, static_cast<uint32_t>(nodes.size() + 1), boxes[other].high, neighbour});
+                nodes.push_back(
+                    {boxes[other].low, static_cast<uint32_t>(nodes.size() + 1), boxes[other].high, neighbour});
             if (isOpaque && (entries[other].rank > entry.rank || !isListed))
                 entry.flags |= kMayYield | (boxes[i].holds(mediumBoxes[other]) ? 0U : kIsPierced);
             if (!isOpaque && ((entries[other].flags & kHasMedium) != 0 || !isListed))

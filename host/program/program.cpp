@@ -89,7 +89,11 @@ Program::Program(Context& context, Scene scene, KernelSource source)
                   "the parameters"),
       header_(context.device(), sizeof(SceneHeader)),
       objectTable_(context.device(), scene_.objects.size() * sizeof(ObjectEntry), "the objects"),
-      nodes_(context.device(), (2 * scene_.objects.size() * kOctants + (scene_.hasMedia() ? mostContactNodes(scene_.objects.size()) : 0)) * sizeof(BvhNode), "the objects' hierarchy"),
+      nodes_(
+          context.device(),
+          (2 * scene_.objects.size() * kOctants + (scene_.hasMedia() ? mostContactNodes(scene_.objects.size()) : 0)) *
+              sizeof(BvhNode),
+          "the objects' hierarchy"),
       emitters_(context.device(), emitterCount(scene_) * sizeof(EmitterEntry), "the lights") {
     boundsKernel_ = kernel("kernels.bounds");
     if (partGrids_->quads() > 0)

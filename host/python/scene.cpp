@@ -101,8 +101,8 @@ void bindPictures(SceneClass& type) {
             "path"_a, "options"_a, "observer"_a)
         .def(
             "gradient",
-            [](LoadedScene& scene, const Paths& paths, const PictureArray& weights,
-               const Sampling& sampling, nb::handle observer) {
+            [](LoadedScene& scene, const Paths& paths, const PictureArray& weights, const Sampling& sampling,
+               nb::handle observer) {
                 return toArrays(observed(observer, [&, pixels = toPixels(weights)](const Monitor& monitor) {
                     return scene.gradient(paths, pixels, sampling, monitor);
                 }));

@@ -29,7 +29,8 @@ void Beams::addDivided(const Weighted& whole) {
         const uint32_t half = beam.pairCount / 2;
         const double first = whole.probability * half / beam.pairCount;
         addDivided({{.firstPair = beam.firstPair, .pairCount = half}, first});
-        addDivided({{.firstPair = beam.firstPair + half, .pairCount = beam.pairCount - half}, whole.probability - first});
+        addDivided(
+            {{.firstPair = beam.firstPair + half, .pairCount = beam.pairCount - half}, whole.probability - first});
     } else {
         for (const glm::vec2 corner : {glm::vec2(0, 0), glm::vec2(0, 1), glm::vec2(1, 1), glm::vec2(1, 0)}) {
             Beam quarter = beam;
@@ -61,7 +62,8 @@ std::vector<Beam> Beams::table() const {
     for (const Weighted& each : beams_) {
         Beam& beam = table.emplace_back(each.beam);
         beam.before = before;
-        beam.probability = table.size() == beams_.size() ? 0 - before : 1 + static_cast<uint32_t>(each.probability * shared);
+        beam.probability =
+            table.size() == beams_.size() ? 0 - before : 1 + static_cast<uint32_t>(each.probability * shared);
         before += beam.probability;
     }
     return table;

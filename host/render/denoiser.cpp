@@ -26,8 +26,9 @@ Kernel filterKernel(const Program& program, const std::string& entryPoint) {
 Denoiser::Denoiser(const Program& program, DenoiseMethod method)
     : program_(program), oidn_(method == DenoiseMethod::Oidn ? std::make_unique<OpenImageDenoise>() : nullptr),
       features_(program.kernel("kernels.denoiser_features")), own_(program, features_), many_(program, features_),
-      separate_(filterKernel(program, "separate")), despeckle_(filterKernel(program, "despeckle")), measure_(filterKernel(program, "measure")),
-      smooth_(filterKernel(program, "smooth")), combine_(filterKernel(program, "combine")) {
+      separate_(filterKernel(program, "separate")), despeckle_(filterKernel(program, "despeckle")),
+      measure_(filterKernel(program, "measure")), smooth_(filterKernel(program, "smooth")),
+      combine_(filterKernel(program, "combine")) {
     checkSize(View::of(program));
 }
 

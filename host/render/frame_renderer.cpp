@@ -95,8 +95,8 @@ Picture FrameRenderer::finishStrip(Strip& strip, std::span<const float> alpha) {
     RenderStatistics statistics = strip.renderer->statistics();
     if (strip.denoiser)
         statistics.deviceSeconds += strip.denoiser->run(*strip.renderer);
-    return {withAlpha(strip.denoiser ? strip.denoiser->download() : strip.renderer->download(), alpha), strip.renderer->samples().count,
-            statistics};
+    return {withAlpha(strip.denoiser ? strip.denoiser->download() : strip.renderer->download(), alpha),
+            strip.renderer->samples().count, statistics};
 }
 
 Picture FrameRenderer::take(const Progress& progress) {

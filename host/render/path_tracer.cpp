@@ -72,10 +72,15 @@ uint32_t PathTracer::preparePhotons(uint32_t sample, RenderStatistics& statistic
 
 void PathTracer::add(SampleRange samples, const Film& film, RenderStatistics& statistics) {
     for (uint32_t first = samples.first; first < samples.end();) {
-        const uint32_t end = 
+        const uint32_t end =
             std::min({samples.end(), (first / kCarryPeriod + 1) * kCarryPeriod, preparePhotons(first, statistics)});
-        const Round round{first, end - first, program_.scene().render.bounces, 0,
-                          end % kCarryPeriod == 0 ? 1U : 0U, light_ == PathLight::OnlyPhotons ? 1U : 0U, program_.scene().render.clamp};
+        const Round round{first,
+                          end - first,
+                          program_.scene().render.bounces,
+                          0,
+                          end % kCarryPeriod == 0 ? 1U : 0U,
+                          light_ == PathLight::OnlyPhotons ? 1U : 0U,
+                          program_.scene().render.clamp};
         for (Band band; band.end() < view_.size.y;) {
             band = Band::startingAt(view_, band.end(), bandPixels_);
             film.bind(kernel_, band);

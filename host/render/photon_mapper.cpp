@@ -79,8 +79,9 @@ SampleRange PhotonMapper::runOf(uint32_t sample) {
 
 double PhotonMapper::shoot(uint32_t countBits, uint32_t seed, const PhotonMap& map) {
     const PhotonRoutes& routes = program_.photonRoutes();
-    const Shot shot{view_, program_.scene().render.bounces, countBits,
-                    seed,  beamCount_,                      static_cast<uint32_t>(routes.casters.size())};
+    const Shot shot{view_,      program_.scene().render.bounces,
+                    countBits,  seed,
+                    beamCount_, static_cast<uint32_t>(routes.casters.size())};
     shoot_.bind("beams", beams_).bind("casters", casters_).bind("sources", sources_).bind("photonCells", cells_);
     return shoot_.set("shot", shot).set("map", map).run(1U << countBits);
 }

@@ -16,7 +16,8 @@ struct PhotonMap {
 };
 
 /// Makes the photon maps that bring a picture its caustics. Each serves a fixed run of sample numbers, so a sample
-/// depends only on the seed, the pixel and its number. Later maps have smaller cells, so the blur fades as samples grow.
+/// depends only on the seed, the pixel and its number. Later maps have smaller cells, so the blur fades as samples
+/// grow.
 class PhotonMapper {
 public:
     explicit PhotonMapper(const Program& program);

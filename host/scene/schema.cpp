@@ -171,17 +171,18 @@ void describeStruct(const Catalog& catalog, const TypeInfo& type, FieldSchema& s
 }
 
 FieldSchema describeField(const Catalog& catalog, const TypeInfo& type, const FieldInfo& info) {
-    FieldSchema schema{.info = &info,
-                       .field = {.name = info.name,
-                                 .doc = info.doc,
-                                 .length = static_cast<uint32_t>(info.type.arrayLength),
-                                 .range = intervalOf(info, "Range"),
-                                 .limits = intervalOf(info, "Limits"),
-                                 .differentiable = !info.isNoDiff && !info.isConst && type.isDifferentiable,
-                                 .isColor = info.attribute("Color") != nullptr,
-                                 .isConst = info.isConst,
-                                 .isScalar = info.attribute("Scalar") != nullptr,
- .isOffAtZero = info.attribute("OffAtZero") != nullptr && info.type.form == FieldType::Form::Numeric}};
+    FieldSchema schema{
+        .info = &info,
+        .field = {.name = info.name,
+                  .doc = info.doc,
+                  .length = static_cast<uint32_t>(info.type.arrayLength),
+                  .range = intervalOf(info, "Range"),
+                  .limits = intervalOf(info, "Limits"),
+                  .differentiable = !info.isNoDiff && !info.isConst && type.isDifferentiable,
+                  .isColor = info.attribute("Color") != nullptr,
+                  .isConst = info.isConst,
+                  .isScalar = info.attribute("Scalar") != nullptr,
+                  .isOffAtZero = info.attribute("OffAtZero") != nullptr && info.type.form == FieldType::Form::Numeric}};
     if (const Attribute* lengthIn = info.attribute("LengthIn"); lengthIn != nullptr && !lengthIn->strings.empty())
         schema.field.lengthIn = lengthIn->strings[0];
 

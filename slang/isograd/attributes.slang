@@ -30,7 +30,8 @@ struct ScalarAttribute
 {
 }
 
-/// Marks a `float3` as a colour, which the viewer edits with a colour picker. With `[Cells]`, a cell holds three numbers.
+/// Marks a `float3` as a colour, which the viewer edits with a colour picker. With `[Cells]`, a cell holds three
+/// numbers.
 [__AttributeUsage(_AttributeTargets.Var)]
 struct ColorAttribute
 {
@@ -64,8 +65,8 @@ struct ShapeAttribute
     string lengths;
 }
 
-/// Makes a tensor a grid of cells over a box around the origin. The fields of these names hold the number of cells along
-/// its longest side, and its `float3` size. A fit goes from coarse cells to those.
+/// Makes a tensor a grid of cells over a box around the origin. The fields of these names hold the number of cells
+/// along its longest side, and its `float3` size. A fit goes from coarse cells to those.
 [__AttributeUsage(_AttributeTargets.Var)]
 struct CellsAttribute
 {
@@ -73,8 +74,8 @@ struct CellsAttribute
     string size;
 }
 
-/// With `[Cells]`: they hold signed distances. The struct's table then takes a shape to start from, as `from`, and a fit
-/// keeps them distances.
+/// With `[Cells]`: they hold signed distances. The struct's table then takes a shape to start from, as `from`, and a
+/// fit keeps them distances.
 [__AttributeUsage(_AttributeTargets.Var)]
 struct DistancesAttribute
 {

@@ -17,7 +17,8 @@ struct LightSample : IDifferentiable
 }
 
 /// What a ray that leaves the scene sees of a light, and the density with which `sample` picks that direction.
-/// Just outside a sharp rim, a light can give a density and a radiance of 0 that has the rim's derivative, as a sun does.
+/// Just outside a sharp rim, a light can give a density and a radiance of 0 that has the rim's derivative, as a sun
+/// does.
 struct DistantLight : IDifferentiable
 {
     float3 radiance;

@@ -41,8 +41,9 @@ static const float kRounding = 2e-7;
 /// A skimming ray's least step doubles after so many.
 static const uint kStepsPerGrowth = 16;
 
-/// The next step after one that took the field from `before` to `after`: as far as would be safe if the surface were flat
-/// (Balint and Valasek, "Accelerating Sphere Tracing", 2018), less a tenth of the gain. On a convex shape that never fails.
+/// The next step after one that took the field from `before` to `after`: as far as would be safe if the surface were
+/// flat (Balint and Valasek, "Accelerating Sphere Tracing", 2018), less a tenth of the gain. On a convex shape that
+/// never fails.
 float boldStep(float step, float before, float after)
 {
     // 1 / (1 - the field's slope).
@@ -86,7 +87,8 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
 
     while (true)
     {
-        // This loop is most of a picture's time. It has no branch but its exit, and leaves all that is rare for after it.
+        // This loop is most of a picture's time. It has no branch but its exit, and leaves all that is rare for after
+        // it.
         bool isOverlong, isNear, isPast;
         while (true)
         {

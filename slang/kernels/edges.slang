@@ -146,7 +146,8 @@ void evaluateEdges(uint3 thread: SV_DispatchThreadID, uniform Batch batch, unifo
         let object = found.boundary.edge.object;
         let u = float2((hash(~search.seed()) >> 8) / 16777216.0, spareNumber(batch, search));
         let depth = search.slot() == 0 && batch.isOutline == 0 ? u.y * rimDepthOf(object, search.width) : 0;
-        found.boundary = refineSilhouette(object, search.ray(), search.medium(), found.interval, search.width, depth, u.x);
+        found.boundary =
+            refineSilhouette(object, search.ray(), search.medium(), found.interval, search.width, depth, u.x);
     }
     found.boundary.edge = found.boundary.edge.scaled(weight);
     if (found.boundary.edge.exists())

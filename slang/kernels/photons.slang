@@ -104,9 +104,10 @@ void markView(uint3 thread: SV_DispatchThreadID, uniform View view, uniform uint
     let middle = 0.5 * float2(view.size);
     let ray = cameraRay(Fixed.at(0), view, middle, float2(0));
     let next = cameraRay(Fixed.at(0), view, middle + float2(0, 1), float2(0));
-    var marker = Marker(view, PixelSpread(ray.origin, distance(ray.origin, next.origin), distance(ray.direction, next.direction)));
+    let spread = PixelSpread(ray.origin, distance(ray.origin, next.origin), distance(ray.direction, next.direction));
+    var marker = Marker(view, spread);
     if (thread.x == 0)
-        pixelSpread[0] = marker.spread;
+        pixelSpread[0] = spread;
 
     let sampler = Sampler.create(~view.seed, uint2(0), thread.x);
     let point = sampler.draw(0).xy * float2(view.size);
@@ -219,7 +220,8 @@ void shoot(uint3 thread: SV_DispatchThreadID, uniform Shot shot, uniform PhotonM
         caster.reach += 30 * caster.radius;
         caster.center = pixelSpread[0].eye;
     }
-    let emission = emitTowards(caster, sources[pair / shot.casterCount], beam.low + beam.size * u.xy, sampler.draw(1).xy);
+    let emission =
+        emitTowards(caster, sources[pair / shot.casterCount], beam.low + beam.size * u.xy, sampler.draw(1).xy);
     let share = beam.pairCount * square(beam.size) * float(1 << (32 - shot.countBits)) / beam.probability;
 
     var depositor = Depositor(map, shot.view, caster.object, emission.power * share, hash(shot.seed + hash(thread.x)),

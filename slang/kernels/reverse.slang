@@ -110,7 +110,8 @@ void shading(uint3 id: SV_DispatchThreadID, uniform Batch batch, uniform Rows ro
         if (given.scatters)
         {
             let inMedium = given.inMedium;
-            let flightWeight = mediumIn(Fixed.at(0), inMedium.medium).transmittance(inMedium.flightLength) / inMedium.flightPdf;
+            let flightWeight =
+                mediumIn(Fixed.at(0), inMedium.medium).transmittance(inMedium.flightLength) / inMedium.flightPdf;
             let dRadiance = dPixel.rgb * segment.throughput;
             bwd_diff(replayShading)(source, given,
                                     VertexWeights(dRadiance * segment.lightWeight,

@@ -77,7 +77,8 @@ TEST_CASE_METHOD(StillLife, "a GIF holds the frames, and leaves no other file") 
     CHECK(succeed("render", {"-o", "50% -a.gif", "--samples", "16"})["files"].size() == 1);
     CHECK_FALSE(std::filesystem::exists(folder / "50% -a.gif.frames"));
     const std::unique_ptr<GifFileType, void (*)(GifFileType*)> gif(
-        DGifOpenFileName((folder / "50% -a.gif").c_str(), nullptr), [](GifFileType* file) { DGifCloseFile(file, nullptr); });
+        DGifOpenFileName((folder / "50% -a.gif").c_str(), nullptr),
+        [](GifFileType* file) { DGifCloseFile(file, nullptr); });
     REQUIRE(gif);
     REQUIRE(DGifSlurp(gif.get()) == GIF_OK);
     REQUIRE(gif->ImageCount == 3);
@@ -103,7 +104,8 @@ TEST_CASE_METHOD(StillLife, "a video plays the frames in their colours", "[.ffmp
 }
 
 TEST_CASE_METHOD(StillLife, "a video without ffmpeg is refused before any frame is rendered") {
-    const RunResult result = runIsograd({"render", "scène one.toml", "-o", "a.mp4"}, {folder.path(), {{"PATH", "/none"}}});
+    const RunResult result =
+        runIsograd({"render", "scène one.toml", "-o", "a.mp4"}, {folder.path(), {{"PATH", "/none"}}});
     CHECK(result.status == 2);
     CHECK_THAT(result.err, Contains("needs the program ffmpeg"));
     CHECK_FALSE(std::filesystem::exists(folder / "a.mp4.frames"));

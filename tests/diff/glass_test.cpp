@@ -50,11 +50,12 @@ TEST_CASE("derivatives through glass match Mitsuba's differences", "[.slow]") {
 }
 
 TEST_CASE("forward and reverse mode agree in glass, with a medium and a caustic", "[.slow]") {
-    Program program(context(),
-                    loadScene(context().compiler(),
-                              nearTheLens({{"lights.sun", "{ type = 'SunLight', direction = [0.3, 1, -0.4], angle = 20 }"},
-                                           {"lights.bulb", "{ type = 'PointLight', position = [-1, 3, -1] }"},
-                                           {"objects.lens.material.scattering", "0.5"}})));
+    Program program(
+        context(),
+        loadScene(context().compiler(),
+                  nearTheLens({{"lights.sun", "{ type = 'SunLight', direction = [0.3, 1, -0.4], angle = 20 }"},
+                               {"lights.bulb", "{ type = 'PointLight', position = [-1, 3, -1] }"},
+                               {"objects.lens.material.scattering", "0.5"}})));
     std::vector<Value> values;
     for (const char* path : {"objects.lens.shape.radius", "objects.lens.material.ior", "lights.sun.angle",
                              "objects.lens.material.scattering.g", "objects.floor.material.color.r"})

@@ -94,21 +94,21 @@ TEST_CASE("light is absorbed by Beer's law, also around a camera under water") {
 }
 
 TEST_CASE("nested glass, media that only scatter and compensated rough materials vanish in a furnace") {
-    const std::string material = GENERATE("{ type = 'Glass', ior = 1.33 }", "{ type = 'Glass', ior = 1, scattering = 3 }",
-                                          "{ type = 'Glass', scattering = [1, 3, 6], anisotropy = 0.6 }",
-                                          "{ type = 'Glass', roughness = 0.5, multiscatter = true }",
-                                          "{ type = 'Glass', roughness = 1, multiscatter = true }",
-                                          "{ type = 'Metal', color = 1, roughness = 0.5, multiscatter = true }",
-                                          "{ type = 'Metal', color = 1, roughness = 1, multiscatter = true }");
+    const std::string material =
+        GENERATE("{ type = 'Glass', ior = 1.33 }", "{ type = 'Glass', ior = 1, scattering = 3 }",
+                 "{ type = 'Glass', scattering = [1, 3, 6], anisotropy = 0.6 }",
+                 "{ type = 'Glass', roughness = 0.5, multiscatter = true }",
+                 "{ type = 'Glass', roughness = 1, multiscatter = true }",
+                 "{ type = 'Metal', color = 1, roughness = 0.5, multiscatter = true }",
+                 "{ type = 'Metal', color = 1, roughness = 1, multiscatter = true }");
     INFO(material);
-    const glm::dvec3 mean = meanOf(render(bench(fmt::format(R"(
+    const glm::dvec3 mean = meanOf(
+        render(bench(fmt::format(R"(
         ball = {{ shape = {{ type = "Sphere", radius = 0.6 }}, position = [0, 2, 0], material = {} }}
         bubble = {{ shape = {{ type = "Sphere", radius = 0.2 }}, position = [0.2, 2.1, 0], material = {{ type = "Glass", ior = 1 }} }}
         gem = {{ shape = {{ type = "Box", size = 0.3 }}, position = [-0.2, 1.9, 0], material = {{ type = "Glass", ior = 1.8 }} }})",
-                                                                material),
-                                                    {{"camera.fov", "12"},
-                                                     {"environment.color", "1"},
-                                                     {"objects.floor.material.emission", "1"}})));
+                                 material),
+                     {{"camera.fov", "12"}, {"environment.color", "1"}, {"objects.floor.material.emission", "1"}})));
     for (int channel = 0; channel < 3; ++channel)
         CHECK(mean[channel] == Approx(1).epsilon(0.01));
 }
@@ -131,8 +131,8 @@ TEST_CASE("lights shine through a pane, onto a floor that is seen from under it 
 }
 
 TEST_CASE("a mirror's image of a light lights the floor") {
-    const std::string mirror =
-        "mirror = { shape = { type = 'Box', size = [4, 0.2, 4] }, position = [0, 2.1, 0], material = { type = 'Metal', color = 1 } }";
+    const std::string mirror = "mirror = { shape = { type = 'Box', size = [4, 0.2, 4] }, position = [0, 2.1, 0], "
+                               "material = { type = 'Metal', color = 1 } }";
     const double found = brightnessOf(bench(mirror, {{"camera.position.y", "1"},
                                                      {"lights.bulb.intensity", "1"},
                                                      {"objects.floor.material.color", "1"},
@@ -154,7 +154,8 @@ TEST_CASE("a picture with caustics is the same in one run and in parts") {
 }
 
 TEST_CASE("a clamp limits indirect light, and spares direct light and mirror images") {
-    const std::string ceiling = "top = { shape = { type = 'Box', size = [40, 1, 40] }, position = [0, 8, 0], material.color = 1 }";
+    const std::string ceiling =
+        "top = { shape = { type = 'Box', size = [40, 1, 40] }, position = [0, 8, 0], material.color = 1 }";
     const auto lit = [&](const char* bounces, const char* clamp) {
         return brightnessOf(bench(ceiling, {{"lights.bulb.intensity", "100"},
                                             {"objects.floor.material.color", "1"},
@@ -172,7 +173,8 @@ TEST_CASE("the medium of docs/glass.md is that of glass with its numbers", "[.ex
     const size_t start = page.find("import isograd;");
     const TempFolder folder;
     const auto module = folder.write("milky.slang", page.substr(start, page.find("```", start) - start));
-    const std::string milk = slab("milk", 1, 1.5, "ior = 1.33, absorption = 0.01, scattering = [4, 5, 6], anisotropy = 0.7");
+    const std::string milk =
+        slab("milk", 1, 1.5, "ior = 1.33, absorption = 0.01, scattering = [4, 5, 6], anisotropy = 0.7");
     CHECK(passedBy(milk, {{"modules", fmt::format("['{}']", module.string())},
                           {"objects.milk.material", "{ type = 'Milky' }"}}) == Approx(passedBy(milk)).epsilon(0.002));
 }

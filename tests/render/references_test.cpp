@@ -49,7 +49,8 @@ SceneSource referenceSource(const std::string& name, std::vector<Override> overr
 } // namespace
 
 TEST_CASE("the reference scenes match Mitsuba at their own sample counts") {
-    const std::string name = GENERATE("balls", "cornell", "lens", "materials", "shapes", "sky", "weekend", "nested", "jade", "caustic");
+    const std::string name =
+        GENERATE("balls", "cornell", "lens", "materials", "shapes", "sky", "weekend", "nested", "jade", "caustic");
     const bool isLarge = name == "weekend";
     const Image image = render(isLarge ? referenceSource(name, {{"render.size", "[160, 90]"}}) : referenceSource(name));
     const Errors errors = errorsOf(image, referenceOf(isLarge ? "weekend-small" : name));

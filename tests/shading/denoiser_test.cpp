@@ -17,7 +17,8 @@ struct Studio {
 
     explicit Studio(const std::string& name)
         : file(sourcePath("tests/reference/scenes") / (name + ".toml")),
-          program(context(), loadScene(context().compiler(), {.file = file, .overrides = {{"render.caustics", "false"}}})) {}
+          program(context(),
+                  loadScene(context().compiler(), {.file = file, .overrides = {{"render.caustics", "false"}}})) {}
 
     void render(uint32_t samples) { render(samples, View::of(program)); }
 

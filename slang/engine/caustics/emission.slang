@@ -93,10 +93,11 @@ Emission emitFromLight(Emitter emitter, Caster caster, float2 u, float2 onLight)
         light = sampleLight(emitter.lightType, Fixed.at(emitter.lightQuad), aim.point, i == 5 ? onLight : probe);
         if (i == 0)
             first = light;
+        let toMiddle = first.direction * first.distance;
         if (first.distance < kInfinity)
-            lightRadius = max(lightRadius, distance(light.direction * light.distance, first.direction * first.distance));
+            lightRadius = max(lightRadius, distance(light.direction * light.distance, toMiddle));
         if (i == 4 && first.distance < kInfinity)
-            aim = aimFromNear(caster, caster.center + first.direction * first.distance, lightRadius, u);
+            aim = aimFromNear(caster, caster.center + toMiddle, lightRadius, u);
         else if (i == 4)
             aim = aimFromAfar(caster, first.direction, u);
     }

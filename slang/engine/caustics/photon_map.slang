@@ -127,7 +127,8 @@ struct PhotonMap
                 break;
         }
         let cell = asuint(int3(index));
-        let kind = (asuint(size) + 0x400000) / 0x800000 + (isFine ? 0x100 : 0) + (site.isInMedium() ? 0x200 : 0) + 0x400 * owner;
+        let kind = (asuint(size) + 0x400000) / 0x800000 + (isFine ? 0x100 : 0) + (site.isInMedium() ? 0x200 : 0) +
+                   0x400 * owner;
         return { (index + 0.5) * size + shift * typical, size, hash(cell.x + hash(cell.y + hash(cell.z + hash(kind)))),
                  hash(kind + hash(cell.z + hash(cell.y + hash(~cell.x)))) | 1 };
     }

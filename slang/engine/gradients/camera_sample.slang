@@ -48,7 +48,8 @@ struct CameraSample
     Interaction hitOf(PathSegment segment, MediumInterface solids)
     {
         let ray = segment.ray();
-        var site = Interaction.onSurface(segment.object, surfaceAt(segment.object, ray, segment.t), solids, ray.direction);
+        let surface = surfaceAt(segment.object, ray, segment.t);
+        var site = Interaction.onSurface(segment.object, surface, solids, ray.direction);
         var spread = coneAround(ray, segment.footprintWidth, 0);
         if (segment.bounce() == 0)
             spread = differentials();

@@ -166,8 +166,8 @@ Approach findApproach(DRay ray, int medium, float far, float width, uint seed)
         let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, reach);
         if (span.isEmpty() || isHiddenIn(medium, object))
             continue;
-        chosen = withShape<Approach>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                     FindApproach(object, local, span, object == medium ? -1 : 1, localWidth, seed, chosen));
+        let query = FindApproach(object, local, span, object == medium ? -1 : 1, localWidth, seed, chosen);
+        chosen = withShape<Approach>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);
     }
     return chosen;
 }

@@ -113,11 +113,13 @@ MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float 
     let placed = movingObject(source, object);
     let direction = detach(ray.direction);
     let cosine = dot(found.normal, direction);
+    let boundedCosine = abs(cosine) > kGrazingCosine ? cosine : kGrazingCosine * (cosine < 0 ? -0.5 : 0.5);
     let query = ImplicitHit(found.at.position + changeOf(placed.toObject(ray.at(t))),
                             detach(placed.frame.toLocal(direction) * placed.invScale),
-                            found.gradientLength * (abs(cosine) > kGrazingCosine ? cosine : kGrazingCosine * (cosine < 0 ? -0.5 : 0.5)),
-                            detach(placed.frame.toLocal(found.normal) * placed.invScale), found.gradientLength, rimWeight,
-                            found.at.normal, found.gradientLength / norm(found.at.normal * detach(placed.invScale)),
+                            found.gradientLength * boundedCosine,
+                            detach(placed.frame.toLocal(found.normal) * placed.invScale), found.gradientLength,
+                            rimWeight, found.at.normal,
+                            found.gradientLength / norm(found.at.normal * detach(placed.invScale)),
                             Frame.around(found.at.normal).toWorld(float3(cos(stencilAngle), sin(stencilAngle), 0)),
                             no_diff stencilRadiusOf(object), movesNormal,
                             no_diff standoffAt(object, found.at.position) * (cosine < 0 ? 1 : -1));

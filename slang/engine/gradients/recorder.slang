@@ -22,8 +22,8 @@ static const uint kCreasePeriod = 4;
 /// In radians. A non-specular bounce blurs what it sees by itself, so its footprint may be wide.
 static const float kDiffuseSpread = 0.02;
 
-/// A curved mirror shrinks what it shows and sweeps it fast. Without a footprint to match, by which textures are filtered
-/// and the bands around edges grow, its derivative is all noise.
+/// A curved mirror shrinks what it shows and sweeps it fast. Without a footprint to match, by which textures are
+/// filtered and the bands around edges grow, its derivative is all noise.
 static const bool kRecordsFootprints = kHasTextures || kHasMirrors;
 
 /// The widest band of a ray that a mirror or glass has spread: in `edgeWidth`s, and over the horizon in radians.
@@ -149,7 +149,7 @@ struct Recorder : IPathObserver
         let opening = max(length(cone.dx.direction), length(cone.dy.direction));
         silhouetteBand = clamp(gain * widthAt(cone, min(0.5 * hit.t, typical)), band, most);
         creaseBand = hit.exists() ? clamp(gain * widthAt(cone, hit.t), band, most)
-                                  : clamp(4 * gain * opening, creaseBand, kMostHorizonBand);
+                                  : clamp(gain * opening, creaseBand, kMostHorizonBand * band / batch.edgeWidth);
     }
 
     [mutating]
@@ -159,8 +159,9 @@ struct Recorder : IPathObserver
         if (!site.isInMedium())
         {
             inMedium.solids = site.solids;
+            let rimDepth = rimDepthOf(site.object, silhouetteBand);
             if (batch.use == TapeUse.Forward || batch.use == TapeUse.Reverse)
-                motion = hitMotionAt(site.object, site.surface, segment.direction, rimDepthOf(site.object, silhouetteBand));
+                motion = hitMotionAt(site.object, site.surface, segment.direction, rimDepth);
             hitGrowth *= max(motion.rimWeight / max(abs(dot(site.face.normal, segment.direction)), 0.02), 1);
         }
         // How far the footprint has grown says how fast the hit moves with the scene. Past a limit, its derivative is

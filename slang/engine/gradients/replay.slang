@@ -88,7 +88,8 @@ Interaction movingInteraction(no_diff Tracked source, no_diff Interaction found,
         let uv = shapeCoordinates(objects[owner].shapeType, source.record(objects[owner].shapeQuad), local).uv;
         at = TexturePoint(local, found.face.at.normal, uv, false, Footprint());
     }
-    let withFootprint = TexturePoint(at.position, at.normal, at.uv, found.face.at.hasCoordinates, found.face.at.footprint);
+    let withFootprint =
+        TexturePoint(at.position, at.normal, at.uv, found.face.at.hasCoordinates, found.face.at.footprint);
     return { found.object, surface, found.solids,
              Surface(surface.position, normal, withFootprint, found.face.rayOffset, surface.gradientLength) };
 }
@@ -132,8 +133,9 @@ SegmentResult replay(no_diff Tracked source, no_diff Replay given, DRay ray)
     else if (!isInMedium && !(segment.pdf == kAfterCaster && objects[given.inMedium.solids.owner].has(kIsSmallLight)))
     {
         let owner = given.inMedium.solids.owner;
-        radiance = emittedRadiance(source, owner, site.face, segment.direction) *
-                   (owner == segment.object ? no_diff areaLightMisWeight(owner, no_diff segment.ray(), segment.pdf) : 1);
+        let misWeight =
+            owner == segment.object ? no_diff areaLightMisWeight(owner, no_diff segment.ray(), segment.pdf) : 1;
+        radiance = emittedRadiance(source, owner, site.face, segment.direction) * misWeight;
     }
 
     var weight = float3(0);
@@ -163,8 +165,8 @@ SegmentResult replay(no_diff Tracked source, no_diff Replay given, DRay ray)
             let around = no_diff site.mediumTowards(detach(light.direction), segment.direction, medium);
             if (kHasMedia && around != kNoObject)
             {
-                incident *= mediumIn(source, around)
-                                .transmittance(segment.lightT < kInfinity ? distance : no_diff lengthIn(around, kInfinity));
+                let way = segment.lightT < kInfinity ? distance : no_diff lengthIn(around, kInfinity);
+                incident *= mediumIn(source, around).transmittance(way);
             }
             radiance += light.weight * incident;
         }

@@ -1,6 +1,7 @@
 // The rim of a curved mirror or lens. Its picture changes without bound towards the silhouette, where few rays fall,
-// so the interior term would be rare huge values. But all of that picture moves with the silhouette. So a ray that passes
-// only a little way under the silhouette moves with it too, and the boundary term takes its jump down to such a ray.
+// so the interior term would be rare huge values. But all of that picture moves with the silhouette. So a ray that
+// passes only a little way under the silhouette moves with it too, and the boundary term takes its jump down to such a
+// ray.
 
 import isograd;
 import engine.geometry.surface;

@@ -1,7 +1,7 @@
 // Which solids meet at a face. Where solids overlap, the one of the highest rank owns the overlap (Schmidt and Budge,
-// "Simple Nested Dielectrics in Ray Traced Images", 2002). A path needs no list of the solids that it is in, since their
-// fields tell who owns any point. It keeps only the owner of its own place, its medium; and `trace` passes over the
-// objects of lower rank, so that every hit is a true face.
+// "Simple Nested Dielectrics in Ray Traced Images", 2002). A path needs no list of the solids that it is in, since
+// their fields tell who owns any point. It keeps only the owner of its own place, its medium; and `trace` passes over
+// the objects of lower rank, so that every hit is a true face.
 
 import isograd;
 import engine.geometry.surface;

@@ -169,11 +169,13 @@ struct Path
     {
         // Without area lights, the last ray asks only whether it reaches the sky.
         let isLast = bounce == setting.maxBounces;
-        let hit = trace(ray, medium, kInfinity, !kHasAreaLights && isLast && !observer.followsDarkRays() ? kInfinity : 0);
+        let takesAnyHit = !kHasAreaLights && isLast && !observer.followsDarkRays();
+        let hit = trace(ray, medium, kInfinity, takesAnyHit ? kInfinity : 0);
         let flight = fly(observer, setting.sampler, hit.t);
         observer.onFlight(this, hit, flight);
         throughput *= flight.weight;
 
+        let isIndirect = history >= PathHistory.Diffuse;
         let skipsSmallEmitters = observer.hasPhotons() && history == PathHistory.Caustic;
         var site = Interaction.inMedium(ray.at(flight.length), medium);
         if (!flight.scatters)
@@ -181,7 +183,7 @@ struct Path
             if (!hit.exists())
             {
                 if (observer.seesEmitters() && !(kIsTransparent && bounce == 0))
-                    gather(observer, escapedRadiance(ray.direction, pdf, skipsSmallEmitters), history >= PathHistory.Diffuse);
+                    gather(observer, escapedRadiance(ray.direction, pdf, skipsSmallEmitters), isIndirect);
                 return false;
             }
             site = Interaction.atHit(hit, ray, medium, setting.eye);
@@ -193,8 +195,7 @@ struct Path
             {
                 // No shadow ray reaches a light behind another object's face.
                 let misWeight = owner == hit.object ? areaLightMisWeight(owner, misRay, pdf) : 1;
-                gather(observer, misWeight * emittedRadiance(Fixed.at(0), owner, site.face, ray.direction),
-                       history >= PathHistory.Diffuse);
+                gather(observer, misWeight * emittedRadiance(Fixed.at(0), owner, site.face, ray.direction), isIndirect);
             }
         }
         observer.onInteraction(site);
@@ -255,7 +256,8 @@ struct Path
         pdf = next.pdf;
         throughput *= next.weight;
         etaScale *= square(next.eta);
-        let rouletteWeight = playRoulette(u.roulette(), observer.followsDarkRays() && (pdf > 0 || any(next.weight != 0)));
+        let goesOnInTheDark = observer.followsDarkRays() && (pdf > 0 || any(next.weight != 0));
+        let rouletteWeight = playRoulette(u.roulette(), goesOnInTheDark);
         observer.onScatter(next.weight, rouletteWeight);
 
         if (observer.samplesLights() && hasEmitters() &&

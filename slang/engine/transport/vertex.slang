@@ -41,14 +41,16 @@ struct Interaction : IDifferentiable
     [Differentiable]
     static Interaction inMedium(float3 position, int medium)
     {
-        let point = Surface(position, float3(0), TexturePoint(float3(0), float3(0), float2(0), false, Footprint()), 0, 1);
+        let nowhere = TexturePoint(float3(0), float3(0), float2(0), false, Footprint());
+        let point = Surface(position, float3(0), nowhere, 0, 1);
         return { kNoObject, point, MediumInterface(medium, medium, medium, 0), point };
     }
 
     static Interaction atHit(Hit hit, DRay ray, int medium, Eye eye)
     {
         let surface = surfaceAt(hit.object, ray, hit.t);
-        return onSurface(hit.object, surface, interfaceAt(hit.object, surface, ray.direction, medium, eye), ray.direction);
+        let solids = interfaceAt(hit.object, surface, ray.direction, medium, eye);
+        return onSurface(hit.object, surface, solids, ray.direction);
     }
 
     static Interaction onSurface(int object, Surface surface, MediumInterface solids, float3 incoming)
@@ -77,7 +79,8 @@ struct Interaction : IDifferentiable
     /// Of a surface.
     Appearance appearance()
     {
-        return withFixedMaterial<Appearance>(objects[solids.owner].materialType, Fixed.at(objects[solids.owner].materialQuad),
+        let owner = solids.owner;
+        return withFixedMaterial<Appearance>(objects[owner].materialType, Fixed.at(objects[owner].materialQuad),
                                              AskAppearance(face.at, mediumIn(Fixed.at(0), solids.outside).ior));
     }
 

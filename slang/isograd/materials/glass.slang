@@ -90,8 +90,8 @@ struct GlassBsdf : IBsdf
         // The share mostly cancels against the chance of this choice, but its derivative does not.
         let share = reflects ? split.reflectance : 1 - split.reflectance;
         let pdf = facets.alpha == 0 ? 0 : share * facetDensity(view, light, facet, eta);
-        return { seenFrom(wo, light), weight(view, light, eta) * (share / (reflects ? chance : 1 - chance)), detach(pdf),
-                 reflects ? 1 : detach(eta) };
+        return { seenFrom(wo, light), weight(view, light, eta) * (share / (reflects ? chance : 1 - chance)),
+                 detach(pdf), reflects ? 1 : detach(eta) };
     }
 
     [Differentiable]
