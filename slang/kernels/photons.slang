@@ -160,7 +160,10 @@ struct Depositor : IPathObserver
         if (!receivesPhotons(site))
             return true;
         // Power, unlike radiance, keeps its value in glass.
-        let arriving = max(power * path.throughput * path.etaScale, 0);
+        var arriving = max(power * path.throughput * path.etaScale, 0);
+        // The flight that finds these photons has the scattering in its own weight.
+        if (site.isInMedium())
+            arriving /= max(mediumIn(Fixed.at(0), site.solids.owner).scattering, 1e-30);
         if (map.cellCount == 0)
         {
             report(site.face.position, dot(arriving, float3(1)));

@@ -83,6 +83,11 @@ TEST_CASE("a block that rests on a white floor hides nothing and adds nothing") 
           Approx(1).epsilon(0.01));
 }
 
+TEST_CASE("a block on the floor of a room, which is the inside of a solid, is no window to the sky") {
+    const std::string room = "room = { shape = { type = 'Box', size = 8 }, position = [0, 5, 0], material.color = 0 }\n";
+    CHECK(passedBy(room + slab("block", 1, 2), {{"environment.color", "1"}}) == 0);
+}
+
 TEST_CASE("light is absorbed by Beer's law, also around a camera under water") {
     const std::string ink = "ior = 1, absorption = [0.1, 0.4, 2]";
     CHECK(passedBy(slab("ink", 1, 3, ink)) == Approx(std::exp(-0.8)).epsilon(0.003));
@@ -139,6 +144,18 @@ TEST_CASE("a mirror's image of a light lights the floor") {
                                                      {"render.bounces", "2"},
                                                      {"render.samples", "256"}}));
     CHECK(found * std::numbers::pi == Approx(1 / (1.5 * 1.5) + 1 / (2.5 * 2.5)).epsilon(0.01));
+}
+
+TEST_CASE("photons light a cloudy solid as paths do that find the sun by themselves") {
+    const auto lit = [](const char* caustics, const char* samples) {
+        return brightnessOf(bench(slab("wax", 1, 1.5, "ior = 1.3, scattering = 3, absorption = 0.5", 1),
+                                  {{"lights.sun", "{ type = 'SunLight', direction = [1, 1, 0], angle = 10 }"},
+                                   {"camera.fov", "10"},
+                                   {"render.size", "[32, 32]"},
+                                   {"render.caustics", caustics},
+                                   {"render.samples", samples}}));
+    };
+    CHECK(lit("true", "256") == Approx(lit("false", "4096")).epsilon(0.04));
 }
 
 TEST_CASE("a picture with caustics is the same in one run and in parts") {

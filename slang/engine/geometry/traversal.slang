@@ -49,10 +49,11 @@ struct BvhTraversal
 struct PointProbe : IProbe
 {
     float3 point;
+    float reach;
 
     bool touches(Node node)
     {
-        return all(point >= node.box().low) && all(point <= node.box().high);
+        return all(point + reach >= node.box().low) && all(point - reach <= node.box().high);
     }
 }
 

@@ -54,31 +54,30 @@ struct Eye
     }
 }
 
-/// The highest in rank of `owner` and of those `candidates` but `skipped` that hold the point. No room counts if there
-/// is an `eye`.
-int ownerAt(float3 point, BvhTraversal candidates, int skipped, int owner, Optional<Eye> eye)
+/// The highest in rank of `owner` and of those `candidates` but `skipped` that hold the point. If there is an `eye`, a
+/// room holds what lies outside it, up to `reach` from its box.
+int ownerAt(float3 point, float reach, BvhTraversal candidates, int skipped, int owner, Optional<Eye> eye)
 {
     while (true)
     {
-        let object = candidates.next(PointProbe(point));
+        let object = candidates.next(PointProbe(point, reach));
         if (object == kNoObject)
             return owner;
         if (object == skipped || (owner != kNoObject && objects[object].rank < objects[owner].rank))
             continue;
         // One loop asks about the point and then the eye, so that the switch over shapes is compiled once.
         var p = point;
+        var holds = false;
         [loop]
         for (var isEye = false;; isEye = true)
         {
-            let isInside = shapeDistance(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                         ObjectSpace.of(object).point(p)) < 0;
-            if (isEye || !isInside || !eye.hasValue || !eye.value.mayLiveIn(object))
-            {
-                owner = isInside != isEye ? object : owner;
+            holds ^= shapeDistance(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
+                                   ObjectSpace.of(object).point(p)) < 0;
+            if (isEye || !eye.hasValue || !eye.value.mayLiveIn(object))
                 break;
-            }
             p = eye.value.position();
         }
+        owner = holds ? object : owner;
     }
 }
 
@@ -86,7 +85,7 @@ int mediumAt(float3 point)
 {
     if (!kHasMedia)
         return kNoObject;
-    return asMedium(ownerAt(point, BvhTraversal.along(float3(1)), kNoObject, kNoObject, none));
+    return asMedium(ownerAt(point, 0, BvhTraversal.along(float3(1)), kNoObject, kNoObject, none));
 }
 
 /// The solids at a hit.
@@ -115,7 +114,8 @@ MediumInterface interfaceAt(int object, Surface surface, float3 incoming, int me
         gap = kContactTolerances * objects[object].tolerance * objects[object].usualSlope / surface.gradientLength +
               1e-6 * largest(abs(surface.position)) + surface.rayOffset;
         let candidates = BvhTraversal(objects[object].neighbours.x, objects[object].neighbours.y);
-        solid = ownerAt(surface.position + surface.normal * (enters ? -gap : gap), candidates, object, solid, eye);
+        solid = ownerAt(surface.position + surface.normal * (enters ? -gap : gap), 2 * gap, candidates, object, solid,
+                        eye);
     }
     let beyond = solid == object && isOpaque ? kNoObject : asMedium(solid);
     let yields = !isOpaque && solid != kNoObject && (beyond == kNoObject || objects[solid].rank > objects[object].rank);
