@@ -28,13 +28,15 @@ struct Trial {
     uint32_t beam;
     float power;
     float importance;
+    uint32_t isInView;
 };
 
 constexpr uint32_t kMarkedPaths = 1 << 13;
 constexpr uint32_t kTrialBits = 14;
-/// So many rounds of trials must find something, unless the second number have found nothing.
-constexpr int kLearningRounds = 4;
-constexpr int kMostTrialRounds = 16;
+/// Rounds of trials go on until so many have had so many photons in view, or to the last number.
+constexpr int kLearningRounds = 3;
+constexpr uint32_t kLeastTrialsInView = 256;
+constexpr int kMostTrialRounds = 10;
 
 /// For each sample, a photon for so many pixels; within the other two.
 constexpr double kPixelsPerPhoton = 8;
@@ -107,10 +109,12 @@ double PhotonMapper::aim(const View& view) {
         seconds += shoot(kTrialBits, random(), {});
         std::vector<double> importances(beams.size());
         std::vector<float> powers;
+        uint32_t inView = 0;
         for (const Trial& trial : trials_.download<Trial>(size_t{1} << kTrialBits)) {
             if (trial.power > 0 && std::isfinite(trial.importance)) {
                 importances[trial.beam] += trial.importance;
                 powers.push_back(trial.power);
+                inView += trial.isInView;
             }
         }
         if (powers.empty())
@@ -119,7 +123,7 @@ double PhotonMapper::aim(const View& view) {
         std::ranges::nth_element(powers, median);
         typicalPower_ = std::ldexp(double{*median}, kTrialBits);
         beams.learn(importances);
-        ++learned;
+        learned += inView >= kLeastTrialsInView ? 1 : 0;
     }
     uploadBeams();
     return seconds;

@@ -34,6 +34,8 @@ struct Trial
     uint beam;
     float power;
     float importance;
+    /// It has lit one of the finest marks.
+    uint isInView;
 }
 
 StructuredBuffer<Beam> beams;
@@ -46,7 +48,7 @@ RWStructuredBuffer<Trial> trials;
 
 static const uint kViewMarks = 1 << 18;
 /// The finest marks are about a 16th of the picture high. The coarser, each 4 times the last, lead trials to those.
-static const int kMarkLevels = 4;
+static const int kMarkLevels = 6;
 static const uint kMarkedBounces = 8;
 
 /// Only every so many photons go into the coarse cells of a surface, as they would wait for each other there.
@@ -190,6 +192,7 @@ struct Depositor : IPathObserver
             uint slot;
             let area = markOf(p, level, view, pixelSpread[0], slot);
             trial.importance += arriving / area * viewMarks[slot];
+            trial.isInView |= level == 0 && viewMarks[slot] != 0 ? 1 : 0;
         }
     }
 }
@@ -228,7 +231,7 @@ void shoot(uint3 thread: SV_DispatchThreadID, uniform Shot shot, uniform PhotonM
     let share = beam.pairCount * square(beam.size) * float(1 << (32 - shot.countBits)) / beam.probability;
 
     var depositor = Depositor(map, shot.view, caster.object, emission.power * share, hash(shot.seed + hash(thread.x)),
-                              Trial(index, 0, 0));
+                              Trial(index, 0, 0, 0));
     // One loop finds the media of the eye and of the light, so that the switch over shapes is compiled once.
     var setting = PathSetting(sampler, min(shot.maxBounces, kMostPhotonBounces + 1), Eye(shot.view, kNoObject));
     var medium = kNoObject;

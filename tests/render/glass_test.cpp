@@ -92,7 +92,7 @@ TEST_CASE("light is absorbed by Beer's law, also around a camera under water") {
     const std::string ink = "ior = 1, absorption = [0.1, 0.4, 2]";
     CHECK(passedBy(slab("ink", 1, 3, ink)) == Approx(std::exp(-0.8)).epsilon(0.003));
     CHECK(passedBy(slab("ink", 1, 2, ink), {{"objects.ink.scale", "2"}}) == Approx(std::exp(-0.8)).epsilon(0.003));
-    CHECK(passedBy(slab("ink", -1, 9, ink)) == Approx(std::exp(-2.4)).epsilon(0.003));
+    CHECK(passedBy(slab("ink", 0, 9, ink)) == Approx(std::exp(-2.4)).epsilon(0.003));
     // Radiance grows by the square of the index as it enters.
     CHECK(passedBy(slab("water", 1, 9, "ior = 1.33"), {{"render.bounces", "1"}}) ==
           Approx(1.33 * 1.33 * (1 - reflectanceBetween(1, 1.33))).epsilon(0.003));

@@ -33,6 +33,17 @@ struct Aim
     float area;
 }
 
+/// Turns a point of a square into a disc's share of area within it and its share of a turn, so that a small patch of the
+/// disc is a small square, also at its centre (Shirley and Chiu, "A Low Distortion Map Between Disk and Square", 1997).
+float2 concentric(float2 u)
+{
+    let p = 2 * u - 1;
+    let radius = max(max(abs(p.x), abs(p.y)), 1e-20);
+    let eighths = abs(p.x) > abs(p.y) ? (p.x > 0 ? 0 : 4) + p.y / radius * sign(p.x)
+                                      : (p.y > 0 ? 2 : 6) - p.x / radius * sign(p.y);
+    return float2(radius * radius, eighths / 8);
+}
+
 /// On a plane across a distant light's rays. For an endless caster it has no end either, and is densest near the eye.
 Aim aimFromAfar(Caster caster, float3 toLight, float2 u)
 {
@@ -117,8 +128,8 @@ Emission emitFromLight(Emitter emitter, Caster caster, float2 u, float2 onLight)
 Emission emitTowards(Caster caster, uint emitter, float2 u, float2 onLight)
 {
     if (kHasAreaLights && emitters[emitter].object != kNoObject)
-        return emitFromAreaLight(emitters[emitter], caster, u, onLight);
+        return emitFromAreaLight(emitters[emitter], caster, concentric(u), onLight);
     if (kHasLights)
-        return emitFromLight(emitters[emitter], caster, u, onLight);
+        return emitFromLight(emitters[emitter], caster, concentric(u), onLight);
     return Emission();
 }
