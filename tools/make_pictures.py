@@ -46,6 +46,7 @@ def path_traced() -> None:
         tiles = list(pool.map(lambda name: picture("render", name, "512x320", *PATH_TRACED), names))
     grid(tiles, 3).save(IMAGES / "path_traced.jpg", quality=90)
     picture("render", "materials", "1024x576", "--samples", "8192").save(IMAGES / "materials.jpg", quality=90)
+    picture("render", "tumbler", "1024x576", "--samples", "4096").save(IMAGES / "glass.jpg", quality=90)
 
 
 def fitting() -> None:

@@ -13,7 +13,8 @@ constexpr const char* kEngineImports = "// Generated from a scene's types. See e
                                        "import engine.geometry.part_grid;\n"
                                        "import engine.scene.absent;\n"
                                        "import engine.scene.loading;\n"
-                                       "import engine.scene.nested;\n";
+                                       "import engine.scene.nested;\n"
+                                       "import engine.scene.options;\n";
 
 /// The types of one kind, and what stands in if there are none.
 struct Cases {

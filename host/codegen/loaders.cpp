@@ -13,7 +13,9 @@ std::string Loaders::functionFor(const Layout& type) {
     return functions_[&type] = writeFunction(type, 0);
 }
 
-std::string Loaders::number(const Field& /*field*/, uint32_t word) {
+std::string Loaders::number(const Field& field, uint32_t word) {
+    if (field.isSwitch)
+        return fmt::format("(kNeedsSwitches ? source.read({}) : 0)", word);
     return fmt::format("source.read({})", word);
 }
 

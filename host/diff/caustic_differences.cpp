@@ -9,8 +9,10 @@ namespace isograd {
 Image CausticDifferences::render(const View& view, SampleRange samples, RenderStatistics& statistics) {
     film_.reset(program_.context().device(), view.pixels(), program_.scene().render.transparent);
     view_ = view;
-    samples_ = samples;
-    tracer_.restart(view, samples.end());
+    // Later samples have smaller cells. A fit can average noise away, and would take blur for a wrong shape.
+    constexpr uint32_t kSkippedSamples = 1024;
+    samples_ = {samples.first + kSkippedSamples, samples.count};
+    tracer_.restart(view, samples_.end());
     return trace(statistics);
 }
 

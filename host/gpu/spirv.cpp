@@ -2,6 +2,7 @@
 
 #include "base/spirv_instructions.h"
 
+#include <set>
 #include <utility>
 
 namespace isograd {
@@ -41,6 +42,20 @@ std::vector<uint32_t> preservingNan(std::span<const uint32_t> spirv) {
         if (opcode(words) == spv::OpEntryPoint)
             appendInstruction(result, spv::OpExecutionMode,
                               {words[2], spv::ExecutionModeSignedZeroInfNanPreserve, kFloatBits});
+    }
+    return result;
+}
+
+std::vector<uint32_t> specialized(std::span<const uint32_t> spirv, uint32_t bits) {
+    std::vector<uint32_t> result(spirv.begin(), spirv.begin() + kHeaderWords);
+    std::set<uint32_t> switchedOff;
+    for (const Instruction words : instructionsOf(spirv)) {
+        if (opcode(words) == spv::OpDecorate && words[2] == spv::DecorationSpecId && (bits >> words[3] & 1) == 0)
+            switchedOff.insert(words[1]);
+        if (opcode(words) == spv::OpSpecConstantTrue && switchedOff.contains(words[2]))
+            appendInstruction(result, spv::OpSpecConstantFalse, {words[1], words[2]});
+        else
+            result.insert(result.end(), words.begin(), words.end());
     }
     return result;
 }

@@ -15,4 +15,7 @@ bool readsGroupCount(std::span<const uint32_t> spirv);
 /// a driver may assume that there are none, and so hide them from `check` and from the count of bad samples.
 std::vector<uint32_t> preservingNan(std::span<const uint32_t> spirv);
 
+/// The same code, in which the boolean specialisation constant i is false unless `bits` has the bit i.
+std::vector<uint32_t> specialized(std::span<const uint32_t> spirv, uint32_t bits);
+
 } // namespace isograd

@@ -1,7 +1,9 @@
 #include "program/contacts.h"
 
+#include "compiler/catalog.h"
 #include "program/bvh.h"
 
+#include <functional>
 #include <numeric>
 #include <tuple>
 
@@ -35,17 +37,30 @@ void assignRanks(const Scene& scene, std::span<const PlacedObject> objects, std:
         entries[std::get<size_t>(order[rank])].rank = static_cast<int32_t>(rank);
 }
 
-/// The objects whose boxes meet `box`, but `self`. It stops at one more than can be listed.
-std::vector<int32_t> neighboursIn(std::span<const BvhNode> firstOctant, const Aabb& box, int32_t self) {
+/// The objects whose boxes meet `box`, but those that are ignored. It stops at one more than can be listed.
+std::vector<int32_t> neighboursIn(std::span<const BvhNode> firstOctant, const Aabb& box,
+                                  const std::function<bool(size_t)>& isIgnored) {
     std::vector<int32_t> found;
     for (size_t at = 0; at < firstOctant.size() && found.size() <= kMostListedNeighbours;) {
         const BvhNode& node = firstOctant[at];
         const bool meets = !Aabb{glm::max(box.low, node.front), glm::min(box.high, node.back)}.isEmpty();
-        if (meets && node.object != kNoObject && node.object != self)
+        if (meets && node.object != kNoObject && !isIgnored(static_cast<size_t>(node.object)))
             found.push_back(node.object);
         at = meets ? at + 1 : node.skip;
     }
     return found;
+}
+
+/// Whether two solids have at most a point in common, as a ball and its floor do.
+bool meetAtAPoint(const Scene& scene, std::span<const PlacedObject> objects, size_t a, size_t b) {
+    const auto bulges = [&](size_t i) {
+        return scene.catalog->findBySlangName(scene.objects[i].shape.layout->structName)->attribute("Bulging") !=
+               nullptr;
+    };
+    const Aabb& first = objects[a].worldBox;
+    const Aabb& second = objects[b].worldBox;
+    const float overlap = smallest(glm::min(first.high, second.high) - glm::max(first.low, second.low));
+    return overlap < 1e-6F * std::min(largest(first.size()), largest(second.size())) && (bulges(a) || bulges(b));
 }
 
 /// Holds all that the device takes to be in contact.
@@ -83,7 +98,8 @@ void findContacts(const Scene& scene, std::span<const PlacedObject> objects, std
         const bool isOpaque = (entry.flags & kHasMedium) == 0;
         const std::vector<int32_t> neighbours = neighboursIn(
             isOpaque ? std::span(mediumNodes).first(mediumNodes.size() / kOctants) : std::span(nodes).first(allCount),
-            withContactMargin(boxes[i], entry), static_cast<int32_t>(i));
+            withContactMargin(boxes[i], entry),
+            [&](size_t other) { return other == i || meetAtAPoint(scene, objects, i, other); });
         const bool isListed =
             neighbours.size() <= kMostListedNeighbours && nodes.size() + neighbours.size() <= capacity;
         const auto first = static_cast<uint32_t>(nodes.size());

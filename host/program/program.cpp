@@ -1,9 +1,11 @@
 #include "program/program.h"
 
 #include "codegen/generate.h"
+#include "gpu/spirv.h"
 #include "program/bvh.h"
 #include "program/contacts.h"
 #include "program/emitter_table.h"
+#include "program/needs.h"
 #include "program/part_grids.h"
 #include "program/stage.h"
 #include "program/texels.h"
@@ -143,7 +145,19 @@ Kernel Program::kernel(const std::string& module, const std::string& entryPoint)
 }
 
 Kernel Program::kernel(CompileRequest request) const {
-    Kernel kernel(context_, source_(std::move(request)));
+    return bound(source_(std::move(request)));
+}
+
+Kernel Program::leanKernel(const std::string& module, uint32_t needs) const {
+    CompileRequest request;
+    request.module = module;
+    CompiledKernel compiled = source_(std::move(request));
+    compiled.spirv = specialized(compiled.spirv, needs);
+    return bound(std::move(compiled));
+}
+
+Kernel Program::bound(CompiledKernel compiled) const {
+    Kernel kernel(context_, std::move(compiled));
     kernel.bind("parameters", parameters_, IfMissing::Ignore)
         .bind("sceneHeader", header_, IfMissing::Ignore)
         .bind("objects", objectTable_, IfMissing::Ignore)
@@ -216,6 +230,7 @@ void Program::uploadTables() {
         if (emitters[i].object != kNoObject)
             entries[static_cast<size_t>(emitters[i].object)].emitter = static_cast<int32_t>(i);
     }
+    needs_ = findNeeds(scene_, entries);
     photonRoutes_ = findPhotonRoutes(scene_, objects_, bounds(), typicalSize_, entries);
     const SceneHeader header{.nodeCount = nodeCount,
                              .environmentQuad = scene_.environment.quad,

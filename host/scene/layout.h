@@ -80,6 +80,8 @@ struct Field {
     bool isScalar = false;
     /// Marked [OffAtZero].
     bool isOffAtZero = false;
+    /// Such a `bool` of a built-in material. Kernels drop its code while none is on.
+    bool isSwitch = false;
     TensorTraits tensor = {};
 
     bool isTexture() const { return constraint == "ITexture"; }

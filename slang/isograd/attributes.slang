@@ -110,6 +110,12 @@ struct NoMirrorAttribute
 {
 }
 
+/// Marks a shape that is convex and has no flat face or straight line, so that it rests on others at a mere point.
+[__AttributeUsage(_AttributeTargets.Struct)]
+struct BulgingAttribute
+{
+}
+
 /// On a built-in shape: its field may be steeper than 1 although those of its operands are not.
 [__AttributeUsage(_AttributeTargets.Struct)]
 struct MayBeSteepAttribute

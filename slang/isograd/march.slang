@@ -38,19 +38,6 @@ static const float kTouching = 2.25;
 /// What rounding hides for each unit along a ray: two steps of a float.
 static const float kRounding = 2e-7;
 
-/// A skimming ray's least step doubles after so many.
-static const uint kStepsPerGrowth = 16;
-
-/// The next step after one that took the field from `before` to `after`: as far as would be safe if the surface were
-/// flat (Balint and Valasek, "Accelerating Sphere Tracing", 2018), less a tenth of the gain. On a convex shape that
-/// never fails.
-float boldStep(float step, float before, float after)
-{
-    // 1 / (1 - the field's slope).
-    let gain = step / max(step + before - after, 0.2 * step + 1e-30);
-    return after * (0.1 + 1.8 * max(gain, 0.5));
-}
-
 /// The longest step that a skimming ray takes blindly. Far out it grows faster than `t`, so that every march ends.
 float longestBlindStep(float t, float size)
 {
@@ -85,42 +72,26 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
     // Of the last sample. `depth` is how far below zero the field must fall, and `distance` counts from there.
     float noise, depth, distance;
 
+    // This loop is most of a picture's time. All that can wait for its end, or for a sample near zero, does.
     while (true)
     {
-        // This loop is most of a picture's time. It has no branch but its exit, and leaves all that is rare for after
-        // it.
-        bool isOverlong, isNear, isPast;
-        while (true)
-        {
-            let at = t + step;
-            noise = noiseAtStart + noiseGain * at;
-            depth = isExact ? 0 : 2 * noise;
-            let field = shape.dist(start + at * ray.direction) * scale;
-            distance = isExact ? field : field + depth;
+        ++steps;
+        let at = t + step;
+        noise = noiseAtStart + noiseGain * at;
+        depth = isExact ? 0 : 2 * noise;
+        let field = shape.dist(start + at * ray.direction);
+        distance = isExact ? field * scale : field * scale + depth;
 
-            // A bold step stands only if the clear balls at its two ends overlap.
-            let safe = max(clearance, leastStep);
-            isOverlong = step > max(safe, clearance + distance + noise);
-            isNear = distance < (isExact ? 1 : kTouching) * noise;
-            // As integers, since a NaN must end the march on any device.
-            isPast = asuint(abs(at + field)) >= (asuint(length) & 0x7fffffff);
-            if ((++steps % kStepsPerGrowth == 0) | (!isOverlong & (isNear | isPast)))
-                break;
-            step = isOverlong ? safe : max(boldStep(step, clearance, distance), leastStep);
-            t = isOverlong ? t : at;
-            clearance = isOverlong ? clearance : distance;
-        }
-
-        if (steps % kStepsPerGrowth == 0)
-            leastStep = min(2 * leastStep, longestBlindStep(t, settings.size) + tolerance);
-        if (isOverlong)
+        // A bold step stands only if the clear balls at its two ends overlap.
+        let safe = max(clearance, leastStep);
+        if (step > max(safe, clearance + distance + noise))
         {
-            step = min(max(clearance, leastStep), step);
+            step = safe;
             continue;
         }
-        if (isNear)
+        if (distance < (isExact ? 1 : kTouching) * noise)
         {
-            let slack = tolerance + kRounding * (t + step);
+            let slack = tolerance + kRounding * at;
             if (step == 0 && span.near == 0 && distance < depth / 2)
             {
                 // The ray starts inside.
@@ -142,15 +113,21 @@ MarchResult march<T : ISDF>(T shape, DRay ray, Span span, MarchSettings settings
             else
             {
                 entered = clearance >= kTouching * noise ? t + clearance - depth : entered;
-                if (distance < noise || t + step - entered > kSolidRun * slack)
+                if (distance < noise || at - entered > kSolidRun * slack)
                     break;
             }
         }
-        if (isPast)
+
+        // As integers, since a NaN must end the march on any device.
+        if (asuint(abs(at + field * scale)) >= (asuint(length) & 0x7fffffff))
             return { kInfinity, steps };
-        t += step;
-        step = max(boldStep(step, clearance, distance), leastStep);
+        // Step as far as would be safe if the surface were flat (Balint and Valasek, "Accelerating Sphere Tracing",
+        // 2018), less a tenth of the gain. On a convex shape that never fails. `gain` is 1 / (1 - the field's slope).
+        let gain = step / max(step + clearance - distance, 0.2 * step + 1e-30);
+        t = at;
         clearance = distance;
+        leastStep = min(1.04 * leastStep, longestBlindStep(t, settings.size) + tolerance);
+        step = max(distance * (0.1 + 1.8 * max(gain, 0.5)), leastStep);
     }
 
     let isBracketed = isExact ? distance < 0 && step > 0 : distance < noise && clearance >= kTouching * noise;

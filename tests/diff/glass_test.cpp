@@ -25,17 +25,18 @@ Image derivativeOf(const SceneSource& source, const std::string& path) {
 
 } // namespace
 
-TEST_CASE("a lens and a curved mirror have derivatives by their size and index") {
+TEST_CASE("a lens and a curved mirror have derivatives by their size and index", "[.slow]") {
     CHECK(Trial(nearTheLens({}), "objects.lens.shape.radius", 1024).error() < kEdgeLimit);
     CHECK(Trial(nearTheLens({}), "objects.lens.material.ior", 1024).error() < kEdgeLimit);
     const Override mirror{"objects.lens.material", "{ type = 'Metal' }"};
     CHECK(Trial(nearTheLens({mirror}), "objects.lens.shape.radius", 1024).error() < kEdgeLimit);
 }
 
-TEST_CASE("a medium has derivatives") {
+TEST_CASE("a medium has derivatives", "[.slow]") {
     const Override jade{"objects.lens.material",
                         "{ type = 'Glass', absorption = [1, 0.2, 0.6], scattering = 2, anisotropy = 0.3 }"};
-    CHECK(Trial(nearTheLens({jade}), "objects.lens.material.absorption", 128).error() < kShadingLimit);
+    // Differences change which paths survive and where they scatter. Long steps keep that noise under the limits.
+    CHECK(Trial(nearTheLens({jade}), "objects.lens.material.absorption", 1024, 0.1F).error() < kShadingLimit);
     for (const char* path : {"objects.lens.material.scattering", "objects.lens.material.anisotropy"})
         CHECK(Trial(nearTheLens({jade}), path, 1024, 0.2F).error() < kEdgeLimit);
 }

@@ -84,7 +84,8 @@ TEST_CASE("a block that rests on a white floor hides nothing and adds nothing") 
 }
 
 TEST_CASE("a block on the floor of a room, which is the inside of a solid, is no window to the sky") {
-    const std::string room = "room = { shape = { type = 'Box', size = 8 }, position = [0, 5, 0], material.color = 0 }\n";
+    const std::string room =
+        "room = { shape = { type = 'Box', size = 8 }, position = [0, 5, 0], material.color = 0 }\n";
     CHECK(passedBy(room + slab("block", 1, 2), {{"environment.color", "1"}}) == 0);
 }
 
@@ -96,6 +97,19 @@ TEST_CASE("light is absorbed by Beer's law, also around a camera under water") {
     // Radiance grows by the square of the index as it enters.
     CHECK(passedBy(slab("water", 1, 9, "ior = 1.33"), {{"render.bounces", "1"}}) ==
           Approx(1.33 * 1.33 * (1 - reflectanceBetween(1, 1.33))).epsilon(0.003));
+}
+
+TEST_CASE("a kernel that was made for clear glass follows edits that need more") {
+    Program program(context(), loadScene(context().compiler(),
+                                         bench(slab("ink", 1, 2, "ior = 1"), {{"objects.floor.material.emission", "1"},
+                                                                              {"objects.speck.position.y", "1"}})));
+    CHECK(program.needs() == 0);
+    Renderer renderer(program);
+    renderer.render();
+    program.edit().set("objects.ink.material.absorption.g", {1});
+    program.refresh();
+    renderer.render();
+    CHECK(meanOf(renderer.download()).g == Approx(std::exp(-1)).epsilon(0.003));
 }
 
 TEST_CASE("nested glass, media that only scatter and compensated rough materials vanish in a furnace") {

@@ -67,7 +67,7 @@ Answer askSun(SunLight sun, bool picks, float3 given)
 {
     let seen = sun.along(given);
     if (!picks)
-        return { given, seen.pdf, seen.radiance, 1 };
+        return { given, any(seen.radiance != 0) ? seen.pdf : 0, seen.radiance, 1 }; // The rim's band is dark.
     let picked = sun.sample(float3(0), given.xy);
     return { picked.direction, picked.pdf, picked.weight, 1 };
 }

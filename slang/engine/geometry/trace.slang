@@ -8,6 +8,16 @@ import engine.scene.tables;
 import scene_features;
 import scene_types;
 
+bool followsMedia()
+{
+    return kHasMedia && kNeedsMedia;
+}
+
+bool followsVolumes()
+{
+    return kHasMedia && kNeedsVolumes;
+}
+
 struct Hit
 {
     int object;
@@ -69,13 +79,13 @@ MarchResult intersectObject(int object, DRay ray, float far, float spread)
 /// Whether an object's surface does not exist inside `medium`, as that owns the overlap.
 bool isHiddenIn(int medium, int object)
 {
-    return kHasMedia && medium != kNoObject && objects[object].rank < objects[medium].rank;
+    return followsMedia() && medium != kNoObject && objects[object].rank < objects[medium].rank;
 }
 
 /// An opaque face counts as a little farther than it is, so that it loses a tie with a medium that owns its place.
 float handicapOf(int object)
 {
-    return kHasMedia && objects[object].has(kMayYield) ? 1.00002 : 1;
+    return followsMedia() && objects[object].has(kMayYield) ? 1.00002 : 1;
 }
 
 /// The nearest hit before `far` of a ray in the medium of an object, or in air for `kNoObject`. Any hit before
@@ -97,12 +107,11 @@ Hit trace(DRay ray, int medium, float far = kInfinity, float anyHitBefore = 0, f
         hit.marchSteps += found.steps;
         if (found.t < probe.far && found.t * handicapOf(object) < probe.far)
         {
-            hit.object = object;
+            hit = { object, found.t, hit.marchSteps };
             probe.far = found.t * handicapOf(object);
             if (found.t < anyHitBefore)
                 break;
         }
     }
-    hit.t = hit.exists() ? probe.far / handicapOf(hit.object) : probe.far;
     return hit;
 }

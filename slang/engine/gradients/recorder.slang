@@ -149,7 +149,7 @@ struct Recorder : IPathObserver
         let opening = max(length(cone.dx.direction), length(cone.dy.direction));
         silhouetteBand = clamp(gain * widthAt(cone, min(0.5 * hit.t, typical)), band, most);
         creaseBand = hit.exists() ? clamp(gain * widthAt(cone, hit.t), band, most)
-                                  : clamp(gain * opening, creaseBand, kMostHorizonBand * band / batch.edgeWidth);
+                                  : clamp(gain * opening, creaseBand, kMostHorizonBand * batch.cameraBandScale);
     }
 
     [mutating]

@@ -5,6 +5,7 @@
 
 import isograd;
 import engine.geometry.surface;
+import engine.geometry.trace;
 import engine.geometry.traversal;
 import engine.scene.loading;
 import engine.scene.parameters;
@@ -20,7 +21,7 @@ static const float kContactTolerances = 8;
 [Differentiable]
 Medium mediumIn<S : IParameters>(S source, int object)
 {
-    if (!kHasMedia || object == kNoObject)
+    if (!no_diff followsMedia() || object == kNoObject)
         return Medium();
     return mediumOf(objects[object].materialType, source.record(objects[object].materialQuad));
 }
@@ -83,7 +84,7 @@ int ownerAt(float3 point, float reach, BvhTraversal candidates, int skipped, int
 
 int mediumAt(float3 point)
 {
-    if (!kHasMedia)
+    if (!followsMedia())
         return kNoObject;
     return asMedium(ownerAt(point, 0, BvhTraversal.along(float3(1)), kNoObject, kNoObject, none));
 }
@@ -103,7 +104,7 @@ struct MediumInterface
 /// For a ray in `medium` that hits `object`.
 MediumInterface interfaceAt(int object, Surface surface, float3 incoming, int medium, Eye eye)
 {
-    if (!kHasMedia)
+    if (!followsMedia())
         return { object, kNoObject, kNoObject, 0 };
     let enters = dot(incoming, surface.normal) < 0;
     let isOpaque = !objects[object].has(kHasMedium);

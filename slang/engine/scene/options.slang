@@ -14,6 +14,16 @@
 //     bool kHasTextures              some material or emission has a texture that is not a constant
 //     bool kHasImageTextures         some material or emission reads an image
 
+// These follow from numbers. A kernel is right with all of them true, and the host may switch off those that a scene does
+// not need without compiling it again. host/program/needs.h mirrors them.
+
+/// Some solid with a medium touches another solid, or has a volume.
+[vk::constant_id(0)] const bool kNeedsMedia = true;
+/// Some medium absorbs or scatters.
+[vk::constant_id(1)] const bool kNeedsVolumes = true;
+/// Some built-in material has a `bool` that is [OffAtZero] and on.
+[vk::constant_id(2)] const bool kNeedsSwitches = true;
+
 enum Filtering
 {
     Autodiff,

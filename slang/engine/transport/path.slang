@@ -204,7 +204,7 @@ struct Path
 
     Flight fly<O : IPathObserver>(O observer, Sampler sampler, float t)
     {
-        if (!kHasMedia || medium == kNoObject)
+        if (!followsVolumes() || medium == kNoObject)
             return Flight();
         let filling = mediumIn(Fixed.at(0), medium);
         let rates = observer.flightRates(this, filling);

@@ -29,7 +29,7 @@ struct ShadowRay
         if (hit.object != emitterSample.lightObject)
             return float3(0);
         var arriving = float3(1);
-        if (kHasMedia && medium != kNoObject)
+        if (followsVolumes() && medium != kNoObject)
             arriving = mediumIn(Fixed.at(0), medium).transmittance(lengthIn(medium, hit.t));
         if (!kHasAreaLights || hit.object == kNoObject)
             return arriving;

@@ -56,7 +56,7 @@ struct Interaction : IDifferentiable
     static Interaction onSurface(int object, Surface surface, MediumInterface solids, float3 incoming)
     {
         var face = surface;
-        if (kHasMedia)
+        if (followsMedia())
         {
             if (solids.owner != object)
                 face = asFaceOf(solids.owner, surface, incoming);
@@ -67,7 +67,7 @@ struct Interaction : IDifferentiable
 
     bool isInMedium()
     {
-        return kHasMedia && object == kNoObject;
+        return followsVolumes() && object == kNoObject;
     }
 
     [Differentiable]
@@ -92,7 +92,7 @@ struct Interaction : IDifferentiable
 
     int mediumTowards(float3 direction, float3 incoming, int medium)
     {
-        return !kHasMedia ? kNoObject : isCrossedBy(direction, incoming) ? solids.beyond : medium;
+        return !followsMedia() ? kNoObject : isCrossedBy(direction, incoming) ? solids.beyond : medium;
     }
 }
 

@@ -11,20 +11,24 @@ struct Refraction : IDifferentiable
     float cosine;
 }
 
-/// The cosine of a passing ray below which derivatives are smoothed.
-static const float kNearCritical = 0.12;
-
 /// Fresnel's equations for unpolarised light. `eta` is the index of the far side over that of the near side.
 [Differentiable]
 Refraction fresnel(float cosine, float eta)
+{
+    return steadyFresnel(cosine, eta, 0);
+}
+
+/// The same values, with derivatives that are smoothed where the passing ray's cosine is below `nearCritical`.
+[Differentiable]
+Refraction steadyFresnel(float cosine, float eta, no_diff float nearCritical)
 {
     let squared = 1 - (1 - cosine * cosine) / (eta * eta);
     var passing = root(squared);
     if (passing <= 0)
         return { 1, 0 };
     // The root's slope has no bound at the critical angle. This one is as much in all, and falls to 0 there.
-    if (passing < kNearCritical && eta < 1)
-        passing = detach(passing) + (squared - detach(squared)) * (1.5 * detach(passing) / square(kNearCritical));
+    if (passing < nearCritical && eta < 1)
+        passing = detach(passing) + (squared - detach(squared)) * (1.5 * detach(passing) / square(nearCritical));
     let perpendicular = (cosine - eta * passing) / (cosine + eta * passing);
     let parallel = (eta * cosine - passing) / (eta * cosine + passing);
     return { (square(perpendicular) + square(parallel)) / 2, passing };

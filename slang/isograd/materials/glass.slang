@@ -79,7 +79,7 @@ struct GlassBsdf : IBsdf
         let eta = etaFrom(wo);
         let facet = facets.sampleFacet(view, u.xy);
         let cosine = dot(view, facet);
-        let split = fresnel(cosine, eta);
+        let split = steadyFresnel(cosine, eta, facets.alpha == 0 ? 0.12f : 0.0f);
         // Little passes at a grazing angle, but that changes fast. Its derivative needs more than its share of samples.
         let chance = detach(facets.isSmooth() && eta > 1 ? min(split.reflectance, 0.5) : split.reflectance);
         let reflects = u.z < chance;

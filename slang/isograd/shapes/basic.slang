@@ -8,6 +8,7 @@ import isograd.sdf;
 import isograd.shapes.geometry;
 
 /// A ball. Its texture coordinates are longitude east of +z and latitude south, as arc lengths.
+[Bulging]
 struct Sphere : ISDF
 {
     /// The distance from the centre to the surface.
@@ -138,6 +139,7 @@ struct Plane : ISDF
 }
 
 /// A ball that is stretched along the axes.
+[Bulging]
 struct Ellipsoid : ISDF
 {
     /// The distances from the centre to the surface along x, y and z.

@@ -1,0 +1,28 @@
+#include "program/needs.h"
+
+#include "compiler/catalog.h"
+
+#include <algorithm>
+
+namespace isograd {
+
+uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries) {
+    constexpr uint32_t kVolume = kNeedsMedia | kNeedsVolumes;
+    uint32_t needs = 0;
+    // A user's material may have any medium, and may hold the library's materials.
+    for (const Layout* type : scene.materialTypes)
+        if (scene.catalog->findBySlangName(type->structName)->isUser)
+            needs |= kNeedsSwitches | (scene.hasMedium(*type) ? kVolume : 0);
+    for (size_t i = 0; i < entries.size(); ++i) {
+        needs |= entries[i].neighbours.x != entries[i].neighbours.y ? kNeedsMedia : 0U;
+        const Record& material = scene.objects[i].material;
+        for (const Field& field : material.layout->fields) {
+            const auto numbers = std::span(scene.parameters).subspan(material.word() + field.offset, field.words());
+            if (field.isOffAtZero && std::ranges::any_of(numbers, [](float number) { return number != 0; }))
+                needs |= field.isSwitch ? kNeedsSwitches : kVolume;
+        }
+    }
+    return needs;
+}
+
+} // namespace isograd

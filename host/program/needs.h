@@ -1,0 +1,15 @@
+#pragma once
+
+#include "program/tables.h"
+#include "scene/scene.h"
+
+#include <span>
+
+namespace isograd {
+
+/// What a scene's numbers need of a kernel. Bit i is the specialisation constant i of slang/engine/scene/options.slang.
+enum Needs : uint32_t { kNeedsMedia = 1, kNeedsVolumes = 2, kNeedsSwitches = 4 };
+
+uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries);
+
+} // namespace isograd
