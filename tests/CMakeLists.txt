@@ -98,7 +98,7 @@ if(ISOGRAD_BUILD_PROGRAM)
     set_tests_properties(python_environment PROPERTIES FIXTURES_SETUP python)
     set_tests_properties(mesh_read_back slangpy PROPERTIES FIXTURES_REQUIRED python TIMEOUT 1800
         ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
-    set_tests_properties(slangpy PROPERTIES RESOURCE_LOCK micromamba)
+    set_tests_properties(slangpy PROPERTIES FIXTURES_REQUIRED "python;lavapipe")
 endif()
 if(ISOGRAD_BUILD_PROGRAM)
     add_test(NAME new_headers CONFIGURATIONS Full COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/package/new_headers.py
@@ -114,10 +114,15 @@ add_test(NAME manual CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sha
 set_tests_properties(oidn manual PROPERTIES RESOURCE_LOCK micromamba TIMEOUT 1800
     ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 add_test(NAME examples CONFIGURATIONS Full COMMAND test_shading [examples])
-add_test(NAME own_medium CONFIGURATIONS Full COMMAND test_render [examples])
-add_test(NAME glass_derivatives CONFIGURATIONS Full COMMAND test_diff [slow])
 add_test(NAME videos CONFIGURATIONS Full COMMAND test_cli [ffmpeg])
-set_tests_properties(glass_derivatives PROPERTIES TIMEOUT 1800 COST 100)
+# The newer lavapipe takes a third of the time.
+set(on_new_lavapipe ${CMAKE_CURRENT_SOURCE_DIR}/export/with_new_lavapipe ${PROJECT_BINARY_DIR}/lavapipe)
+add_test(NAME new_lavapipe CONFIGURATIONS Full COMMAND ${on_new_lavapipe} true)
+set_tests_properties(new_lavapipe PROPERTIES FIXTURES_SETUP lavapipe RESOURCE_LOCK micromamba)
+foreach(folder diff render)
+    add_test(NAME slow_${folder} CONFIGURATIONS Full COMMAND ${on_new_lavapipe} $<TARGET_FILE:test_${folder}> [slow])
+    set_tests_properties(slow_${folder} PROPERTIES FIXTURES_REQUIRED lavapipe TIMEOUT 1800 COST 100)
+endforeach()
 get_directory_property(earlier_tests TESTS)
 add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -34,7 +34,7 @@ LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extra
     for (Scene& scene : scenes) {
         Strip& strip = strips_.emplace_back();
         const KernelSource kernels = linkedKernels(context.compiler(), scene);
-        std::future<Kernel> integrator = prepareIntegrator(context, scene.render.integrator, kernels, token);
+        std::future<Kernel> integrator = prepareIntegrator(context, scene, kernels, token);
         strip.program = std::make_unique<Program>(context, scene, kernels);
         const Kernel prepared = integrator.get();
         strip.scene = std::move(scene);

@@ -13,9 +13,10 @@ uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries) {
     for (const Layout* type : scene.materialTypes)
         if (scene.catalog->findBySlangName(type->structName)->isUser)
             needs |= kNeedsSwitches | (scene.hasMedium(*type) ? kVolume : 0);
-    for (size_t i = 0; i < entries.size(); ++i) {
-        needs |= entries[i].neighbours.x != entries[i].neighbours.y ? kNeedsMedia : 0U;
-        const Record& material = scene.objects[i].material;
+    for (const ObjectEntry& entry : entries)
+        needs |= entry.neighbours.x != entry.neighbours.y ? kNeedsMedia : 0U;
+    for (const Object& object : scene.objects) {
+        const Record& material = object.material;
         for (const Field& field : material.layout->fields) {
             const auto numbers = std::span(scene.parameters).subspan(material.word() + field.offset, field.words());
             if (field.isOffAtZero && std::ranges::any_of(numbers, [](float number) { return number != 0; }))

@@ -10,6 +10,7 @@ namespace isograd {
 /// What a scene's numbers need of a kernel. Bit i is the specialisation constant i of slang/engine/scene/options.slang.
 enum Needs : uint32_t { kNeedsMedia = 1, kNeedsVolumes = 2, kNeedsSwitches = 4 };
 
-uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries);
+/// Without `entries`, this is a guess that no solids touch.
+uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries = {});
 
 } // namespace isograd

@@ -52,8 +52,7 @@ void FrameRenderer::addStrip(Context& context, Scene scene) {
     std::stop_source stop;
     const std::stop_callback relay(cancellationToken(), [&] { stop.request_stop(); });
     std::future<Kernel> integrator =
-        options_.aov ? std::future<Kernel>()
-                     : prepareIntegrator(context, scene.render.integrator, kernels, stop.get_token());
+        options_.aov ? std::future<Kernel>() : prepareIntegrator(context, scene, kernels, stop.get_token());
     try {
         strip.program = std::make_unique<Program>(context, std::move(scene), kernels);
     } catch (...) {

@@ -2,6 +2,8 @@
 
 #include "base/cancellation.h"
 #include "base/stopwatch.h"
+#include "gpu/spirv.h"
+#include "program/needs.h"
 #include "render/path_tracer.h"
 
 namespace isograd {
@@ -15,12 +17,17 @@ std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
 
 } // namespace
 
-std::future<Kernel> prepareIntegrator(Context& context, Integrator integrator, KernelSource source,
+std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, KernelSource source,
                                       const std::stop_token& token) {
-    return std::async(std::launch::async, [&context, integrator, source = std::move(source), token] {
-        const CancellationScope scope(token);
-        return Kernel(context, source({.module = integrator == Integrator::Path ? "kernels.path" : "kernels.preview"}));
-    });
+    const bool isPath = scene.render.integrator == Integrator::Path;
+    return std::async(std::launch::async,
+                      [&context, isPath, needs = findNeeds(scene), source = std::move(source), token] {
+                          const CancellationScope scope(token);
+                          CompiledKernel compiled = source({.module = isPath ? "kernels.path" : "kernels.preview"});
+                          if (isPath)
+                              compiled.spirv = specialized(compiled.spirv, needs);
+                          return Kernel(context, std::move(compiled));
+                      });
 }
 
 Renderer::Renderer(const Program& program)

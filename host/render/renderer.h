@@ -65,8 +65,8 @@ private:
 std::vector<std::string> renderWarnings(const RenderStatistics& statistics);
 
 /// Compiles, on another thread, what a Renderer of the scene will ask for. One that is made while the result lives
-/// finds the code in the cache, and shares the pipeline.
-std::future<Kernel> prepareIntegrator(Context& context, Integrator integrator, KernelSource source,
+/// finds the code in the cache, and shares the pipeline unless solids turn out to touch.
+std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, KernelSource source,
                                       const std::stop_token& token);
 
 /// Reads a buffer of float4 pixels, and sets their alpha to 1.

@@ -91,7 +91,7 @@ TEST_CASE("new never overwrites a file") {
 
 TEST_CASE("new makes a type's name of any file name") {
     const auto [name, type] = GENERATE(table<std::string, std::string>(
-        {{"my part-2.slang", "MyPart2"}, {"3d", "Shape3d"}, {"歯車", "Shape"}, {"plastic", "MyPlastic"}}));
+        {{"my part-2.slang", "MyPart2"}, {"3d", "Shape3d"}, {"歯車", "Shape"}, {"metal", "MyMetal"}}));
     const test::TempFolder folder;
     const auto run = test::runIsograd({"new", name, "--json"}, {.folder = folder.path()});
     REQUIRE(run.status == 0);

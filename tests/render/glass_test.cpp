@@ -160,7 +160,7 @@ TEST_CASE("a mirror's image of a light lights the floor") {
     CHECK(found * std::numbers::pi == Approx(1 / (1.5 * 1.5) + 1 / (2.5 * 2.5)).epsilon(0.01));
 }
 
-TEST_CASE("photons light a cloudy solid as paths do that find the sun by themselves") {
+TEST_CASE("photons light a cloudy solid as paths do that find the sun by themselves", "[.slow]") {
     const auto lit = [](const char* caustics, const char* samples) {
         return brightnessOf(bench(slab("wax", 1, 1.5, "ior = 1.3, scattering = 3, absorption = 0.5", 1),
                                   {{"lights.sun", "{ type = 'SunLight', direction = [1, 1, 0], angle = 10 }"},
@@ -199,7 +199,7 @@ TEST_CASE("a clamp limits indirect light, and spares direct light and mirror ima
     CHECK(passedBy(slab("pane", 1, 2), {{"render.clamp", "0.001"}}) > 0.9);
 }
 
-TEST_CASE("the medium of docs/glass.md is that of glass with its numbers", "[.examples]") {
+TEST_CASE("the medium of docs/glass.md is that of glass with its numbers", "[.slow]") {
     const std::string page = readFile(sourcePath("docs/glass.md"));
     const size_t start = page.find("import isograd;");
     const TempFolder folder;

@@ -46,11 +46,7 @@ SceneSource referenceSource(const std::string& name, std::vector<Override> overr
     return {.file = sourcePath("tests/reference/scenes") / (name + ".toml"), .overrides = overrides};
 }
 
-} // namespace
-
-TEST_CASE("the reference scenes match Mitsuba at their own sample counts") {
-    const std::string name =
-        GENERATE("balls", "cornell", "lens", "materials", "shapes", "sky", "weekend", "nested", "jade", "caustic");
+void checkAgainstReference(const std::string& name) {
     const bool isLarge = name == "weekend";
     const Image image = render(isLarge ? referenceSource(name, {{"render.size", "[160, 90]"}}) : referenceSource(name));
     const Errors errors = errorsOf(image, referenceOf(isLarge ? "weekend-small" : name));
@@ -59,6 +55,16 @@ TEST_CASE("the reference scenes match Mitsuba at their own sample counts") {
     INFO(fmt::format("{}: mean {:.4f}, 95th percentile {:.4f}, worst {:.4f}", name, errors.mean, errors.percentile95,
                      errors.worst));
     CHECK(errors.pass());
+}
+
+} // namespace
+
+TEST_CASE("the reference scenes match Mitsuba at their own sample counts") {
+    checkAgainstReference(GENERATE("balls", "cornell", "lens", "materials", "shapes", "sky", "weekend"));
+}
+
+TEST_CASE("nested glass, media and a caustic match Mitsuba at their own sample counts", "[.slow]") {
+    checkAgainstReference(GENERATE("nested", "jade", "caustic"));
 }
 
 TEST_CASE("the comparison rejects planted faults") {
