@@ -56,10 +56,12 @@ std::vector<glm::vec3> ColorHistogram::representatives(size_t most) const {
         ColorBox& worst = *std::ranges::max_element(boxes, {}, &ColorBox::error);
         if (worst.error <= 0)
             break;
-        const auto above = std::ranges::partition(
-            worst.cells, [&](const Cell& cell) { return cell.sum[worst.axis] < worst.mean[worst.axis] * cell.count; });
-        worst = ColorBox({worst.cells.begin(), above.begin()});
-        boxes.emplace_back(above);
+        const std::span<Cell> cells = worst.cells;
+        const auto above = std::partition(cells.begin(), cells.end(), [&](const Cell& cell) {
+            return cell.sum[worst.axis] < worst.mean[worst.axis] * cell.count;
+        });
+        worst = ColorBox({cells.begin(), above});
+        boxes.emplace_back(std::span(above, cells.end()));
     }
     std::vector<glm::vec3> colors(boxes.size());
     std::ranges::transform(boxes, colors.begin(), [](const ColorBox& box) { return glm::vec3(glm::round(box.mean)); });

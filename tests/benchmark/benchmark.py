@@ -81,7 +81,7 @@ class Benchmark:
         return self.device_seconds("render", scene, "-o", self.folder / name, *words)
 
     def device_seconds(self, *words: Word) -> float:
-        """On NVIDIA's driver, a kernel can be several times slower in the process that compiled it. So none counts."""
+        """A card's clock drops while it waits for a compiler, so no run that compiled counts."""
         report = self.isograd(*words).report
         if report.get("compilations") != 0:
             report = self.isograd(*words).report
