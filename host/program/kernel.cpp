@@ -38,6 +38,22 @@ void warmUp(Device& device, const Pipeline& pipeline, const std::vector<BindingS
     device.submit([&](Commands& commands) { commands.dispatch(pipeline, resources, pushed, {0, 0, 0}); });
 }
 
+/// The slots, and the bytes of push constants.
+std::pair<std::vector<BindingSlot>, uint32_t> layoutOf(const CompiledKernel& kernel) {
+    std::vector<BindingSlot> slots;
+    uint32_t pushConstantBytes = 0;
+    for (const KernelParameter& parameter : kernel.parameters) {
+        if (parameter.kind == Kind::PushConstants)
+            pushConstantBytes = parameter.size;
+        else if (parameter.isUsed)
+            slots.push_back({parameter.binding, parameter.kind == Kind::StorageBuffer ? BindingSlot::Kind::StorageBuffer
+                                                : parameter.kind == Kind::StorageImage
+                                                    ? BindingSlot::Kind::StorageImage
+                                                    : BindingSlot::Kind::UniformBuffer});
+    }
+    return {slots, pushConstantBytes};
+}
+
 Pipeline makePipeline(Context& context, const CompiledKernel& kernel) {
     const Stopwatch stopwatch;
     Device& device = context.device();
@@ -51,17 +67,7 @@ Pipeline makePipeline(Context& context, const CompiledKernel& kernel) {
         throw InputError(fmt::format("{}: [numthreads] asks for {} threads in a group, and {} allows 1 to {}",
                                      kernel.entryPoint, threads, device.info().name, device.info().maxGroupThreads));
 
-    std::vector<BindingSlot> slots;
-    uint32_t pushConstantBytes = 0;
-    for (const KernelParameter& parameter : kernel.parameters) {
-        if (parameter.kind == Kind::PushConstants)
-            pushConstantBytes = parameter.size;
-        else if (parameter.isUsed)
-            slots.push_back({parameter.binding, parameter.kind == Kind::StorageBuffer ? BindingSlot::Kind::StorageBuffer
-                                                : parameter.kind == Kind::StorageImage
-                                                    ? BindingSlot::Kind::StorageImage
-                                                    : BindingSlot::Kind::UniformBuffer});
-    }
+    const auto [slots, pushConstantBytes] = layoutOf(kernel);
     Pipeline pipeline(device, kernel.spirv, slots, pushConstantBytes);
     if (device.info().isSoftware)
         warmUp(device, pipeline, slots, pushConstantBytes);
@@ -110,6 +116,20 @@ Kernel::Kernel(Context& context, CompiledKernel compiled)
         loopGuard_ = std::make_shared<LoopGuard>(*device_);
         bind("loopGuard", loopGuard_->buffer());
     }
+}
+
+void Kernel::setFallback(std::vector<uint32_t> spirv, std::function<bool()> isNeeded) {
+    fallback_ = std::make_shared<Fallback>(Fallback{std::move(spirv), std::move(isNeeded)});
+}
+
+const Pipeline& Kernel::pipeline() const {
+    if (!fallback_ || !fallback_->isNeeded())
+        return pipeline_;
+    std::optional<Pipeline>& made = fallback_->pipeline;
+    if (made)
+        return *made;
+    const auto [slots, pushConstantBytes] = layoutOf(*compiled_);
+    return made.emplace(*device_, fallback_->spirv, slots, pushConstantBytes);
 }
 
 Kernel& Kernel::bind(std::string_view name, const BufferRange& buffer, IfMissing ifMissing) {
@@ -170,7 +190,7 @@ void Kernel::dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY, 
     std::array<uint32_t, 3> groups = {threadsX, threadsY, threadsZ};
     for (size_t axis = 0; axis < groups.size(); ++axis)
         groups[axis] = (uint64_t{groups[axis]} + compiled_->groupSize[axis] - 1) / compiled_->groupSize[axis];
-    commands.dispatch(pipeline_, resources, pushConstants, groups);
+    commands.dispatch(pipeline(), resources, pushConstants, groups);
 }
 
 double Kernel::run(uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ) const {

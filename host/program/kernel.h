@@ -4,6 +4,7 @@
 #include "program/context.h"
 #include "program/loop_guard.h"
 
+#include <functional>
 #include <optional>
 
 namespace isograd {
@@ -23,6 +24,9 @@ class Kernel {
 public:
     Kernel(Context& context, const CompileRequest& request);
     Kernel(Context& context, CompiledKernel compiled);
+
+    /// Runs `spirv`, which has the same parameters, whenever `isNeeded`. Its pipeline is made when that first happens.
+    void setFallback(std::vector<uint32_t> spirv, std::function<bool()> isNeeded);
 
     /// Everything that the entry point uses must be bound before a dispatch. A binding keeps its memory alive.
     Kernel& bind(std::string_view name, const BufferRange& buffer, IfMissing ifMissing = IfMissing::Throw);
@@ -55,12 +59,20 @@ private:
         std::vector<std::byte> constants;
     };
 
+    struct Fallback {
+        std::vector<uint32_t> spirv;
+        std::function<bool()> isNeeded;
+        std::optional<Pipeline> pipeline = {};
+    };
+
+    const Pipeline& pipeline() const;
     Kernel& bindResource(std::string_view name, KernelParameter::Kind kind, const Resource& resource,
                          IfMissing ifMissing);
 
     Device* device_;
     std::shared_ptr<const CompiledKernel> compiled_;
     Pipeline pipeline_;
+    std::shared_ptr<Fallback> fallback_;
     /// Only if the kernel calls `reportCutLoops`.
     std::shared_ptr<LoopGuard> loopGuard_;
     std::vector<Argument> arguments_;

@@ -145,19 +145,15 @@ Kernel Program::kernel(const std::string& module, const std::string& entryPoint)
 }
 
 Kernel Program::kernel(CompileRequest request) const {
-    return bound(source_(std::move(request)));
+    return leanKernel(std::move(request), needs() | kUsualNeeds);
 }
 
-Kernel Program::leanKernel(const std::string& module, uint32_t needs) const {
-    CompileRequest request;
-    request.module = module;
+Kernel Program::leanKernel(CompileRequest request, uint32_t needs) const {
     CompiledKernel compiled = source_(std::move(request));
-    compiled.spirv = specialized(compiled.spirv, needs);
-    return bound(std::move(compiled));
-}
-
-Kernel Program::bound(CompiledKernel compiled) const {
+    std::vector<uint32_t> whole = std::exchange(compiled.spirv, specialized(compiled.spirv, needs));
     Kernel kernel(context_, std::move(compiled));
+    if (whole != kernel.compiled().spirv)
+        kernel.setFallback(std::move(whole), [now = needs_, needs] { return (*now & ~needs) != 0; });
     kernel.bind("parameters", parameters_, IfMissing::Ignore)
         .bind("sceneHeader", header_, IfMissing::Ignore)
         .bind("objects", objectTable_, IfMissing::Ignore)
@@ -230,7 +226,7 @@ void Program::uploadTables() {
         if (emitters[i].object != kNoObject)
             entries[static_cast<size_t>(emitters[i].object)].emitter = static_cast<int32_t>(i);
     }
-    needs_ = findNeeds(scene_, entries);
+    *needs_ = findNeeds(scene_, entries);
     photonRoutes_ = findPhotonRoutes(scene_, objects_, bounds(), typicalSize_, entries);
     const SceneHeader header{.nodeCount = nodeCount,
                              .environmentQuad = scene_.environment.quad,

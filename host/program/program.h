@@ -51,8 +51,8 @@ public:
     Kernel kernel(const std::string& module, const std::string& entryPoint = {}) const;
     /// The same for any request; the scene's modules are added to it.
     Kernel kernel(CompileRequest request) const;
-    /// One that is right only while the scene has no other `needs` than these, and is faster.
-    Kernel leanKernel(const std::string& module, uint32_t needs) const;
+    /// One that is faster while the scene has no other `needs` than these.
+    Kernel leanKernel(CompileRequest request, uint32_t needs) const;
 
     /// In the order of the scene's objects.
     const std::vector<PlacedObject>& objects() const { return objects_; }
@@ -61,13 +61,12 @@ public:
     /// The size of a typical object, or else the camera's distance: the scene's own unit of length.
     float typicalSize() const { return typicalSize_; }
     /// Bits of `Needs`.
-    uint32_t needs() const { return needs_; }
+    uint32_t needs() const { return *needs_; }
     const PhotonRoutes& photonRoutes() const { return photonRoutes_; }
 
 private:
     void placeObjects();
     void uploadTables();
-    Kernel bound(CompiledKernel compiled) const;
 
     Context& context_;
     Scene scene_;
@@ -78,7 +77,8 @@ private:
     std::vector<PlacedObject> objects_;
     float typicalSize_ = 1;
     PhotonRoutes photonRoutes_;
-    uint32_t needs_ = 0;
+    /// Kernels watch it.
+    std::shared_ptr<uint32_t> needs_ = std::make_shared<uint32_t>();
     /// By a hash of the shape, so that a refresh bounds only those that have changed, and equal ones once.
     std::unordered_map<uint64_t, ShapeBounds> knownBounds_;
 

@@ -29,8 +29,8 @@ constexpr uint32_t kCarryPeriod = 1024;
 } // namespace
 
 PathTracer::PathTracer(const Program& program, PathLight light)
-    : program_(program), device_(program.context().device()), light_(light), needs_(program.needs()),
-      kernel_(program.leanKernel("kernels.path", needs_)), status_(device_, sizeof(Status)),
+    : program_(program), device_(program.context().device()), light_(light),
+      kernel_(program.leanKernel({.module = "kernels.path"}, program.needs())), status_(device_, sizeof(Status)),
       bandPixels_(std::max<size_t>(device_.info().maxStorageBufferRange / kPathBytes / 2, kLeastBandPixels)) {}
 
 void PathTracer::restart(const View& view, uint32_t /*totalSamples*/) {
@@ -68,10 +68,6 @@ uint32_t PathTracer::preparePhotons(uint32_t sample, RenderStatistics& statistic
 }
 
 void PathTracer::add(SampleRange samples, const Film& film, RenderStatistics& statistics) {
-    if ((program_.needs() & ~needs_) != 0) {
-        kernel_ = program_.leanKernel("kernels.path", needs_ | program_.needs());
-        needs_ |= program_.needs();
-    }
     kernel_.bind("status", status_).bind("progress", progress_).bind("paths", paths_);
     for (uint32_t first = samples.first; first < samples.end();) {
         const uint32_t end =

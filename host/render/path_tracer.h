@@ -39,8 +39,6 @@ private:
     const Program& program_;
     Device& device_;
     PathLight light_;
-    /// All that the scene has needed so far, so that a slider which passes 0 does not make a new pipeline each time.
-    uint32_t needs_;
     Kernel kernel_;
     Buffer status_;
     size_t bandPixels_;

@@ -24,8 +24,7 @@ std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, Kern
                       [&context, isPath, needs = findNeeds(scene), source = std::move(source), token] {
                           const CancellationScope scope(token);
                           CompiledKernel compiled = source({.module = isPath ? "kernels.path" : "kernels.preview"});
-                          if (isPath)
-                              compiled.spirv = specialized(compiled.spirv, needs);
+                          compiled.spirv = specialized(compiled.spirv, isPath ? needs : needs | kUsualNeeds);
                           return Kernel(context, std::move(compiled));
                       });
 }

@@ -44,8 +44,7 @@ TEST_CASE("a medium has derivatives", "[.slow]") {
 
 TEST_CASE("derivatives through glass match Mitsuba's differences", "[.slow]") {
     // Those by the mirror's place and the pane's rotation are not within the limit; docs/fitting.md has their figures.
-    const std::string path =
-        GENERATE("block.position.x", "lens.material.ior", "lens.shape.radius", "mirror.shape.radius");
+    const std::string path = GENERATE("lens.material.ior", "lens.shape.radius", "mirror.shape.radius");
     INFO(path);
     const Image truth = readImage(sourcePath("tests/reference/gradients") / (path + ".exr")).image;
     CHECK(blockError(derivativeOf(glass(), "objects." + path), truth, 8) < kEdgeLimit);

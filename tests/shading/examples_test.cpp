@@ -32,6 +32,11 @@ TEST_CASE("the path-traced examples load") {
         CHECK(loadScene(context().compiler(), {sourcePath("examples/" + name + ".toml")}).objects.size() > 3);
 }
 
+TEST_CASE("the examples that fit a lens load") {
+    for (const std::string name : {"lens", "caustic"})
+        CHECK(loadScene(context().compiler(), {sourcePath("examples/fit/" + name + ".toml")}).fit.has_value());
+}
+
 TEST_CASE("the path-traced examples have light and no bad samples", "[.examples]") {
     const std::string name = GENERATE(from_range(kExamples));
     INFO(name);

@@ -129,10 +129,8 @@ struct PhotonMap
         let cell = asuint(int3(index));
         let kind = (asuint(size) + 0x400000) / 0x800000 + (isFine ? 0x100 : 0) + (site.isInMedium() ? 0x200 : 0) +
                    0x400 * owner;
-        let key = uint4(cell, kind);
-        return { (index + 0.5) * size + shift * typical, size,
-                 hash(dot(key, uint4(0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f))),
-                 hash(dot(key, uint4(0x165667b1, 0xd3a2646d, 0xfd7046c5, 0xb55a4f09))) | 1 };
+        return { (index + 0.5) * size + shift * typical, size, hash(cell.x + hash(cell.y + hash(cell.z + hash(kind)))),
+                 hash(kind + hash(cell.z + hash(cell.y + hash(~cell.x)))) | 1 };
     }
 
     /// Never so narrow that rounding blurs the cells.
