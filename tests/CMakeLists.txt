@@ -115,10 +115,15 @@ set_tests_properties(oidn manual PROPERTIES RESOURCE_LOCK micromamba TIMEOUT 180
     ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
 add_test(NAME examples CONFIGURATIONS Full COMMAND test_shading [examples])
 add_test(NAME videos CONFIGURATIONS Full COMMAND test_cli [ffmpeg])
-# The newer lavapipe takes a third of the time.
+# The newer lavapipe takes a third of the time. `./dev test --full` runs new_FOLDER in place of FOLDER, and the tests of
+# `api`, `cli` and `python` still take derivatives on the system's own.
 set(on_new_lavapipe ${CMAKE_CURRENT_SOURCE_DIR}/export/with_new_lavapipe ${PROJECT_BINARY_DIR}/lavapipe)
 add_test(NAME new_lavapipe CONFIGURATIONS Full COMMAND ${on_new_lavapipe} true)
 set_tests_properties(new_lavapipe PROPERTIES FIXTURES_SETUP lavapipe RESOURCE_LOCK micromamba)
+foreach(folder diff optimize tensors)
+    add_test(NAME new_${folder} CONFIGURATIONS Full COMMAND ${on_new_lavapipe} $<TARGET_FILE:test_${folder}>)
+    set_tests_properties(new_${folder} PROPERTIES FIXTURES_REQUIRED lavapipe TIMEOUT 1800 COST 100)
+endforeach()
 foreach(folder diff render)
     add_test(NAME slow_${folder} CONFIGURATIONS Full COMMAND ${on_new_lavapipe} $<TARGET_FILE:test_${folder}> [slow])
     set_tests_properties(slow_${folder} PROPERTIES FIXTURES_REQUIRED lavapipe TIMEOUT 1800 COST 100)

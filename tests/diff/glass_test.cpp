@@ -28,6 +28,7 @@ Image derivativeOf(const SceneSource& source, const std::string& path) {
 TEST_CASE("a curved mirror has a derivative by its size") {
     const SceneSource source = stillLife({{"objects.blob.material.roughness", "0"},
                                           {"objects.blob.shape.a.size", "0.1"},
+                                          {"lights.sun.irradiance", "0"},
                                           {"camera.target", "[0.8, 0.4, 0.2]"},
                                           {"camera.fov", "10"}});
     CHECK(Trial(source, "objects.blob.shape.b.radius", 1024).error() < kEdgeLimit);
