@@ -27,7 +27,6 @@ void paint(glm::vec4& pixel, glm::vec3 color, float coverage) {
         const float behind = pixel[c] > 0 ? std::min(pixel[c], 1.0F) : 0;
         pixel[c] = srgbToLinear(std::lerp(linearToSrgb(behind), linearToSrgb(color[c]), coverage / pixel.a));
     }
-    pixel.a = std::lerp(pixel.a, 1.0F, coverage);
 }
 
 void drawPlate(Image& image, glm::vec2 low, glm::vec2 high, float cornerRadius) {

@@ -20,8 +20,12 @@ OutputArray<float> toArray(Pixels pixels) {
 
 Pixels toPixels(const PictureArray& picture) {
     Pixels pixels{static_cast<int>(picture.shape(1)), static_cast<int>(picture.shape(0))};
+    if (picture.shape(2) != 4) {
+        pixels.values.assign(picture.data(), picture.data() + picture.size());
+        return pixels;
+    }
     for (size_t i = 0; i < picture.size(); ++i)
-        (picture.shape(2) == 4 && i % 4 == 3 ? pixels.alpha : pixels.values).push_back(picture.data()[i]);
+        (i % 4 == 3 ? pixels.alpha : pixels.values).push_back(picture.data()[i]);
     return pixels;
 }
 

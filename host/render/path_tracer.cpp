@@ -31,7 +31,10 @@ constexpr uint32_t kCarryPeriod = 1024;
 PathTracer::PathTracer(const Program& program, PathLight light)
     : program_(program), device_(program.context().device()), light_(light),
       kernel_(program.leanKernel({.module = "kernels.path"}, program.needs())), status_(device_, sizeof(Status)),
-      bandPixels_(std::max<size_t>(device_.info().maxStorageBufferRange / kPathBytes / 2, kLeastBandPixels)) {}
+      bandPixels_(std::max<size_t>(device_.info().maxStorageBufferRange / kPathBytes / 2, kLeastBandPixels)) {
+    // Without a map, the kernel reads neither of the other two.
+    kernel_.bind("status", status_).bind("photonCells", status_).bind("pixelSpread", status_);
+}
 
 void PathTracer::restart(const View& view, uint32_t /*totalSamples*/) {
     if (view.size != view_.size) {
@@ -40,6 +43,7 @@ void PathTracer::restart(const View& view, uint32_t /*totalSamples*/) {
         paths_ = Buffer(device_, bandPixels * kPathBytes, "the paths");
         recentSums_ = Buffer(device_, view.pixels() * sizeof(glm::vec4), "the picture");
         oldSums_ = Buffer(device_, view.pixels() * sizeof(glm::vec4), "the picture");
+        kernel_.bind("progress", progress_).bind("paths", paths_);
     }
     view_ = view;
     isFirst_ = true;
@@ -54,8 +58,7 @@ void PathTracer::restartWithSameAim() {
 
 uint32_t PathTracer::preparePhotons(uint32_t sample, RenderStatistics& statistics) {
     if (program_.photonRoutes().pairs() == 0) {
-        // Without a map, the kernel reads neither buffer.
-        kernel_.set("photonMap", PhotonMap()).bind("photonCells", status_).bind("pixelSpread", status_);
+        kernel_.set("photonMap", PhotonMap());
         return UINT32_MAX;
     }
     if (!photons_)
@@ -68,7 +71,6 @@ uint32_t PathTracer::preparePhotons(uint32_t sample, RenderStatistics& statistic
 }
 
 void PathTracer::add(SampleRange samples, const Film& film, RenderStatistics& statistics) {
-    kernel_.bind("status", status_).bind("progress", progress_).bind("paths", paths_);
     for (uint32_t first = samples.first; first < samples.end();) {
         const uint32_t end =
             std::min({samples.end(), (first / kCarryPeriod + 1) * kCarryPeriod, preparePhotons(first, statistics)});
