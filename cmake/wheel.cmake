@@ -13,7 +13,8 @@ set(notices isograd/share/doc/third_party)
 install(DIRECTORY third_party/licenses DESTINATION ${notices})
 install(FILES third_party/README.md DESTINATION ${notices})
 # The terms of those libraries, as Debian and its kin keep them.
-foreach(name deflate exif fmt gif glfw imath jbig jpeg lcms2 lerc lzma openexr png stb tiff tomlplusplus webp xxhash zstd)
+foreach(name assimp deflate draco exif fmt gif glfw imath jbig jpeg lcms2 lerc lzma minizip openexr png stb tiff tinygltf
+        tomlplusplus webp xxhash zstd)
     file(GLOB files /usr/share/doc/lib${name}*-dev/copyright)
     foreach(file IN LISTS files)
         install(FILES ${file} DESTINATION ${notices}/licenses RENAME lib${name}.txt)

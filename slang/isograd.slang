@@ -14,6 +14,7 @@ __exported import isograd.march;
 __exported import isograd.differentials;
 __exported import isograd.sampling;
 __exported import isograd.tensor;
+__exported import isograd.triangles;
 
 // Interfaces.
 __exported import isograd.sdf;

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "io/inputs.h"
 #include "io/load.h"
-#include "mesh/mesh_file.h"
+#include "io/mesh_writer.h"
 #include "platform/files.h"
 
 #include <fmt/core.h>
@@ -89,7 +89,7 @@ MeshResult meshScene(const Engine& engine, const SceneSource& source, const Mesh
         Context& context = *EngineAccess::context(engine);
         Scene scene = loadScene(context.compiler(), source);
         requireNotAnInput(options.output, inputsOf(scene));
-        const Program program(context, std::move(scene));
+        Program program(context, std::move(scene));
         Mesher mesher(program);
         return runMesher(mesher, options, monitor);
     });

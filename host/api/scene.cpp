@@ -57,7 +57,7 @@ std::vector<std::string> LoadedScene::paths(const std::string& under) const {
     return guarded([&] {
         std::vector<std::string> found;
         for (const Value& value : state_->scene().valuesUnder(under)) {
-            if (value.field->kind != FieldKind::Image)
+            if (!value.field->isFile())
                 found.push_back(value.path);
         }
         return found;
@@ -72,6 +72,8 @@ std::vector<double> LoadedScene::get(const std::string& path) const {
             const std::vector<float> entries = tensor(path).values;
             return std::vector<double>(entries.begin(), entries.end());
         }
+        if (state_->scene().find(path).field->isFile())
+            throw InputError(path + ": is a file, not a number");
         const std::span<const float> numbers = state_->scene().get(path);
         return std::vector<double>(numbers.begin(), numbers.end());
     });
@@ -87,7 +89,7 @@ std::optional<NumberType> LoadedScene::numberType(const std::string& path) const
         }
         const Value value = state_->scene().find(path);
         const Field& field = *value.field;
-        if (field.kind == FieldKind::Image)
+        if (field.isFile())
             return std::nullopt;
         if (const Scene& scene = state_->scene(); field.kind == FieldKind::Tensor)
             return NumberType{Kind::Float, shapeOf(scene, scene.tensors[scene.tensorIndex(value)]),
@@ -224,6 +226,7 @@ void LoadedScene::save(const fs::path& file) const {
         requireWritable(file);
         document.rebase(scene, file.parent_path());
         document.set("modules", "[" + quoteString(module.filename().string()) + "]");
+        storeHeldMeshes(document, file, scene);
         for (const std::string& path : tensors)
             storeTensor(document, file, scene, path);
         writeFile(module, slang);

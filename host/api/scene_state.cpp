@@ -109,7 +109,7 @@ void LoadedScene::State::install(Scene scene) {
 }
 
 std::optional<std::string> LoadedScene::State::chosenObject(const std::optional<std::string>& name) const {
-    return name || !isOnStage ? name : "subject";
+    return name || !isOnStage || !scene().hasObject("subject") ? name : "subject";
 }
 
 Scene LoadedScene::State::settledScene() const {

@@ -1,7 +1,7 @@
 // Holds a shape's own `bounds` and `intersect` against its `dist`.
 
+#include "base/aabb.h"
 #include "check/trial.h"
-#include "scene/aabb.h"
 
 #include <fmt/format.h>
 

@@ -24,6 +24,7 @@ ShapeProbe::ShapeProbe(Context& context, const Scene& scene)
         withUsersCode({.module = "kernels.check", .generated = {{"scene_types", generateSceneTypes(scene)}}}, scene);
     for (CompiledKernel& compiled : context.compiler().compile(request, {"distances", "derivatives", "claims"}))
         tensors_.bind(kernels_.emplace_back(context, std::move(compiled)).bind("words", words_));
+    tensors_.meshes().requireSolids(scene);
     if (std::ranges::none_of(kernels_, Texels::areReadBy))
         return;
     const Texels texels(context.device(), scene.images, scene.tensors);

@@ -71,7 +71,7 @@ CheckReport checkTypes(Context& context, const std::vector<std::string>& names,
 }
 
 CheckReport check(Context& context, const SceneSource& source, const ShapeCheckOptions& options) {
-    if (!isForStage(source))
+    if (!isForStage(source) || isStagedMesh(source))
         return checkScene(context, loadScene(context.compiler(), source), options);
     const std::vector<std::filesystem::path> modules = stagedModules(source);
     if (modules.empty() || !source.stagedType.empty())

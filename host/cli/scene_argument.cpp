@@ -3,7 +3,7 @@
 namespace isograd {
 
 void SceneArgument::declare(Options& options, const std::string& name) {
-    options.positional(name, &file_, "A scene; or a .slang file or a type's name, to show on a default stage")
+    options.positional(name, &file_, "A scene; or a .slang file, a mesh or a type's name, to show on a default stage")
         .required();
     options.add("--set", "PATH=VALUE", &overrides_, "Replace a key of the scene. The value is TOML, or a bare word");
     options.add("--type", "NAME", &stagedType_, "Which type of a .slang file to show (default: its last shape)");

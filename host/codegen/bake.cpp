@@ -1,10 +1,13 @@
 #include "codegen/bake.h"
 
 #include "codegen/value_writer.h"
+#include "geometry/packed_mesh.h"
 #include "isograd/error.h"
 #include "scene/transform.h"
 
 #include <fmt/format.h>
+
+#include <cstring>
 
 namespace isograd {
 namespace {
@@ -93,6 +96,12 @@ public:
                                "export float tensorEntry(Tensor tensor, uint index)\n{{\n"
                                "    return entries_[tensor.address.x + index];\n}}\n",
                                entries_.size(), fmt::join(entries_, ", "));
+        if (!meshWords_.empty())
+            all += fmt::format("static const uint words_[{}] = {{ {}u }};\n"
+                               "export uint4 meshQuad(uint2 address, uint index)\n{{\n"
+                               "    let i = address.x + 4 * index;\n"
+                               "    return uint4(words_[i], words_[i + 1], words_[i + 2], words_[i + 3]);\n}}\n",
+                               meshWords_.size(), fmt::join(meshWords_, "u, "));
         for (const auto& [layout, list] : lists_)
             all += fmt::format("{}struct {} : IParts\n{{\nint first;\nint size;\nint count() {{ return size; }}\n"
                                "[Differentiable]\nfloat dist(int index, float3 p)\n{{\n{}}}\n}}\n",
@@ -125,6 +134,21 @@ private:
         return fmt::format("Tensor(uint2({}, 0), uint2(0), uint4({}))", first, fmt::join(shape, ", "));
     }
 
+    std::string triangles(const Field& /*field*/, uint32_t word) override {
+        const MeshUse& use = scene_.meshes[static_cast<size_t>(scene_.parameters[word])];
+        const auto [start, isNew] = meshStarts_.try_emplace(use.data->hash, meshWords_.size());
+        if (isNew) {
+            if ((meshTriangles_ += use.data->mesh.triangles.size()) > kMaxExportedTriangles)
+                throw InputError(fmt::format("{}: with '{}', meshes have more than the {} triangles that an export can "
+                                             "hold; export a Grid that starts `from` it",
+                                             scene_.locate(*owner_), use.name, kMaxExportedTriangles));
+            const std::string bytes = packMesh(use.data->mesh, MeshRole::Solid);
+            meshWords_.resize(start->second + bytes.size() / sizeof(uint32_t));
+            std::memcpy(&meshWords_[start->second], bytes.data(), bytes.size());
+        }
+        return fmt::format("Triangles(TriangleTree(uint2({0}, 0)), TriangleTree(uint2({0}, 0)))", start->second);
+    }
+
     std::string partsType(const Layout& parts) override { return listFor(parts).name(); }
 
     std::string fillParts(const std::string& variable, const Field& field, uint32_t word,
@@ -147,6 +171,10 @@ private:
     size_t shapes_ = 0;
     /// Those of all tensors.
     std::vector<float> entries_;
+    /// Those of all meshes, and where each begins, by its hash.
+    std::vector<uint32_t> meshWords_;
+    std::map<std::string, size_t> meshStarts_;
+    size_t meshTriangles_ = 0;
     /// By the layout's name.
     std::map<std::string, ShapeList> lists_;
 };

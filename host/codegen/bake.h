@@ -8,6 +8,7 @@ namespace isograd {
 constexpr size_t kMaxExportedShapes = 4096;
 /// Of all tensors together.
 constexpr size_t kMaxExportedEntries = 65'536;
+constexpr size_t kMaxExportedTriangles = 1024;
 
 /// The module that slang/exporting/functions.slang imports, with the numbers of these objects as literals. A table
 /// would be shorter, but some drivers need minutes to compile reads from one. Throws an InputError if the shapes are

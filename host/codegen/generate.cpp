@@ -16,9 +16,9 @@ constexpr const char* kEngineImports = "// Generated from a scene's types. See e
                                        "import engine.scene.nested;\n"
                                        "import engine.scene.options;\n";
 
-/// The types of one kind, and what stands in if there are none.
+/// The types of one kind, and what stands in if there are none. A null is a case that never comes.
 struct Cases {
-    const std::vector<const Layout*>& types;
+    std::vector<const Layout*> types;
     std::string_view absent;
 };
 
@@ -27,8 +27,9 @@ std::string writeSwitch(Loaders& loaders, std::string_view signature, const Case
     std::vector<std::string> expressions;
     expressions.reserve(cases.types.size());
     for (const Layout* type : cases.types)
-        expressions.push_back(fmt::format(fmt::runtime(use), loaders.functionFor(*type) + "(source)"));
-    if (expressions.empty())
+        expressions.push_back(type != nullptr ? fmt::format(fmt::runtime(use), loaders.functionFor(*type) + "(source)")
+                                              : "");
+    if (std::ranges::all_of(expressions, &std::string::empty))
         return fmt::format("{}\n{{\n    {} absent = {{}};\n    return {};\n}}\n\n", signature, cases.absent,
                            fmt::format(fmt::runtime(use), "absent"));
     return fmt::format("{}\n{{\n{}}}\n\n", signature, returnOneOf(expressions, "    "));
@@ -76,6 +77,10 @@ std::string generateStartShapes(const Scene& scene, const std::vector<const Layo
 
 std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     const Cases shapes{scene.shapeTypes, "AbsentShape"};
+    Cases fields = shapes;
+    Cases meshes{scene.shapeTypes, "AbsentMesh"};
+    for (size_t i = 0; i < shapes.types.size(); ++i)
+        (scene.isMesh(*shapes.types[i]) ? fields : meshes).types[i] = nullptr;
     const Cases materials{scene.materialTypes, "AbsentMaterial"};
     const Cases emissions{scene.emissionTypes, "AbsentTexture"};
     const Cases lights{scene.lightTypes, "AbsentLight"};
@@ -85,6 +90,11 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     };
 
     Loaders loaders(*scene.catalog, standIns);
+    // Without meshes, a switch over all shapes serves, and Slang is spared another.
+    const auto writeFieldSwitch = [&](std::string_view signature, std::string_view use, std::string_view overAll) {
+        return scene.hasMeshObjects() ? writeSwitch(loaders, signature, fields, use)
+                                      : fmt::format("{}\n{{\n    return {};\n}}\n\n", signature, overAll);
+    };
     std::string entries = writeNamedLoader(loaders, "loadPlacement", *scene.placementType);
     entries += writeNamedLoader(loaders, "loadCamera", *scene.camera.layout);
     entries += writeNamedLoader(loaders, "loadEnvironment", *scene.environment.layout);
@@ -98,9 +108,9 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
         materials, "query.ask({})");
     entries += writeSwitch(
         loaders,
-        "[Differentiable]\nR_ withMovingShape<R_ : IDifferentiable, Q_ : IMovingShapeQuery<R_>, Source_ : IParameters>"
+        "[Differentiable]\nR_ withMovingField<R_ : IDifferentiable, Q_ : IMovingShapeQuery<R_>, Source_ : IParameters>"
         "(uint type, no_diff Source_ source, Q_ query)",
-        shapes, "query.ask({})");
+        fields, "query.ask({})");
     entries += writeSwitch(loaders,
                            "R_ withFixedMaterial<R_, Q_ : IFixedMaterialQuery<R_>, Source_ : IParameters>(uint type, "
                            "Source_ source, Q_ query)",
@@ -108,6 +118,13 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     entries += writeSwitch(loaders, "float partDistance<Source_ : IParameters>(uint type, Source_ source, float3 p)",
                            {partTypesOf(scene), "AbsentShape"}, "{}.dist(p)");
     entries += writeSwitch(loaders, differentiable("float shapeDistance", "float3 p"), shapes, "{}.dist(p)");
+    entries += writeFieldSwitch(
+        "R_ withField<R_, Q_ : IShapeQuery<R_>, Source_ : IParameters>(uint type, Source_ source, Q_ query)",
+        "query.ask({})", "withShape<R_>(type, source, query)");
+    entries += writeFieldSwitch(differentiable("float fieldDistance", "float3 p"), "{}.dist(p)",
+                                "shapeDistance(type, source, p)");
+    entries += writeSwitch(loaders, "MeshSurface meshSurface<Source_ : IParameters>(uint type, Source_ source)", meshes,
+                           "{}.surface()");
     entries +=
         writeSwitch(loaders, differentiable("Coordinates shapeCoordinates", "float3 p"), shapes, "{}.coordinates(p)");
     entries += writeSwitch(

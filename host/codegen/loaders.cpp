@@ -27,6 +27,10 @@ std::string Loaders::image(const Field& /*field*/, uint32_t word) {
     return fmt::format("source.image({})", word);
 }
 
+std::string Loaders::triangles(const Field& /*field*/, uint32_t word) {
+    return fmt::format("source.triangles({})", word);
+}
+
 std::string Loaders::fillParts(const std::string& variable, const Field& /*field*/, uint32_t word, const Body& body) {
     return fmt::format("    {0}.source = source;\n    {0}.size = int({1}source.read({2}));\n    {0}.table = "
                        "uint({1}source.read({3}));\n",

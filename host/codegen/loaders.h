@@ -19,6 +19,7 @@ private:
     std::string number(const Field& field, uint32_t word) override;
     std::string tensor(const Field& field, uint32_t word) override;
     std::string image(const Field& field, uint32_t word) override;
+    std::string triangles(const Field& field, uint32_t word) override;
     std::string partsType(const Layout& parts) override;
     std::string fillParts(const std::string& variable, const Field& field, uint32_t word, const Body& body) override;
 

@@ -46,6 +46,8 @@ std::string generateSceneFeatures(const Scene& scene, bool isForDerivatives) {
                        "static const Filtering kFiltering = Filtering.{};\n"
                        "static const bool kAlwaysMarch = {};\n"
                        "static const bool kHasSteepShapes = {};\n"
+                       "static const bool kHasMeshes = {};\n"
+                       "static const bool kHasMeshOperands = {};\n"
                        "static const bool kHasLights = {};\n"
                        "static const bool kHasAreaLights = {};\n"
                        "static const bool kHasMirrors = {};\n"
@@ -56,7 +58,8 @@ std::string generateSceneFeatures(const Scene& scene, bool isForDerivatives) {
                        "static const bool kHasImageTextures = {};\n",
                        kNormalMethods.at(static_cast<size_t>(render.normals)),
                        kFilterings.at(static_cast<size_t>(filteringOf(scene, isForDerivatives))),
-                       render.intersection == Intersection::March, hasSteepShapes(scene), !scene.lights.empty(),
+                       render.intersection == Intersection::March, hasSteepShapes(scene), scene.hasMeshObjects(),
+                       std::ranges::any_of(scene.meshes, &MeshUse::isOperand), !scene.lights.empty(),
                        !scene.emissionTypes.empty(), scene.hasMirrors(), scene.hasMedia(), scene.mayHaveCaustics(),
                        render.transparent, hasTextures(scene),
                        std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));

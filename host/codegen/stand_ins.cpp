@@ -22,8 +22,8 @@ constexpr uint32_t kMaxWords = 64;
 /// Whether a value is a few numbers, with nothing else in the scene's buffers.
 bool isSelfContained(const Layout& type) {
     return type.words <= kMaxWords && std::ranges::none_of(type.fields, [](const Field& field) {
-               return field.kind == FieldKind::Image || field.kind == FieldKind::Tensor ||
-                      field.kind == FieldKind::Parts || (field.layout != nullptr && !isSelfContained(*field.layout));
+               return field.isFile() || field.kind == FieldKind::Tensor || field.kind == FieldKind::Parts ||
+                      (field.layout != nullptr && !isSelfContained(*field.layout));
            });
 }
 

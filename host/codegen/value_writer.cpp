@@ -84,6 +84,8 @@ std::string ValueWriter::element(const Field& field, uint32_t word, bool differe
         return tensor(field, word) + (differentiable ? "" : ".untracked()");
     if (field.kind == FieldKind::Image)
         return image(field, word);
+    if (field.kind == FieldKind::Triangles)
+        return triangles(field, word);
     if (field.layout == nullptr)
         return numbersOf(field, word, hidesDerivatives);
     std::string variable;
@@ -141,10 +143,11 @@ std::string ValueWriter::twinWithoutConst(const Layout& type) {
         return found->second;
     std::string fields;
     for (const Field& field : type.fields) {
-        const std::string fieldType = field.layout != nullptr           ? spell(*field.layout)
-                                      : field.kind == FieldKind::Image  ? "Image"
-                                      : field.kind == FieldKind::Tensor ? "Tensor"
-                                                                        : numericType(field);
+        const std::string fieldType = field.layout != nullptr              ? spell(*field.layout)
+                                      : field.kind == FieldKind::Image     ? "Image"
+                                      : field.kind == FieldKind::Triangles ? "Triangles"
+                                      : field.kind == FieldKind::Tensor    ? "Tensor"
+                                                                           : numericType(field);
         fields += fmt::format("    {} {}{};\n", fieldType, field.name,
                               field.length == 0 ? "" : fmt::format("[{}]", field.length));
     }
@@ -161,12 +164,16 @@ std::string importsOf(const std::vector<std::string>& modules) {
 }
 
 std::string returnOneOf(const std::vector<std::string>& expressions, std::string_view indent) {
-    if (expressions.size() == 1)
-        return fmt::format("{}return {};\n", indent, expressions[0]);
-    std::string text = fmt::format("{0}switch (type)\n{0}{{\n", indent);
+    std::vector<size_t> cases;
     for (size_t i = 0; i < expressions.size(); ++i)
+        if (!expressions[i].empty())
+            cases.push_back(i);
+    if (cases.size() == 1)
+        return fmt::format("{}return {};\n", indent, expressions[cases[0]]);
+    std::string text = fmt::format("{0}switch (type)\n{0}{{\n", indent);
+    for (const size_t i : cases)
         text += fmt::format("{0}{1}:\n{0}    return {2};\n", indent,
-                            i + 1 < expressions.size() ? fmt::format("case {}", i) : "default", expressions[i]);
+                            i != cases.back() ? fmt::format("case {}", i) : "default", expressions[i]);
     return fmt::format("{}{}}}\n", text, indent);
 }
 

@@ -50,6 +50,8 @@ protected:
     virtual std::string tensor(const Field& field, uint32_t word) = 0;
     /// The same for an image.
     virtual std::string image(const Field& field, uint32_t word) = 0;
+    /// The same for a mesh.
+    virtual std::string triangles(const Field& field, uint32_t word) = 0;
     /// The struct that holds a set of parts.
     virtual std::string partsType(const Layout& parts) = 0;
     /// Statements that fill a variable of that struct, for the field at `word`.
@@ -78,7 +80,7 @@ private:
     std::string text_;
 };
 
-/// Returns one of the expressions, chosen by the variable `type`.
+/// Returns one of the expressions, chosen by the variable `type`. An empty one is never chosen.
 std::string returnOneOf(const std::vector<std::string>& expressions, std::string_view indent);
 
 /// A line that imports each.

@@ -3,6 +3,7 @@
 #include "base/cancellation.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace isograd {
 namespace {
@@ -12,6 +13,10 @@ constexpr size_t kMostPoints = size_t{1} << 18;
 constexpr size_t kMostFloats = size_t{1} << 25;
 
 } // namespace
+
+DistanceQuery::DistanceQuery(Program& program) : program_(program), device_(program.context().device()) {
+    program.requireSolids();
+}
 
 void DistanceQuery::reserve(Buffer& buffer, size_t bytes) {
     if (!buffer || buffer.size() < bytes)
@@ -58,22 +63,36 @@ std::vector<double> DistanceQuery::reverse(std::span<const size_t> objects, std:
         return gradient;
     for (const TrackedTensor& tensor : tensors)
         program_.tensors().derivatives(tensor.index).fill();
-    const std::vector<int32_t> slots = slotsOf(program_.scene(), parameters, tensors);
-    reserve(slots_, slots.size() * sizeof(int32_t));
-    slots_.upload(slots);
-    Kernel& kernel = kernelFor("backpropagate", objects).bind("slots", slots_);
+    Kernel& kernel = reverseKernel(objects, slotsOf(program_.scene(), parameters, tensors));
     if (!summer_)
         summer_.emplace(program_.context());
 
     const size_t most = std::clamp<size_t>(kMostFloats / (parameters.size() + 1), 1, kMostPoints);
     for (size_t first = 0; first < points.size(); first += most) {
         const auto batch = points.subspan(first, std::min(most, points.size() - first));
-        reserve(results_, batch.size() * parameters.size() * sizeof(float));
-        results_.fill();
-        run(kernel.bind("gradientRows", results_), batch);
+        backpropagate(kernel, batch, parameters.size());
         summer_->addTo(gradient, results_, static_cast<uint32_t>(batch.size()));
     }
     return gradient;
+}
+
+std::vector<float> DistanceQuery::jacobian(std::span<const size_t> objects, std::span<const glm::vec4> points,
+                                           const std::vector<Parameter>& parameters) {
+    assert(points.size() * parameters.size() <= kMostFloats);
+    backpropagate(reverseKernel(objects, slotsOf(program_.scene(), parameters, {})), points, parameters.size());
+    return results_.download<float>(points.size() * parameters.size());
+}
+
+Kernel& DistanceQuery::reverseKernel(std::span<const size_t> objects, const std::vector<int32_t>& slots) {
+    reserve(slots_, slots.size() * sizeof(int32_t));
+    slots_.upload(slots);
+    return kernelFor("backpropagate", objects).bind("slots", slots_);
+}
+
+void DistanceQuery::backpropagate(Kernel& kernel, std::span<const glm::vec4> points, size_t parameters) {
+    reserve(results_, points.size() * parameters * sizeof(float));
+    results_.fill();
+    run(kernel.bind("gradientRows", results_), points);
 }
 
 } // namespace isograd

@@ -53,7 +53,8 @@ std::string hashScene(const Scene& given) {
         text += fmt::format("light {}\n", scene.hash(light.record));
     for (const ImageUse& image : scene.images)
         if (!image.file.empty())
-            text += fmt::format("image {} {}\n", hashHex(readFile(image.file)), image.linear);
+            text += fmt::format("image {} {}\n", hashHex(image.embedded ? *image.embedded : readFile(image.file)),
+                                image.linear);
     return hashHex(fmt::format("{}{}", text, fmt::join(hashUsersModules(*scene.catalog), " ")));
 }
 

@@ -55,6 +55,10 @@ ImageMetadata readSidecar(const std::filesystem::path& pfm, std::string_view byt
 
 } // namespace
 
+ImageFile decodeImageFile(std::string_view bytes, Transfer transfer) {
+    return asShown(decodeImage(bytes), transfer);
+}
+
 ImageFile readImage(const std::filesystem::path& path, Transfer transfer) {
     std::error_code unknownSize; // readFile explains why.
     if (const std::uintmax_t size = std::filesystem::file_size(path, unknownSize); !unknownSize && size > kMaxFileSize)
@@ -62,7 +66,7 @@ ImageFile readImage(const std::filesystem::path& path, Transfer transfer) {
                                      size >> 20, kMaxFileSize >> 20));
     const std::string bytes = readFile(path);
     try {
-        ImageFile file = asShown(decodeImage(bytes), transfer);
+        ImageFile file = decodeImageFile(bytes, transfer);
         if (isPfm(bytes))
             file.metadata = readSidecar(path, bytes);
         return file;

@@ -32,6 +32,9 @@ struct ImageFile {
 /// large or ambiguous.
 ImageFile readImage(const std::filesystem::path& path, Transfer transfer = Transfer::Srgb);
 
+/// The same from a file's bytes. Its errors name no file.
+ImageFile decodeImageFile(std::string_view bytes, Transfer transfer);
+
 struct ImageWriteOptions {
     Transfer transfer = Transfer::Srgb; ///< For PNG and JPEG, which clip to [0, 1] and write NaN as 0.
     bool alpha = false;                 ///< Whether the file gets an alpha channel, as only PNG and EXR can.

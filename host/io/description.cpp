@@ -32,6 +32,8 @@ FieldDescription describeField(const Schema& schema, const FieldSchema& describe
         type = kindName(described.wanted);
     else if (field.kind == FieldKind::Image)
         type = "file";
+    else if (field.kind == FieldKind::Triangles)
+        type = "mesh";
     else if (field.kind == FieldKind::Tensor)
         type = "tensor";
     if (field.length > 0)

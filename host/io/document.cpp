@@ -152,7 +152,7 @@ void Document::put(std::string_view path, std::string_view value, bool prefersHe
 }
 
 void Document::set(const Scene& scene, const Value& value) {
-    if (value.field->kind == FieldKind::Image)
+    if (value.field->isFile())
         throw InputError(fmt::format("{}: {}: is a file's name, not a number", name_, value.path));
     if (value.field->kind == FieldKind::Tensor)
         throw InputError(fmt::format("{}: {}: is a tensor, which goes into a file of its own", name_, value.path));

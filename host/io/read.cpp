@@ -257,9 +257,10 @@ Scene readScene(const SceneSource& source, const Reflect& reflect) {
     const auto origin = std::make_shared<SceneOrigin>(SceneOrigin{source});
     Scene scene{.file = source.file, .origin = origin, .isStaged = isForStage(source)};
     std::ranges::transform(source.overrides, std::back_inserter(scene.overriddenPaths), &Override::path);
+    MeshSources meshes;
     if (scene.isStaged) {
         scene.catalog = std::make_shared<const Catalog>(reflect(stagedModules(source)));
-        origin->text = stageText(source, *scene.catalog);
+        origin->text = stageText(source, *scene.catalog, meshes);
     } else {
         origin->text = source.text ? *source.text : readSceneText(source.file);
     }
@@ -278,7 +279,7 @@ Scene readScene(const SceneSource& source, const Reflect& reflect) {
     if (!scene.isStaged || scene.modules != stagedModules(source))
         scene.catalog = std::make_shared<const Catalog>(reflect(scene.modules));
 
-    RecordReader records(scene);
+    RecordReader records(scene, meshes);
     ContentReader(root, records, scene).read();
     numberTypes(scene);
     if (const Node* render = root.find("render");
@@ -288,6 +289,7 @@ Scene readScene(const SceneSource& source, const Reflect& reflect) {
         readFit(*fit, root.find("camera"), records, scene);
     if (const Node* animation = root.find("animation"))
         scene.animation = readAnimation(*animation, scene);
+    scene.meshFiles = meshes.files();
     return scene;
 }
 

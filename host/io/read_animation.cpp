@@ -34,7 +34,7 @@ Moved readTarget(const Node& path, const Scene& scene, Track& track) {
         return {{.limits = kExposureLimits}, {scene.render.exposure}};
     }
     const Value value = atPath(path, [&](const std::string& text) { return scene.find(text); });
-    if (value.field->kind == FieldKind::Image)
+    if (value.field->isFile())
         path.fail("a file's name cannot be animated");
     if (value.field->kind == FieldKind::Tensor)
         path.fail("a tensor cannot be animated");

@@ -30,6 +30,8 @@ void readFitParameters(const Node& list, const Scene& scene, std::vector<Value>&
             node.fail(fmt::format("{} holds no number that can be fitted", node.text));
         if (values[0].field->kind == FieldKind::Image)
             node.fail(fmt::format("{0} is a file, and only floats can be fitted, such as {0}.texels", values[0].path));
+        if (values[0].field->kind == FieldKind::Triangles)
+            node.fail(values[0].path + " is a mesh, and only floats can be fitted; a Grid can start `from` it");
         if (values[0].field->kind != FieldKind::Float && values[0].field->kind != FieldKind::Tensor)
             node.fail(fmt::format("{} is {}, and only floats can be fitted", values[0].path,
                                   values[0].field->kind == FieldKind::Bool ? "a boolean" : "an integer"));
@@ -54,6 +56,33 @@ void readFitParameters(const Node& list, const Scene& scene, std::vector<Value>&
         if (!repeats.contains(&value))
             distinct.push_back(value);
     parameters = std::move(distinct);
+}
+
+FitSurface readFitSurface(const Node& table, Scene& scene) {
+    const Node& target = table.require("target", R"("scan.ply")");
+    if (table.find("views") != nullptr || table.find("dataset") != nullptr)
+        target.fail("a fit has a target or pictures, not both");
+    FitSurface surface{.file = readFileName(target, scene), .location = target.location()};
+    const Node* object = table.find("object");
+    const std::optional<std::string> name = object != nullptr ? std::optional(object->asString()) : std::nullopt;
+    try {
+        surface.held = isNameOfHeld(surface.file) ? MeshSources().mesh(surface.file) : nullptr;
+        surface.objects = scene.chooseObjects(name, "fit");
+    } catch (const InputError& error) {
+        (object != nullptr ? *object : target).fail(error.what());
+    }
+    return surface;
+}
+
+/// What a fit to a target moves unless it is told.
+std::vector<Value> shapesAndPoses(const Scene& scene, const std::vector<size_t>& objects) {
+    std::vector<Value> values;
+    for (const size_t index : objects)
+        for (const char* key : {"shape", "position", "rotation"})
+            std::ranges::copy_if(
+                scene.valuesUnder(joinPath({"objects", scene.objects[index].name, key})), std::back_inserter(values),
+                [](const Value& value) { return value.differentiable && value.field->kind == FieldKind::Float; });
+    return values;
 }
 
 void readViewCamera(const Node& replacements, const Node* sceneCamera, RecordReader& records, const Scene& scene,
@@ -146,9 +175,15 @@ void readDatasetViews(const Node& table, const Node* sceneCamera, RecordReader& 
 } // namespace
 
 void readFit(const Node& table, const Node* camera, RecordReader& records, Scene& scene) {
-    table.asTable({"parameters", "views", "dataset", "held_out", "cameras", "cut_out", "steps", "samples"});
-    const Node& parameters = table.require("parameters", R"(["objects.ball.position"])");
+    table.asTable(
+        {"parameters", "views", "dataset", "held_out", "cameras", "cut_out", "target", "object", "steps", "samples"});
+    const Node* target = table.find("target");
+    const Node& parameters = target != nullptr && table.find("parameters") == nullptr
+                                 ? *target
+                                 : table.require("parameters", R"(["objects.ball.position"])");
     FitSettings& fit = scene.fit.emplace(FitSettings{.location = parameters.location()});
+    if (target != nullptr || table.find("object") != nullptr)
+        fit.surface = readFitSurface(table, scene);
     if (const Node* steps = table.find("steps"))
         fit.steps = steps->asCount(0, kMaxFitSteps);
     if (const Node* samples = table.find("samples"))
@@ -186,7 +221,10 @@ void readFit(const Node& table, const Node* camera, RecordReader& records, Scene
                 !index || *index >= fit.views.size() || !fit.views[*index].lens)
                 entry.failKey(fmt::format("'{}' is not the index of a view of the dataset", entry.key));
     // A view's camera can be fitted too, so the views come first.
-    readFitParameters(parameters, scene, fit.parameters);
+    if (&parameters != target)
+        readFitParameters(parameters, scene, fit.parameters);
+    else
+        fit.parameters = shapesAndPoses(scene, fit.surface->objects);
 }
 
 } // namespace isograd

@@ -4,6 +4,7 @@
 #include "compiler/renaming.h"
 #include "io/numbers.h"
 #include "io/read_tensor.h"
+#include "isograd/error.h"
 
 #include <fmt/core.h>
 
@@ -22,6 +23,16 @@ std::string exampleOf(TypeKind kind) {
         return R"({ type = "Circle" })";
     default:
         return R"({ type = "NAME" })";
+    }
+}
+
+/// Starts the message of an InputError with the node's place.
+template <typename Read>
+auto blaming(const Node& node, Read read) {
+    try {
+        return read();
+    } catch (const InputError& error) {
+        node.fail(error.what());
     }
 }
 
@@ -56,6 +67,8 @@ void checkKeys(const Node& table, const Schema& schema, const Slot& slot) {
     const std::string start = fmt::format("{} needs '{}'", schema.sceneName, field.field.name);
     if (field.field.kind == FieldKind::Image)
         where.fail(start + ", the name of an image file");
+    if (field.field.kind == FieldKind::Triangles)
+        where.fail(start + ", the name of an OBJ, PLY, STL, glTF or GLB file");
     if (field.field.kind == FieldKind::Tensor)
         where.fail(start + R"(, a file such as "values.npy" or a table such as { shape = [16, 3], fill = 0 })");
     if (field.info->type.form == FieldType::Form::Parameter)
@@ -103,8 +116,8 @@ void writeLengths(const Node& table, const Layout& layout, std::span<float> word
 
 } // namespace
 
-RecordReader::RecordReader(Scene& scene)
-    : scene_(scene), catalog_(*scene.catalog), layouts_(catalog_, scene.layouts),
+RecordReader::RecordReader(Scene& scene, MeshSources& meshes)
+    : scene_(scene), meshes_(meshes), catalog_(*scene.catalog), layouts_(catalog_, scene.layouts),
       constant_(libraryType(catalog_, "Constant")), constantScalar_(libraryType(catalog_, "ConstantScalar")) {
     scene_.parameters.assign(kWordsPerQuad, 0);
 }
@@ -223,8 +236,9 @@ const Layout* RecordReader::readField(const Node* node, const Node& where, const
 
 const Layout* RecordReader::readElement(const Node* node, const Node& where, const FieldSchema& field, const Slot& slot,
                                         Words& words) {
-    if (field.field.kind == FieldKind::Image) {
-        words.push_back(static_cast<float>(readImage(*node, slot)));
+    if (field.field.isFile()) {
+        words.push_back(static_cast<float>(field.field.kind == FieldKind::Image ? readImage(*node, slot)
+                                                                                : readTriangles(*node, slot)));
         return nullptr;
     }
     if (field.field.kind == FieldKind::Tensor) {
@@ -264,10 +278,25 @@ uint32_t RecordReader::readImage(const Node& node, const Slot& slot) {
         const auto [found, isNew] = imageIndices_.try_emplace({image.file, image.linear, image.isEnvironment}, next);
         if (!isNew)
             return found->second;
+        if (const FilePart name = FilePart::named(image.file); !name.part.empty())
+            image.embedded = std::make_shared<const std::string>(blaming(node, [&] { return meshes_.image(name); }));
         scene_.tensors.push_back({.shape = texelsField().tensor.shape, .field = &texelsField()});
     }
     scene_.images.push_back(std::move(image));
     return next;
+}
+
+uint32_t RecordReader::readTriangles(const Node& node, const Slot& slot) {
+    const std::filesystem::path name = readExistingFile(node, scene_);
+    const std::shared_ptr<const HashedMesh> data = blaming(node, [&] { return meshes_.mesh(name); });
+    const auto hasArea = [&](const Triangle& triangle) { return data->mesh.areaVector(triangle) != glm::dvec3(0); };
+    if (std::ranges::none_of(data->mesh.triangles, hasArea))
+        node.fail(fmt::format("'{}' has points and no faces; a point cloud can only be a fit's target", node.text));
+    const auto [found, isNew] = meshIndices_.try_emplace(data.get(), scene_.meshes.size());
+    if (isNew)
+        scene_.meshes.push_back({data, node.text});
+    scene_.meshes[found->second].isOperand |= slot.isOperand;
+    return found->second;
 }
 
 size_t RecordReader::readTensor(const Node* node, const Node& table, const Field& field, const Slot& slot) {
@@ -311,6 +340,9 @@ Slot RecordReader::slotOf(const Schema& schema, const FieldSchema& field, const 
               .isScalar = field.field.isScalar,
               .isInScalar = outer.isInScalar || field.field.isScalar,
               .isInEnvironment = outer.isInEnvironment,
+              .isOperand =
+                  outer.isOperand || (schema.type->kind == TypeKind::Shape &&
+                                      (outer.depth > 0 || schema.type->attribute("MadeOfTriangles") == nullptr)),
               .depth = outer.depth + 1};
     if (const FieldType* argument = declaredArgument(schema, field, outer)) {
         slot.declared = argument;
@@ -345,13 +377,16 @@ std::filesystem::path readFileName(const Node& node, Scene& scene) {
 }
 
 std::filesystem::path readExistingFile(const Node& node, Scene& scene) {
-    std::filesystem::path file = readFileName(node, scene);
+    std::filesystem::path name = readFileName(node, scene);
+    if (isNameOfHeld(name))
+        return name;
+    const std::filesystem::path file = FilePart::named(name).file;
     std::error_code error;
     if (std::filesystem::is_directory(file, error))
         node.fail(fmt::format("'{}' is a folder, not a file", file.string()));
     if (!std::filesystem::is_regular_file(file, error))
         node.fail(fmt::format("cannot find the file '{}' (names are relative to the scene's folder)", file.string()));
-    return file;
+    return name;
 }
 
 } // namespace isograd

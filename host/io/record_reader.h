@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/layout_table.h"
+#include "io/mesh_sources.h"
 #include "scene/scene.h"
 
 namespace isograd {
@@ -22,6 +23,8 @@ struct Slot {
     bool isScalar = false;
     bool isInScalar = false;
     bool isInEnvironment = false;
+    /// A mesh here is read as a distance field.
+    bool isOperand = false;
     uint32_t depth = 0;
 };
 
@@ -29,7 +32,7 @@ struct Slot {
 class RecordReader {
 public:
     /// The scene has its catalog and its source.
-    explicit RecordReader(Scene& scene);
+    RecordReader(Scene& scene, MeshSources& meshes);
 
     /// A null `node` gives the slot's default, and errors then name `parent`.
     Record read(const Node* node, const Node& parent, const Slot& slot);
@@ -47,6 +50,7 @@ private:
                               Words& words);
     const Layout& readParts(const Node& node, const Slot& slot, Words& words);
     uint32_t readImage(const Node& node, const Slot& slot);
+    uint32_t readTriangles(const Node& node, const Slot& slot);
     size_t readTensor(const Node* node, const Node& table, const Field& field, const Slot& slot);
     const TypeInfo& typeOf(const Node* table, const Node& where, const Slot& slot) const;
     Slot slotOf(const Schema& schema, const FieldSchema& field, const Slot& outer) const;
@@ -54,11 +58,13 @@ private:
     uint32_t append(const Words& words, const Node& where);
 
     Scene& scene_;
+    MeshSources& meshes_;
     const Catalog& catalog_;
     LayoutTable layouts_;
     const TypeInfo& constant_;
     const TypeInfo& constantScalar_;
     std::map<std::tuple<std::filesystem::path, bool, bool>, uint32_t> imageIndices_;
+    std::map<const HashedMesh*, uint32_t> meshIndices_;
 };
 
 /// Where a file's name leads from the scene's folder. Notes the key in the scene's `fileKeys`.

@@ -1,6 +1,8 @@
 #include "io/stage.h"
 
 #include "base/text.h"
+#include "io/gltf_stage.h"
+#include "io/mesh_reader.h"
 #include "isograd/error.h"
 #include "platform/files.h"
 #include "scene/path.h"
@@ -10,6 +12,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 namespace isograd {
 namespace {
@@ -21,6 +24,11 @@ struct Cast {
     std::string light = R"({ type = "SunLight", direction = [-0.45, 0.8, 0.55], irradiance = [2.4, 2.2, 1.9] })";
     std::string shape = R"({ type = "Sphere", radius = 0.5 })";
     std::string material = R"({ type = "Plastic", color = [0.8, 0.3, 0.12], roughness = 0.35 })";
+    std::string floor =
+        "\n[objects.floor]\nshape = { type = \"Plane\" }\nmaterial = { type = \"Diffuse\", color = 0.55 }\n";
+    /// Keys that come before all tables, and the tables that replace the subject's.
+    std::string start;
+    std::string objects;
 };
 
 // A cube and a ball that pokes through its faces, so that their union, intersection and difference all show something.
@@ -92,6 +100,40 @@ Cast castFor(const TypeInfo& type, const Catalog& catalog) {
     return cast;
 }
 
+Cast castForType(const SceneSource& source, const Catalog& catalog) {
+    const std::string file = source.file.string();
+    if (!isModule(source))
+        return castFor(typeNamed(file, catalog, fmt::format("there is no file or type '{}'", file)), catalog);
+    const std::string failure = fmt::format("{}: there is no type '{}'", file, source.stagedType);
+    Cast cast = castFor(source.stagedType.empty() ? mainTypeOf(source.file, catalog)
+                                                  : typeNamed(source.stagedType, catalog, failure),
+                        catalog);
+    cast.start = fmt::format("modules = [{}]\n", quoteString(source.file.filename().string()));
+    return cast;
+}
+
+Cast castForMesh(const std::filesystem::path& file, MeshSources& meshes) {
+    Cast cast;
+    if (!isGltfFile(file)) {
+        const Mesh& mesh = meshes.mesh(file)->mesh;
+        const std::string name = quoteString(file.filename().string());
+        cast.shape = fmt::format(R"({{ type = "Mesh", file = {}, smooth = {} }})", name, !mesh.normals.empty());
+        if (!mesh.colors.empty())
+            cast.material =
+                fmt::format(R"({{ type = "Diffuse", color = {{ type = "MeshColors", file = {} }} }})", name);
+        return cast;
+    }
+    GltfCast own = castOfGltf(file, meshes);
+    cast.objects = std::move(own.tables);
+    if (!own.camera.empty()) {
+        cast.camera = own.camera;
+        cast.floor.clear();
+    }
+    if (const uint32_t height = RenderSettings().height; own.aspect > 0.1 && own.aspect < 10)
+        cast.start = fmt::format("render.size = [{}, {}]\n", std::lround(own.aspect * height), height);
+    return cast;
+}
+
 } // namespace
 
 std::vector<std::string> exampleKeys(const TypeInfo& type, const Catalog& catalog) {
@@ -119,6 +161,10 @@ std::vector<std::string> exampleKeys(const TypeInfo& type, const Catalog& catalo
     return keys;
 }
 
+bool isStagedMesh(const SceneSource& source) {
+    return !source.text && (isMeshFile(source.file) || isNameOfHeld(source.file));
+}
+
 bool isForStage(const SceneSource& source) {
     if (!source.stagedType.empty() && lowercaseExtension(source.file) != ".slang")
         throw InputError("--type picks a type from a .slang file, and '" + source.file.string() + "' is not one");
@@ -129,7 +175,8 @@ bool isForStage(const SceneSource& source) {
     std::error_code error;
     const bool isFile =
         std::filesystem::exists(source.file, error) && !std::filesystem::is_directory(source.file, error);
-    return isModule(source) || (!name.empty() && std::ranges::all_of(name, isWordCharacter) && !isFile);
+    return isModule(source) || isStagedMesh(source) ||
+           (!name.empty() && std::ranges::all_of(name, isWordCharacter) && !isFile);
 }
 
 std::vector<std::filesystem::path> stagedModules(const SceneSource& source) {
@@ -140,34 +187,13 @@ std::string stagedShape(const TypeInfo& type, const Catalog& catalog) {
     return castFor(type, catalog).shape;
 }
 
-std::string stageText(const SceneSource& source, const Catalog& catalog) {
-    const std::string file = source.file.string();
-    const TypeInfo& type =
-        !isModule(source) ? typeNamed(file, catalog, fmt::format("there is no file or type '{}'", file))
-        : source.stagedType.empty()
-            ? mainTypeOf(source.file, catalog)
-            : typeNamed(source.stagedType, catalog, fmt::format("{}: there is no type '{}'", file, source.stagedType));
-    const Cast cast = castFor(type, catalog);
-    const std::string modules =
-        isModule(source) ? fmt::format("modules = [{}]\n", quoteString(source.file.filename().string())) : "";
-    return fmt::format(R"(format = 1
-{}environment = {}
-
-[camera]
-{}
-
-[lights]
-key = {}
-
-[objects.floor]
-shape = {{ type = "Plane" }}
-material = {{ type = "Diffuse", color = 0.55 }}
-
-[objects.subject]
-shape = {}
-material = {}
-)",
-                       modules, cast.environment, cast.camera, cast.light, cast.shape, cast.material);
+std::string stageText(const SceneSource& source, const Catalog& catalog, MeshSources& meshes) {
+    const Cast cast = isStagedMesh(source) ? castForMesh(source.file, meshes) : castForType(source, catalog);
+    const std::string subject =
+        fmt::format("\n[objects.subject]\nshape = {}\nmaterial = {}\n", cast.shape, cast.material);
+    return fmt::format("format = 1\n{}environment = {}\n\n[camera]\n{}\n\n[lights]\nkey = {}\n{}{}", cast.start,
+                       cast.environment, cast.camera, cast.light, cast.floor,
+                       cast.objects.empty() ? subject : cast.objects);
 }
 
 } // namespace isograd

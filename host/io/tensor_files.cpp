@@ -4,11 +4,16 @@
 #include "base/text.h"
 #include "image/image_file.h"
 #include "io/inputs.h"
+#include "io/mesh_sources.h"
+#include "io/mesh_writer.h"
 #include "io/npy.h"
+#include "io/toml.h"
 #include "platform/files.h"
 #include "scene/path.h"
 
 #include <fmt/core.h>
+
+#include <set>
 
 namespace isograd {
 
@@ -34,6 +39,20 @@ std::string storeTensor(Document& document, const std::filesystem::path& file, c
     return name;
 }
 
+void storeHeldMeshes(Document& document, const std::filesystem::path& file, const Scene& scene) {
+    std::set<std::string> written;
+    for (const std::string& key : scene.fileKeys) {
+        const std::optional<std::string> value = document.get(key);
+        if (const std::string held = value ? parseValue(*value)->text : ""; isNameOfHeld(held)) {
+            const std::shared_ptr<const HashedMesh> data = MeshSources().mesh(held);
+            const std::string name = fmt::format("{}.mesh.{}.glb", file.stem().string(), data->hash.substr(0, 10));
+            if (written.insert(name).second)
+                writeMesh(file.parent_path() / name, data->mesh);
+            document.set(key, quoteString(name));
+        }
+    }
+}
+
 std::vector<std::filesystem::path> saveWithTensors(const std::filesystem::path& file, Document document,
                                                    const Scene& scene, const Scene& changed,
                                                    const std::vector<std::string>& paths, const std::string& heading) {
@@ -41,6 +60,7 @@ std::vector<std::filesystem::path> saveWithTensors(const std::filesystem::path& 
     requireWritable(file);
     document.rebase(scene, file.parent_path());
     std::vector<std::filesystem::path> names;
+    storeHeldMeshes(document, file, scene);
     for (const std::string& path : paths)
         if (changed.tensors[changed.tensorIndex(changed.find(path))].given)
             names.emplace_back(storeTensor(document, file, changed, path));

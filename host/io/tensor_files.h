@@ -9,7 +9,11 @@ namespace isograd {
 std::string storeTensor(Document& document, const std::filesystem::path& file, const Scene& scene,
                         const std::string& path);
 
-/// As `Document::save`, with new files for the tensors at these paths of `changed`. Returns their names.
+/// The same for the meshes that the scene has from memory, as GLB files.
+void storeHeldMeshes(Document& document, const std::filesystem::path& file, const Scene& scene);
+
+/// As `Document::save`, with new files for those meshes, and for the tensors at these paths of `changed`. Returns their
+/// names.
 std::vector<std::filesystem::path> saveWithTensors(const std::filesystem::path& file, Document document,
                                                    const Scene& scene, const Scene& changed,
                                                    const std::vector<std::string>& paths,

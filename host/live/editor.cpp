@@ -20,7 +20,7 @@ Scene readWith(const Catalog& catalog, const SceneSource& source) {
 /// All that a scene says, with its overrides and the arrangement of the default stage.
 std::string wholeText(const Scene& scene) {
     Document document(scene);
-    if (scene.isStaged)
+    if (scene.isStaged && scene.hasObject("floor"))
         for (const char* path : {"objects.floor.position", "camera.position", "camera.target"})
             document.set(scene, scene.find(path));
     return document.text();

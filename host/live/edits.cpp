@@ -85,7 +85,7 @@ std::vector<const TypeInfo*> choosableTypes(const Catalog& catalog, TypeKind kin
 std::string exampleValue(const Catalog& catalog, const TypeInfo& type, const std::string& imageFile) {
     std::vector<std::string> keys = exampleKeys(type, catalog);
     for (const FieldSchema& field : makeSchema(catalog, type).fields)
-        if (field.field.kind == FieldKind::Image)
+        if (field.field.isFile())
             keys.push_back(quoteKey(field.field.name) + " = " + quoteString(imageFile));
     return "{ " + join(keys, ", ") + " }";
 }
@@ -136,7 +136,7 @@ void changeType(Editor& editor, const std::string& path, const TypeInfo& type, c
         always.emplace_back("emission");
     std::vector<std::string> shared = always;
     for (const FieldSchema& field : makeSchema(catalog, type).fields)
-        if (field.field.kind != FieldKind::Image)
+        if (!field.field.isFile())
             shared.push_back(field.field.name);
 
     const auto attempt = [&](const std::vector<std::string>& kept) {

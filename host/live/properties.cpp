@@ -187,6 +187,10 @@ private:
             place.text =
                 image.file.empty() ? shapeText(shapeOf(scene_, scene_.tensors[image.tensor])) : image.file.string();
         }
+        if (field.kind == FieldKind::Triangles) {
+            place.kind = Kind::Mesh;
+            place.text = scene_.meshes[static_cast<size_t>(scene_.parameters[word])].name;
+        }
         if (field.kind == FieldKind::Tensor) {
             const TensorUse& tensor = scene_.tensors[static_cast<size_t>(scene_.parameters[word])];
             place.kind = Kind::Tensor;

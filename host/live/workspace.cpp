@@ -142,15 +142,16 @@ void Workspace::accept(Reading reading) {
 
 void Workspace::watchFiles() {
     std::vector<fs::path> assets = shader_ ? shader_->files() : std::vector<fs::path>();
-    if (lowercaseExtension(source_.file) == ".slang")
+    if (lowercaseExtension(source_.file) == ".slang" || isStagedMesh(source_))
         assets.push_back(source_.file);
     if (editor_) {
         const Scene& scene = editor_->scene();
         watchedRevision_ = editor_->revision();
         assets.insert(assets.end(), scene.modules.begin(), scene.modules.end());
         assets.insert(assets.end(), scene.catalog->files.begin(), scene.catalog->files.end());
+        assets.insert(assets.end(), scene.meshFiles.begin(), scene.meshFiles.end());
         for (const ImageUse& image : scene.images)
-            if (!image.file.empty())
+            if (!image.file.empty() && !image.embedded)
                 assets.push_back(image.file);
         for (const TensorUse& tensor : scene.tensors)
             if (!tensor.file.empty())

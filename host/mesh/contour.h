@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/aabb.h"
+#include "geometry/mesh.h"
 #include "mesh/distance_field.h"
-#include "mesh/mesh.h"
-#include "scene/aabb.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/aabb.h"
 #include "mesh/distance_field.h"
-#include "scene/aabb.h"
 
 #include <compare>
 #include <cstdint>

@@ -35,7 +35,7 @@ struct SceneMesh : Contour {
 ///     writeMesh("gear.stl", mesher.mesh({.object = "gear", .resolution = 256}).mesh);
 class Mesher {
 public:
-    explicit Mesher(const Program& program) : program_(program), field_(program) {}
+    explicit Mesher(Program& program) : program_(program), field_(program) { program.requireSolids(); }
 
     /// Throws an InputError that says what to do if the solid is endless, empty, or too fine for the limit on
     /// triangles.

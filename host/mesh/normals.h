@@ -1,7 +1,7 @@
 #pragma once
 
+#include "geometry/mesh.h"
 #include "mesh/grid.h"
-#include "mesh/mesh.h"
 
 namespace isograd {
 

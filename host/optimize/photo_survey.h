@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/aabb.h"
 #include "io/dataset.h"
-#include "scene/aabb.h"
 
 namespace isograd {
 

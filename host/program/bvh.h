@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/aabb.h"
 #include "program/tables.h"
-#include "scene/aabb.h"
 
 #include <span>
 #include <vector>

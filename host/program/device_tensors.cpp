@@ -30,7 +30,7 @@ double runForEntries(const Kernel& kernel, size_t count) {
 
 DeviceTensors::DeviceTensors(Context& context, const Scene& scene, Texels* texels)
     : context_(context), texels_(texels), slots_(scene.tensors.size()),
-      table_(context.device(), slots_.size() * sizeof(TensorEntry), "the tensors") {
+      table_(context.device(), slots_.size() * sizeof(TensorEntry), "the tensors"), meshes_(context, scene) {
     for (size_t i = 0; texels != nullptr && i < scene.images.size(); ++i) {
         const TensorUse& tensor = scene.tensors[scene.images[i].tensor];
         Slot& slot = slots_[scene.images[i].tensor];
@@ -40,6 +40,7 @@ DeviceTensors::DeviceTensors(Context& context, const Scene& scene, Texels* texel
 }
 
 void DeviceTensors::refresh(const Scene& scene) {
+    meshes_.refresh(scene);
     for (size_t i = 0; i < slots_.size(); ++i) {
         const TensorUse& tensor = scene.tensors[i];
         Slot& slot = slots_[i];
@@ -144,6 +145,7 @@ void DeviceTensors::showEntries(size_t index) {
 
 void DeviceTensors::bind(Kernel& kernel) const {
     kernel.bind("tensors", table_, IfMissing::Ignore);
+    meshes_.bind(kernel);
 }
 
 Buffer& DeviceTensors::derivatives(size_t index) {

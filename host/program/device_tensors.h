@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/device_meshes.h"
 #include "program/kernel.h"
 #include "program/texel_levels.h"
 #include "scene/scene.h"
@@ -12,7 +13,7 @@ constexpr uint32_t kTensorRow = 32'768;
 /// Runs a kernel for each entry of a tensor, and returns its seconds on the device.
 double runForEntries(const Kernel& kernel, size_t count);
 
-/// A scene's tensors on the device, each in a buffer of its own.
+/// A scene's tensors on the device, each in a buffer of its own; and its meshes, which a grid may start from.
 class DeviceTensors {
 public:
     /// For scenes like this one. `texels` were made for it, and are kept up with the tensors of its images. Without
@@ -23,6 +24,8 @@ public:
     void refresh(const Scene& scene);
     /// Binds the table, if the kernel declares it. The kernel sees all later changes, and must not outlive this.
     void bind(Kernel& kernel) const;
+
+    DeviceMeshes& meshes() { return meshes_; }
 
     /// A kernel may change these. The scene then no longer says what they are, until it is given their `download`.
     Buffer& entries(size_t index);
@@ -66,6 +69,7 @@ private:
     std::optional<TexelLevels> levels_;
     std::vector<Slot> slots_;
     Buffer table_;
+    DeviceMeshes meshes_;
 };
 
 /// Gives the scene's grids the distances that they start with. It needs a device only if there are such grids.

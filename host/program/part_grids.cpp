@@ -1,8 +1,8 @@
 #include "program/part_grids.h"
 
+#include "base/aabb.h"
 #include "codegen/generate.h"
 #include "compiler/catalog.h"
-#include "scene/aabb.h"
 
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>

@@ -48,7 +48,8 @@ float findTypicalSize(const Scene& scene, std::span<const PlacedObject> objects)
     return glm::distance(scene.getFloat3(scene.camera, "position"), scene.getFloat3(scene.camera, "target")) / 4;
 }
 
-ObjectEntry describeObject(const Scene& scene, const Object& object, const PlacedObject& placed, float typicalSize) {
+ObjectEntry describeObject(const Scene& scene, const Object& object, const PlacedObject& placed, float typicalSize,
+                           bool isMesh) {
     const Transform& transform = placed.transform;
     const Aabb& box = placed.shape.box;
     const float size = box.isBounded() ? largest(box.size()) / 2 : typicalSize / largest(glm::abs(transform.scale));
@@ -72,7 +73,7 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
             .rowY = transform.rotation[1] / transform.scale.y,
             .size = size,
             .rowZ = transform.rotation[2] / transform.scale.z,
-            .flags = placed.shape.hasSkins ? kHasSkins : 0U,
+            .flags = (placed.shape.hasSkins ? kHasSkins : 0U) | (isMesh ? kIsMesh : 0U),
             .materialType = object.material.type,
             .materialQuad = object.material.quad,
             .emissionType = object.emission ? object.emission->type : 0,
@@ -101,8 +102,11 @@ Program::Program(Context& context, Scene scene, KernelSource source)
     if (partGrids_->quads() > 0)
         partKernel_ = kernel("kernels.part_distances");
     refresh();
-    if (scene_.isStaged) {
-        arrangeStage(scene_, objects_[static_cast<size_t>(&scene_.object("subject") - scene_.objects.data())].worldBox);
+    if (scene_.isStaged && scene_.hasObject("floor")) {
+        Aabb subjects;
+        for (const size_t index : scene_.chooseObjects({}, "show"))
+            subjects = subjects.merged(objects_[index].worldBox);
+        arrangeStage(scene_, subjects);
         refresh();
     }
 }
@@ -123,12 +127,13 @@ void Program::refresh() {
 bool Program::adopt(const Scene& scene) {
     const auto isSameImage = [&](const ImageUse& a, const ImageUse& b) {
         const TensorUse& texels = scene.tensors[a.tensor];
-        return a.file == b.file && a.linear == b.linear && a.isEnvironment == b.isEnvironment && a.tensor == b.tensor &&
+        return a.file == b.file && (!a.embedded || *a.embedded == *b.embedded) && a.linear == b.linear &&
+               a.isEnvironment == b.isEnvironment && a.tensor == b.tensor &&
                (texels.isImageFile() || shapeOf(scene, texels) == scene_.tensors[b.tensor].shape);
     };
     if (scene.parameters.size() != scene_.parameters.size() || scene.objects.size() != scene_.objects.size() ||
         emitterCount(scene) != emitterCount(scene_) || scene.modules != scene_.modules ||
-        scene.tensors.size() != scene_.tensors.size() ||
+        scene.tensors.size() != scene_.tensors.size() || scene.meshes.size() != scene_.meshes.size() ||
         !std::ranges::equal(scene.images, scene_.images, isSameImage) || generateModules(scene) != generated_ ||
         !partGrids_->adopt(scene))
         return false;
@@ -211,9 +216,12 @@ void Program::placeObjects() {
 void Program::uploadTables() {
     std::vector<ObjectEntry> entries;
     std::vector<Aabb> boxes;
+    std::vector<bool> meshTypes;
+    for (const Layout* type : scene_.shapeTypes)
+        meshTypes.push_back(scene_.isMesh(*type));
     for (size_t i = 0; i < objects_.size(); ++i) {
-        const ObjectEntry& entry =
-            entries.emplace_back(describeObject(scene_, scene_.objects[i], objects_[i], typicalSize_));
+        const ObjectEntry& entry = entries.emplace_back(describeObject(
+            scene_, scene_.objects[i], objects_[i], typicalSize_, meshTypes[scene_.objects[i].shape.type]));
         const Aabb box = objects_[i].transform.worldFromObject(Aabb{entry.low, entry.high});
         boxes.push_back(objects_[i].worldBox.isEmpty() ? Aabb{} : box.grown(margin_));
     }

@@ -41,6 +41,8 @@ public:
     bool adopt(const Scene& scene);
 
     DeviceTensors& tensors() { return tensors_; }
+    /// For kernels that ask an opaque mesh for its distances; see `DeviceMeshes`.
+    void requireSolids() { tensors_.meshes().requireSolids(scene_); }
     /// Makes the next refresh measure the shapes anew, after a kernel has changed a tensor.
     void forgetBounds() { knownBounds_.clear(); }
 

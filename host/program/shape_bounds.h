@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/aabb.h"
 #include "program/kernel.h"
-#include "scene/aabb.h"
 #include "scene/scene.h"
 
 #include <span>

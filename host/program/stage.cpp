@@ -20,7 +20,8 @@ void arrangeStage(Scene& scene, const Aabb& subject) {
     const bool hasFov = scene.camera.layout->field("fov") != nullptr;
     const float halfAngle = glm::radians(hasFov ? scene.getFloat(scene.camera, "fov") : 45) / 2;
 
-    place("objects.floor.position", {0, box.low.y, 0});
+    // A flat mesh must not vie with the floor.
+    place("objects.floor.position", {0, box.low.y - (scene.hasMeshObjects() ? 1e-3F * radius : 0), 0});
     place("camera.target", box.center());
     place("camera.position", box.center() + glm::normalize(glm::vec3(0.5, 0.5, 1)) * radius / std::sin(halfAngle));
 }

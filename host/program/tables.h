@@ -30,8 +30,9 @@ enum ObjectFlag : uint32_t {
     kIsPierced = 8,
     kIsCaster = 16,
     kIsSmallLight = 32,
+    kIsMesh = 64,
     /// Only for the host: it has a medium, and so may a neighbour.
-    kMayTouchMedium = 64,
+    kMayTouchMedium = 128,
 };
 
 struct ObjectEntry {

@@ -133,7 +133,9 @@ Image readTexels(const ImageUse& image, std::span<const TensorUse> tensors) {
         return imageOf(*tensor->given);
     if (tensor != nullptr && tensor->fill)
         return {static_cast<int>(tensor->shape[1]), static_cast<int>(tensor->shape[0]), glm::vec4(*tensor->fill)};
-    Image picture = readImage(image.file, image.linear ? Transfer::Linear : Transfer::Srgb).image;
+    const Transfer transfer = image.linear ? Transfer::Linear : Transfer::Srgb;
+    Image picture =
+        (image.embedded ? decodeImageFile(*image.embedded, transfer) : readImage(image.file, transfer)).image;
     sanitize(picture);
     return picture;
 }

@@ -29,6 +29,8 @@ enum class FieldKind {
     Image,
     /// One word: an index into `Scene::tensors`.
     Tensor,
+    /// One word: an index into `Scene::meshes`.
+    Triangles,
     /// The words of the field's `layout`, in place.
     Struct,
     /// Two words: the number of parts, and the quad of a table with one quad for each part, (type, record quad, 0, 0).
@@ -84,6 +86,7 @@ struct Field {
     bool isSwitch = false;
     TensorTraits tensor = {};
 
+    bool isFile() const { return kind == FieldKind::Image || kind == FieldKind::Triangles; }
     bool isTexture() const { return constraint == "ITexture"; }
     /// The words of one element, or of the whole field if it is no array.
     uint32_t stride() const;

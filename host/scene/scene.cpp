@@ -34,6 +34,8 @@ void serialize(const Scene& scene, const Layout& layout, uint32_t word, std::str
                 bytes += ';';
             } else if (field.kind == FieldKind::Tensor) {
                 bytes += fmt::format("{:x};", hashOf(scene, scene.tensors[static_cast<size_t>(scene.parameters[at])]));
+            } else if (field.kind == FieldKind::Triangles) {
+                bytes += scene.meshes[static_cast<size_t>(scene.parameters[at])].data->hash;
             } else {
                 bytes.append(reinterpret_cast<const char*>(&scene.parameters[at]), field.components * sizeof(float));
             }
@@ -99,6 +101,8 @@ void Scene::set(const Value& value, const std::vector<float>& numbers) {
     }
     if (value.field->kind == FieldKind::Image)
         throw InputError(fmt::format("{0}: is an image, not a number; its texels are {0}.texels", value.path));
+    if (value.field->kind == FieldKind::Triangles)
+        throw InputError(value.path + ": is a mesh, not a number");
     if (numbers.size() != 1 && numbers.size() != value.count)
         throw InputError(fmt::format("{}: takes {} numbers, not {}", value.path, value.count, numbers.size()));
     for (const float number : numbers) {
@@ -154,13 +158,28 @@ uint64_t Scene::hash(const Record& record) const {
 }
 
 std::vector<size_t> Scene::chooseObjects(const std::optional<std::string>& objectName, std::string_view verb) const {
-    if (objectName || isStaged)
-        return {static_cast<size_t>(&object(objectName.value_or("subject")) - objects.data())};
+    if (objectName)
+        return {static_cast<size_t>(&object(*objectName) - objects.data())};
+    if (isStaged && hasObject("subject"))
+        return chooseObjects("subject", verb);
     if (objects.empty())
         throw InputError(fmt::format("{}: the scene has no objects to {}", name(), verb));
     std::vector<size_t> all(objects.size());
     std::iota(all.begin(), all.end(), 0);
+    std::erase_if(all, [&](size_t i) { return isStaged && objects[i].name == "floor"; });
     return all;
+}
+
+bool Scene::hasObject(std::string_view name) const {
+    return std::ranges::count(objects, name, &Object::name) > 0;
+}
+
+bool Scene::isMesh(const Layout& shape) const {
+    return catalog->findBySlangName(shape.structName)->attribute("MadeOfTriangles") != nullptr;
+}
+
+bool Scene::hasMeshObjects() const {
+    return std::ranges::any_of(shapeTypes, [&](const Layout* type) { return isMesh(*type); });
 }
 
 bool Scene::mayBeSteep(const Layout& type) const {

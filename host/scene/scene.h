@@ -2,6 +2,7 @@
 
 #include "scene/animation.h"
 #include "scene/layout.h"
+#include "scene/mesh_use.h"
 #include "scene/settings.h"
 #include "scene/tensor_use.h"
 
@@ -57,6 +58,8 @@ struct ImageUse {
     std::string location;
     /// Its texels, in `Scene::tensors`.
     size_t tensor = 0;
+    /// The picture's own bytes, if it is only a part of the file.
+    std::shared_ptr<const std::string> embedded = {};
 };
 
 /// A checked scene, with every number laid out in one buffer. It is a value: a copy can be edited on its own.
@@ -70,8 +73,9 @@ struct Scene {
     std::shared_ptr<const SceneOrigin> origin;
     /// The paths that the caller gave values for, over those of the file.
     std::vector<std::string> overriddenPaths;
-    /// The scene is the default stage. Its objects are "floor", a plane through the origin, and "subject", which is at
-    /// the origin too: whoever knows the subject's bounds should lower the floor and aim the camera.
+    /// The scene is the default stage. Its objects are "floor", a plane through the origin, and "subject", or those of
+    /// a glTF file: whoever knows their bounds should lower the floor and aim the camera. A file with a camera of its
+    /// own gets no floor, and is left as it is.
     bool isStaged = false;
     /// The user's Slang files.
     std::vector<std::filesystem::path> modules;
@@ -100,6 +104,9 @@ struct Scene {
     std::vector<ImageUse> images;
     /// One that a grid's start reads comes before that grid.
     std::vector<TensorUse> tensors;
+    std::vector<MeshUse> meshes;
+    /// The files that meshes and embedded pictures came from, with those that they name.
+    std::vector<std::filesystem::path> meshFiles;
     /// The paths of all keys that hold a file's name.
     std::vector<std::string> fileKeys;
 
@@ -146,6 +153,10 @@ struct Scene {
     /// False for a type that is made of built-in ones, all of which keep the slope of a field at about 1 or less.
     bool mayBeSteep(const Layout& type) const;
 
+    /// Whether a shape's type is marked [MadeOfTriangles], and whether any object's is.
+    bool isMesh(const Layout& shape) const;
+    bool hasMeshObjects() const;
+
     /// Whether a material's type overrides `medium`, and whether any does.
     bool hasMedium(const Layout& material) const;
     bool hasMedia() const;
@@ -156,7 +167,8 @@ struct Scene {
 
     /// Throws an InputError that suggests the nearest name.
     const Object& object(std::string_view name) const;
-    /// The indices of what a command is to work on: the named object, or the stage's subject, or all. Throws an
+    bool hasObject(std::string_view name) const;
+    /// The indices of what a command is to work on: the named object, or all but the stage's floor. Throws an
     /// InputError, which ends in the verb, if there is none.
     std::vector<size_t> chooseObjects(const std::optional<std::string>& objectName, std::string_view verb) const;
     /// "file:line: objects.NAME", to start an error with.

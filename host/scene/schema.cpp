@@ -155,11 +155,11 @@ void describeStruct(const Catalog& catalog, const TypeInfo& type, FieldSchema& s
         describeTensor(schema);
         return;
     }
-    const bool isImage = isLibrarys(nested, "Image");
-    schema.field.kind = isImage ? FieldKind::Image : FieldKind::Struct;
-    schema.field.differentiable =
-        schema.field.differentiable && !isImage && (nested.isDifferentiable || holdsTensor(catalog, nested));
-    if (isImage)
+    schema.field.kind = isLibrarys(nested, "Image")       ? FieldKind::Image
+                        : isLibrarys(nested, "Triangles") ? FieldKind::Triangles
+                                                          : FieldKind::Struct;
+    schema.field.differentiable &= !schema.field.isFile() && (nested.isDifferentiable || holdsTensor(catalog, nested));
+    if (schema.field.isFile())
         return;
     schema.defaults = initialNumbers(catalog, type, *schema.info);
     // An initializer's numbers are known to be the struct's words only if it is flat and has no __init.

@@ -4,6 +4,7 @@
 #include "image/lens.h"
 #include "isograd/rendering.h"
 #include "scene/layout.h"
+#include "scene/mesh_use.h"
 
 #include <array>
 #include <cstdint>
@@ -98,6 +99,18 @@ struct FitView {
     std::string location;
 };
 
+/// `fit.target`: a mesh or a point cloud, in the world's space.
+struct FitSurface {
+    /// It need not exist yet.
+    std::filesystem::path file;
+    /// Keeps a mesh in memory there.
+    std::shared_ptr<const HashedMesh> held;
+    /// Indices of those that are to match it.
+    std::vector<size_t> objects;
+    /// "file:line: fit.target", to start an error with.
+    std::string location;
+};
+
 /// The `[fit]` table.
 struct FitSettings {
     /// Floats, with no word named twice. Some may be `no_diff`.
@@ -105,6 +118,8 @@ struct FitSettings {
     std::vector<FitView> views;
     /// These only judge the result.
     std::vector<FitView> heldOut;
+    /// In place of views.
+    std::optional<FitSurface> surface;
     std::optional<uint32_t> steps;
     std::optional<uint32_t> samples;
     /// "file:line: fit.parameters", to start an error with.

@@ -1,9 +1,9 @@
 #include "scene/tensor_use.h"
 
+#include "base/aabb.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "isograd/error.h"
-#include "scene/aabb.h"
 #include "scene/scene.h"
 
 #include <fmt/format.h>

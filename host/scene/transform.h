@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/aabb.h"
+#include "base/aabb.h"
 #include "scene/scene.h"
 
 #include <glm/mat3x3.hpp>

@@ -84,9 +84,9 @@ public:
     void open(const std::filesystem::path& file, bool isPreset);
     void save(bool asksForName, const Task& then = {});
     void saveScreenshot() { isScreenshotWanted_ = true; }
-    /// Asks for an image if the type needs one, and gives its name as the scene must spell it.
-    void withImageFor(const TypeDescription& type, const std::function<void(const std::string&)>& use);
-    void withImage(const std::function<void(const std::string&)>& use);
+    /// Asks for an image or a mesh if the type needs one, and gives its name as the scene must spell it.
+    void withFileFor(const TypeDescription& type, const std::function<void(const std::string&)>& use);
+    void withFile(bool isMesh, const std::function<void(const std::string&)>& use);
 
 private:
     void advanceTime();

@@ -50,18 +50,20 @@ void Application::save(bool asksForName, const Task& then) {
     fileQuestion = {"Save the scene as", {".toml"}, folder / name, true, write};
 }
 
-void Application::withImage(const std::function<void(const std::string&)>& use) {
+void Application::withFile(bool isMesh, const std::function<void(const std::string&)>& use) {
     const fs::path folder = fs::absolute(files().file).parent_path();
-    fileQuestion = {"Choose an image",
-                    {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".exr", ".hdr", ".pfm"},
-                    folder / "",
-                    false,
+    const std::vector<std::string> meshes = {".obj", ".ply", ".stl", ".gltf", ".glb"};
+    const std::vector<std::string> images = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".exr", ".hdr", ".pfm"};
+    fileQuestion = {isMesh ? "Choose a mesh" : "Choose an image", isMesh ? meshes : images, folder / "", false,
                     [use, folder](const fs::path& file) { use(fs::proximate(file, folder).generic_string()); }};
 }
 
-void Application::withImageFor(const TypeDescription& type, const std::function<void(const std::string&)>& use) {
-    if (std::ranges::count(type.fields, "file", &FieldDescription::type) > 0)
-        withImage(use);
+void Application::withFileFor(const TypeDescription& type, const std::function<void(const std::string&)>& use) {
+    const auto needs = [&](const char* kind) {
+        return std::ranges::count(type.fields, kind, &FieldDescription::type) > 0;
+    };
+    if (needs("file") || needs("mesh"))
+        withFile(needs("mesh"), use);
     else
         use({});
 }

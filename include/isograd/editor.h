@@ -37,7 +37,7 @@ public:
 
     /// The types of a kind, such as "shape", that the scene can use, with the user's first.
     std::vector<TypeDescription> types(const std::string& kind) const;
-    /// A table that is a value of the type, as TOML. Fields of the type "file" get `image`.
+    /// A table that is a value of the type, as TOML. Fields of the types "file" and "mesh" get `image`.
     std::string exampleOf(const TypeDescription& type, const std::string& image = {}) const;
 
     /// Changes numbers, and leaves the text for `commit`.

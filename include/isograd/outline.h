@@ -60,6 +60,7 @@ struct Property {
         Flags,
         Choice, ///< `text` is one of `choices`.
         File,   ///< `text` is its name.
+        Mesh,   ///< `text` is its file's name.
         Tensor, ///< `text` is its shape, and where its entries come from.
         // `SceneEditor::properties` lists what is inside the rest.
         Struct, ///< `text` is its type.

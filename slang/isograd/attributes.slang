@@ -116,6 +116,12 @@ struct BulgingAttribute
 {
 }
 
+/// Marks a shape that has the method `MeshSurface surface()`. Rays meet those triangles, where it is an object's shape.
+[__AttributeUsage(_AttributeTargets.Struct)]
+struct MadeOfTrianglesAttribute
+{
+}
+
 /// On a built-in shape: its field may be steeper than 1 although those of its operands are not.
 [__AttributeUsage(_AttributeTargets.Struct)]
 struct MayBeSteepAttribute

@@ -5,4 +5,5 @@ __exported import isograd.shapes.endless;
 __exported import isograd.shapes.faceted;
 __exported import isograd.shapes.geometry;
 __exported import isograd.shapes.grid;
+__exported import isograd.shapes.mesh;
 __exported import isograd.shapes.round;

@@ -78,7 +78,7 @@ float2 fieldAndSlope(Job job, float3 p, float step)
     {
         let isAlong = i >= 0 && int3(0, 1, 2) == i / 2;
         let q = p + select(isAlong, float3(i % 2 == 0 ? step : -step), float3(0));
-        let value = shapeDistance(job.type, Fixed.at(job.quad), q);
+        let value = fieldDistance(job.type, Fixed.at(job.quad), q);
         field = i < 0 ? value : field;
         rise = select(isAlong, min(rise, abs(value - field) / step), rise);
     }

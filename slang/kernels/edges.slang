@@ -69,7 +69,7 @@ void creases(uint3 thread: SV_DispatchThreadID, uniform Batch batch, uniform uin
     else
     {
         let surface = surfaceAt(search.object, search.ray(), search.t);
-        boundary = findCrease(search.ray(), search.medium(), Hit(search.object, search.t, 0), surface, search.width,
+        boundary = findCrease(search.ray(), search.medium(), search.object, search.t, surface, search.width,
                               spareNumber(batch, search));
     }
     // A shadow ray's radiance jumps only at a seam of its area light, and only rays on the light's side look for it.
@@ -126,7 +126,9 @@ float3 shadowRayJump(PathSegment segment, EdgeSearch search, Edge edge)
     let isUnoccluded = segment.lightT >= 0;
     if (isUnoccluded && edge.object == segment.emitter)
         return float3(0);
-    let hit = isUnoccluded ? Hit(search.object, search.t, 0) : Hit(edge.object, edge.t, 0);
+    var hit = isUnoccluded ? Hit(search.object, search.t, 0, 0) : Hit(edge.object, edge.t, 0, 0);
+    if (kHasAreaLights && hit.exists())
+        hit.face = faceAt(hit.object, search.ray().at(hit.t));
     let shadowRay = ShadowRay(search.ray(), search.medium(), EmitterSample(LightSample(), segment.emitter));
     return segment.lightWeight * shadowRay.radiance(hit) * (isUnoccluded ? -1 : 1);
 }

@@ -31,7 +31,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band)
     var identity = float4(0);
     if (hit.exists())
     {
-        var surface = surfaceAt(hit.object, ray, hit.t);
+        var surface = surfaceAt(hit.object, hit.face, ray, hit.t);
         let differentials = cameraDifferentials(band.view, point, float2(0), 1);
         surface.at.footprint = footprintAt(hit.object, surface, ray, differentials);
         let appearance = previewMaterialAt(hit.object, surface, ray.direction, 1).appearance;

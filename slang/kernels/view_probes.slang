@@ -53,6 +53,6 @@ void underside(uint3 thread: SV_DispatchThreadID, uniform float3 corner, uniform
         return;
     let offset = spacing * (float2(thread.xy) + 0.5);
     let ray = DRay(corner + float3(offset.x, 0, offset.y), float3(0, 1, 0));
-    results[thread.y * side + thread.x] = intersectObject(object, ray, kInfinity, 0).t;
+    results[thread.y * side + thread.x] = intersectObject(object, ray, kInfinity).t;
     reportCutLoops();
 }

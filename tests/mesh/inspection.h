@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/mesh.h"
+#include "geometry/mesh.h"
 
 #include <string>
 

@@ -1,4 +1,4 @@
-#include "mesh/mesh_file.h"
+#include "io/mesh_writer.h"
 #include "platform/files.h"
 #include "support/support.h"
 

@@ -12,8 +12,8 @@ namespace {
 
 void add(Application& app, const TypeDescription& type) {
     app.later([&app, type] {
-        app.withImageFor(type, [&app, type](const std::string& image) {
-            const std::string value = app.editor()->exampleOf(type, image);
+        app.withFileFor(type, [&app, type](const std::string& file) {
+            const std::string value = app.editor()->exampleOf(type, file);
             if (type.kind == "shape")
                 app.addShape(value);
             else

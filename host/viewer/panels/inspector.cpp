@@ -78,7 +78,7 @@ private:
         for (const TypeDescription& type : editor_.types(property.typeKind)) {
             if (ImGui::Selectable(typeLabel(type).c_str(), typeLabel(type) == current))
                 app_.later([&app = app_, path = property.path, type] {
-                    app.withImageFor(type, [&app, path, type](const std::string& image) {
+                    app.withFileFor(type, [&app, path, type](const std::string& image) {
                         app.editor()->changeType(path, type, image);
                     });
                 });
@@ -113,6 +113,7 @@ private:
             }
             break;
         case Kind::File:
+        case Kind::Mesh:
             drawFile(property);
             break;
         case Kind::Tensor:
@@ -161,9 +162,10 @@ private:
 
     void drawFile(const Property& property) {
         labelRow(property.name, property.doc);
-        if (ImGui::Button(std::filesystem::path(property.text).filename().c_str(), {-1, 0}))
-            app_.withImage([&app = app_, path = property.path](const std::string& image) {
-                app.editor()->set(path, SceneData(image).toml());
+        if (ImGui::Button(std::filesystem::path(property.text.substr(0, property.text.rfind('#'))).filename().c_str(),
+                          {-1, 0}))
+            app_.withFile(property.kind == Kind::Mesh, [&app = app_, path = property.path](const std::string& name) {
+                app.editor()->set(path, SceneData(name).toml());
             });
     }
 

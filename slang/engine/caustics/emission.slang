@@ -82,10 +82,10 @@ Emission emitFromAreaLight(Emitter emitter, Caster caster, float2 u, float2 onLi
     let aim = aimFromNear(caster, emitter.center, radius, u);
     let sampled = sampleAreaLight(emitter, aim.point, onLight);
     let back = DRay(aim.point, sampled.direction);
-    let t = intersectObject(emitter.object, back, kInfinity, 0).t;
-    if (t == kInfinity || sampled.pdf == 0)
+    let hit = intersectObject(emitter.object, back, kInfinity);
+    if (hit.t == kInfinity || sampled.pdf == 0)
         return Emission();
-    let surface = surfaceAt(emitter.object, back, t);
+    let surface = surfaceAt(emitter.object, hit.face, back, hit.t);
     return { surface.spawn(-back.direction),
              emittedRadiance(Fixed.at(0), emitter.object, surface, back.direction) *
                  (abs(dot(aim.normal, back.direction)) * aim.area / sampled.pdf) };

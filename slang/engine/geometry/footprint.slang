@@ -2,12 +2,11 @@
 // (Igehy, "Tracing Ray Differentials", 1999).
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.scene.loading;
-import engine.scene.parameters;
 import engine.scene.tables;
 import scene_features;
-import scene_types;
 
 struct MeasureFootprint : IShapeQuery<Footprint>
 {
@@ -36,9 +35,10 @@ struct MeasureFootprint : IShapeQuery<Footprint>
 float3 pointChange(Surface surface, DRay ray, DRay change)
 {
     if (kFiltering == Filtering.Autodiff)
-        return hitChange(ray, change, surface.position, surface.normal);
+        return hitChange(ray, change, surface.position, surface.faceNormal);
     let neighbour = DRay(ray.origin + change.origin, ray.direction + change.direction);
-    return hitOnPlane(neighbour, surface.position, surface.normal) - hitOnPlane(ray, surface.position, surface.normal);
+    return hitOnPlane(neighbour, surface.position, surface.faceNormal) -
+           hitOnPlane(ray, surface.position, surface.faceNormal);
 }
 
 Footprint footprintAt(int object, Surface surface, DRay ray, RayDifferentials differentials)
@@ -48,7 +48,7 @@ Footprint footprintAt(int object, Surface surface, DRay ray, RayDifferentials di
     let space = ObjectSpace.of(object);
     let query = MeasureFootprint(surface.at.position, space.direction(pointChange(surface, ray, differentials.dx)),
                                  space.direction(pointChange(surface, ray, differentials.dy)));
-    return withShape<Footprint>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);
+    return Geometry(object).askFace<Footprint>(surface.face, query);
 }
 
 /// The differentials of the ray that a mirror or clear glass makes of `ray`. The surface's curvature comes from
@@ -58,14 +58,16 @@ RayDifferentials specularDifferentials(int object, Surface surface, DRay ray, Ra
     let space = ObjectSpace.of(object);
     let side = dot(ray.direction, surface.normal) < 0 ? 1.0 : -1.0;
     let offset = -standoffAt(object, surface.at.position) * normalize(space.direction(ray.direction));
+    let normal = normalize(space.worldGradient(surface.at.normal));
     var result = differentials;
     // A loop, so that the switch over shapes is compiled once. Each turn swaps the two axes.
     [loop]
     for (int axis = 0; axis < 2; ++axis)
     {
         let moved = pointChange(surface, ray, result.dx);
-        let gradient = sampleField(object, surface.at.position + space.direction(moved), offset).gradient;
-        let normalChange = directionOr(space.worldGradient(gradient), surface.normal) - surface.normal;
+        let beside = sampleFace(object, surface.face, surface.at.position + space.direction(moved), offset, false,
+                                surface.at.normal);
+        let normalChange = normalize(space.worldGradient(beside.shadingNormal)) - normal;
         let turned = bendChange(ray.direction, result.dx.direction, side * surface.normal, side * normalChange, eta);
         result = { result.dy, DRay(moved, turned) };
     }

@@ -1,7 +1,9 @@
 // From a hit to a point that can be shaded. The normal is taken once, here.
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.scene.loading;
+import engine.scene.mesh_memory;
 import engine.scene.parameters;
 import engine.scene.tables;
 import scene_features;
@@ -10,18 +12,22 @@ import scene_types;
 struct Surface : IDifferentiable
 {
     float3 position;
-    /// Points out of the solid.
+    /// The normal to shade with. It points out of the solid, and the ray that hit sees the same side as of the face.
     float3 normal;
     TexturePoint at;
     /// How far off the surface a new ray must start to be sure of its side.
     no_diff float rayOffset;
     /// The length of the field's gradient in the world.
     no_diff float gradientLength;
+    /// As in `GeometryHit`, and that face's own normal.
+    uint face;
+    no_diff float3 faceNormal;
 
+    /// A ray that a smooth normal sends through its own face meets that again, and no light is lost.
     [Differentiable]
     DRay spawn(float3 direction)
     {
-        return { position + normal * (dot(direction, normal) < 0 ? -rayOffset : rayOffset), direction };
+        return { position + faceNormal * (dot(direction, normal) < 0 ? -rayOffset : rayOffset), direction };
     }
 }
 
@@ -82,31 +88,82 @@ float standoffAt(int object, float3 p)
     return 2 * objects[object].tolerance + 3e-5 * min(largest(abs(p)), objects[object].size);
 }
 
-/// An object's field at a point of its own space. If it is marched, the field is carried there from `p + offset`.
-FieldSample sampleField(int object, float3 p, float3 offset = float3(0), bool isHit = false)
+SampleField fieldQuery(int object, float3 p, float3 offset, bool isHit)
 {
     let differenceStep = 1e-3 * objects[object].size + 20 * objects[object].tolerance;
-    return withShape<FieldSample>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                  SampleField(p, offset, differenceStep, isHit ? objects[object].usualSlope : 0));
+    return { p, offset, differenceStep, isHit ? objects[object].usualSlope : 0 };
 }
 
-/// The field where a ray hits an object, as seen from the ray's side.
-FieldSample sampleHit(int object, DRay ray, float t)
+/// An object's clearance at a point of its own space.
+FieldSample sampleClearance(int object, float3 p)
+{
+    return Geometry(object).askClearance<FieldSample>(fieldQuery(object, p, float3(0), false));
+}
+
+/// A face's field at a point of its object's space, and the unit normal to shade with there.
+struct FaceSample
+{
+    FieldSample field;
+    float3 shadingNormal;
+}
+
+/// If the field is marched, it is carried to `p` from `p + offset`. `fallback` stands in for a normal where it has none.
+FaceSample sampleFace(int object, uint face, float3 p, float3 offset, bool isHit, float3 fallback)
+{
+    FaceSample sample;
+    // A mesh among the operands has a second gradient. One loop takes both, so that the switch is compiled once.
+    [loop]
+    for (var isSecond = false;; isSecond = true)
+    {
+        if (kHasMeshOperands)
+            isTakingShadingNormals = isSecond;
+        let field = Geometry(object).askFace<FieldSample>(face, fieldQuery(object, p, offset, isHit));
+        sample = { isSecond ? sample.field : field, directionOr(field.gradient, fallback) };
+        if (isSecond || !kHasMeshOperands)
+            break;
+    }
+    if (kHasMeshOperands)
+        isTakingShadingNormals = false;
+    sample.shadingNormal = Geometry(object).shadingNormal(face, p, sample.shadingNormal);
+    return sample;
+}
+
+/// The same where a ray hits, as seen from the ray's side.
+FaceSample sampleHit(int object, uint face, DRay ray, float t)
 {
     let space = ObjectSpace.of(object);
     let local = space.point(ray.at(t));
     let localDirection = space.direction(ray.direction);
     let back = min(standoffAt(object, local) * rsqrt(dot(localDirection, localDirection)) + 3e-7 * t, t / 2);
-    return sampleField(object, local, -back * localDirection, true);
+    return sampleFace(object, face, local, -back * localDirection, true, -normalize(localDirection));
 }
 
-/// The point of an object's surface that a ray hits at `t`. It has no footprint yet.
-Surface surfaceAt(int object, DRay ray, float t)
+/// Near an outline, a smooth normal may face away from a ray that sees the face. It is bent until it does not.
+float3 bentToViewer(float3 normal, float3 faceNormal, float3 incoming)
+{
+    let facing = dot(faceNormal, incoming);
+    let lack = min(abs(facing), 0.02) - sign(facing) * dot(normal, incoming);
+    return normalize(normal + incoming * (sign(facing) * max(lack, 0)));
+}
+
+struct AskCoordinates : IShapeQuery<Coordinates>
+{
+    float3 p;
+
+    Coordinates ask<T : ISDF>(T shape)
+    {
+        return shape.coordinates(p);
+    }
+}
+
+/// The point of a face that a ray hits at `t`. It has no footprint yet.
+Surface surfaceAt(int object, uint face, DRay ray, float t)
 {
     let space = ObjectSpace.of(object);
     let point = ray.at(t);
     let local = space.point(point);
-    let field = sampleHit(object, ray, t);
+    let sample = sampleHit(object, face, ray, t);
+    let field = sample.field;
     let localNormal = directionOr(field.gradient, -normalize(space.direction(ray.direction)));
     let worldGradient = space.worldGradient(localNormal);
     let worldPerLocal = rsqrt(dot(worldGradient, worldGradient));
@@ -116,8 +173,12 @@ Surface surfaceAt(int object, DRay ray, float t)
     // One Newton step takes out what the march and rounding left.
     let residual = field.distance / slope;
     Surface surface;
-    surface.normal = worldGradient * worldPerLocal;
-    surface.position = point - surface.normal * (residual * worldPerLocal);
+    surface.face = face;
+    surface.faceNormal = worldGradient * worldPerLocal;
+    surface.normal = surface.faceNormal;
+    if (kHasMeshes || kHasMeshOperands)
+        surface.normal = bentToViewer(normalize(space.worldGradient(sample.shadingNormal)), surface.normal, ray.direction);
+    surface.position = point - surface.faceNormal * (residual * worldPerLocal);
     surface.gradientLength = slope / worldPerLocal;
 
     let tolerance = objects[object].tolerance * objects[object].usualSlope * (field.isMarched ? 2 : 0.1);
@@ -125,9 +186,20 @@ Surface surfaceAt(int object, DRay ray, float t)
     surface.rayOffset = tolerance / surface.gradientLength + rounding / min(slope / objects[object].usualSlope, 1);
 
     let onSurface = local - localNormal * residual;
-    let coordinates = shapeCoordinates(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), onSurface);
-    surface.at = { onSurface, localNormal, coordinates.uv, coordinates.exist, Footprint() };
+    let coordinates = Geometry(object).askFace<Coordinates>(face, AskCoordinates(onSurface));
+    surface.at = { onSurface, sample.shadingNormal, coordinates.uv, coordinates.exist, Footprint() };
     return surface;
+}
+
+/// For hits that were stored without their faces.
+uint faceAt(int object, float3 worldPoint)
+{
+    return Geometry(object).faceAt(ObjectSpace.of(object).point(worldPoint));
+}
+
+Surface surfaceAt(int object, DRay ray, float t)
+{
+    return surfaceAt(object, faceAt(object, ray.at(t)), ray, t);
 }
 
 /// The radiance that a surface emits against `incoming`. Only the outside emits.

@@ -1,12 +1,10 @@
-// Finding what a ray hits: each object that it nears is marched on its own, in its own space and box.
+// Finding what a ray hits: each object that it nears is asked on its own, in its own space and box.
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.traversal;
-import engine.scene.loading;
-import engine.scene.parameters;
 import engine.scene.tables;
 import scene_features;
-import scene_types;
 
 bool followsMedia()
 {
@@ -23,27 +21,11 @@ struct Hit
     int object;
     float t;
     int marchSteps;
+    uint face;
 
     bool exists()
     {
         return object != kNoObject;
-    }
-}
-
-struct Intersect : IShapeQuery<MarchResult>
-{
-    DRay ray;
-    Span span;
-    MarchSettings settings;
-
-    MarchResult ask<T : ISDF>(T shape)
-    {
-        let closedForm = shape.intersect(ray);
-        if (closedForm.hasValue && !kAlwaysMarch)
-            return { closedForm.value, 0 };
-        if (span.near > span.far * 1.000001)
-            return { kInfinity, 0 };
-        return march(shape, ray, span, settings);
     }
 }
 
@@ -64,14 +46,10 @@ struct LocalRay
 }
 
 /// Where a ray meets one object before `far`, or `kInfinity`.
-MarchResult intersectObject(int object, DRay ray, float far, float spread)
+GeometryHit intersectObject(int object, DRay ray, float far, float anyHitBefore = 0, float spread = 0)
 {
     let local = LocalRay.of(object, ray);
-    let span = shapeBounds(object).clip(local.ray, Span(0, min(far * local.scale, kInfinity)));
-    let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale, objects[object].size,
-                                 objects[object].usualSlope);
-    var result = withShape<MarchResult>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
-                                        Intersect(local.ray, span, settings));
+    var result = Geometry(object).intersect(local.ray, min(far * local.scale, kInfinity), anyHitBefore * local.scale, spread);
     result.t = result.t < kInfinity ? result.t / local.scale : kInfinity;
     return result;
 }
@@ -95,7 +73,7 @@ Hit trace(DRay ray, int medium, float far = kInfinity, float anyHitBefore = 0, f
 {
     var probe = RayProbe.along(ray, far);
     var traversal = BvhTraversal.along(ray.direction);
-    var hit = Hit(kNoObject, far, 0);
+    var hit = Hit(kNoObject, far, 0, 0);
     while (true)
     {
         let object = traversal.next(probe);
@@ -103,11 +81,11 @@ Hit trace(DRay ray, int medium, float far = kInfinity, float anyHitBefore = 0, f
             break;
         if (isHiddenIn(medium, object))
             continue;
-        let found = intersectObject(object, ray, probe.far, spread);
+        let found = intersectObject(object, ray, probe.far, anyHitBefore, spread);
         hit.marchSteps += found.steps;
         if (found.t < probe.far && found.t * handicapOf(object) < probe.far)
         {
-            hit = { object, found.t, hit.marchSteps };
+            hit = { object, found.t, hit.marchSteps, found.face };
             probe.far = found.t * handicapOf(object);
             if (found.t < anyHitBefore)
                 break;

@@ -4,17 +4,22 @@
 // The band biases the result by about its width over the size of the feature. No derivative flows through this file.
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.geometry.trace;
 import engine.geometry.traversal;
 import engine.scene.loading;
 import engine.scene.parameters;
 import engine.scene.tables;
-import scene_types;
+import scene_features;
 
 /// After this many steps, a ray that skims an object lengthens them.
 static const int kFineApproachSteps = 128;
 static const int kBisections = 7;
+
+/// Of a triangle's width, for the band around its edges; and the least turn of the normal that counts there.
+static const float kFaceShare = 0.1;
+static const float kLeastFacetTurn = 1e-3;
 
 /// An edge near a ray. As things move, the coverage of its far side changes by
 ///     fieldWeight * (the change of `object`'s field at `point`, which moves with the ray at `t`)
@@ -102,7 +107,7 @@ struct FindApproach : IShapeQuery<Approach>
 FieldSample fieldAlong(int object, DRay ray, float t)
 {
     let space = ObjectSpace.of(object);
-    var field = sampleField(object, space.point(ray.at(t)));
+    var field = sampleClearance(object, space.point(ray.at(t)));
     field.gradient = space.worldGradient(field.gradient);
     return field;
 }
@@ -114,7 +119,7 @@ BoundarySample refineSilhouette(int object, DRay ray, int medium, Span span, flo
     // The field falls at `span.near` and rises at `span.far`.
     var falling = FieldSample(kInfinity, -ray.direction, false);
     var rising = FieldSample(kInfinity, ray.direction, false);
-    let side = object == medium ? -1.0 : 1.0;
+    let side = Geometry(object).sideOf(object == medium);
     [loop]
     for (int i = 0; i < kBisections; ++i)
     {
@@ -166,51 +171,67 @@ Approach findApproach(DRay ray, int medium, float far, float width, uint seed)
         let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, reach);
         if (span.isEmpty() || isHiddenIn(medium, object))
             continue;
-        let query = FindApproach(object, local, span, object == medium ? -1 : 1, localWidth, seed, chosen);
-        chosen = withShape<Approach>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);
+        let side = Geometry(object).sideOf(object == medium);
+        chosen = Geometry(object).askClearance<Approach>(FindApproach(object, local, span, side, localWidth, seed, chosen));
     }
     return chosen;
 }
 
 /// A crease of one object, or a seam where two cut through each other, next to a ray's hit. A neighbour ray, `width`
 /// away in a random direction, looks for a second face whose plane crosses the first between the two rays.
-BoundarySample findCrease(DRay ray, int medium, Hit hit, Surface surface, float width, float u)
+BoundarySample findCrease(DRay ray, int medium, int object, float t, Surface surface, float width, float u)
 {
+    // The band must be narrow beside a triangle, or the neighbour would pass over other edges.
+    if (kHasMeshes)
+        width = min(width, max(kFaceShare * Geometry(object).widthOf(surface.face),
+                               10 * standoffAt(object, surface.at.position)) * objects[object].leastScale);
     let shift = Frame.around(ray.direction).toWorld(float3(width * sampleCircle(u), 0));
-    let neighbour = shiftedRay(ray, hit.t, shift, width);
+    let neighbour = shiftedRay(ray, t, shift, width);
     let other = trace(neighbour, medium, 64 * width);
     if (!other.exists())
         return BoundarySample();
     let point = neighbour.at(other.t);
-    var field = sampleHit(other.object, neighbour, other.t);
+    var field = sampleHit(other.object, other.face, neighbour, other.t).field;
     field.gradient = ObjectSpace.of(other.object).worldGradient(field.gradient);
-    let normal = directionOr(field.gradient, surface.normal);
-    let facing = float2(dot(surface.normal, ray.direction), dot(normal, ray.direction));
-    let turn = length(normal - surface.normal);
-    if (turn < 0.05 || facing.x * facing.y <= 0 || min(abs(facing.x), abs(facing.y)) < 0.01)
+    let normal = directionOr(field.gradient, surface.faceNormal);
+    let facing = float2(dot(surface.faceNormal, ray.direction), dot(normal, ray.direction));
+    let turn = length(normal - surface.faceNormal);
+    let areFacets = other.object == object && other.face != surface.face;
+    if (turn < (areFacets ? kLeastFacetTurn : 0.05) || facing.x * facing.y <= 0 || min(abs(facing.x), abs(facing.y)) < 0.01)
         return BoundarySample();
 
     // How much deeper the first plane lies than the second, on this ray, and how that changes across rays.
     let depthGap = dot(surface.position - point, normal) / facing.y;
-    let depthGapGradient = normal / facing.y - surface.normal / facing.x;
+    let depthGapGradient = normal / facing.y - surface.faceNormal / facing.x;
     let crossesAt = -depthGap / dot(depthGapGradient, shift);
     if (!(crossesAt > 0 && crossesAt < 1))
         return BoundarySample();
 
+    let apex =
+        hitOnPlane(DRay(surface.position + crossesAt * shift, ray.direction), surface.position, surface.faceNormal);
+    let geometry = Geometry(other.object);
+    let localApex = ObjectSpace.of(other.object).point(apex);
+    let gradientLength = length(field.gradient);
+    if (kHasMeshes && areFacets)
+    {
+        // Smooth shading hides an edge.
+        let here = sampleFace(object, surface.face, localApex, float3(0), false, float3(0)).shadingNormal;
+        let there = sampleFace(object, other.face, localApex, float3(0), false, float3(0)).shadingNormal;
+        if (distance(here, there) < kLeastFacetTurn)
+            return BoundarySample();
+    }
     // The planes of a round surface cross too, but off the surface, by an eighth of the chord times the turn.
     // Those of two objects cross in the gap between them.
-    let apex = hitOnPlane(DRay(surface.position + crossesAt * shift, ray.direction), surface.position, surface.normal);
-    let apexField = shapeDistance(objects[other.object].shapeType, Fixed.at(objects[other.object].shapeQuad),
-                                  ObjectSpace.of(other.object).point(apex));
-    let gradientLength = length(field.gradient);
-    if (abs(apexField) > 0.04 * turn * distance(point, surface.position) * gradientLength)
+    if (abs(geometry.clearance(Fixed.at(0), localApex)) >
+        0.04 * turn * distance(point, surface.position) * gradientLength + (areFacets ? objects[object].tolerance : 0))
         return BoundarySample();
 
     // The neighbour is across an edge for rays within width / pi of it, on average, and both sides find the edge.
     let weight = -sign(depthGap) * kPi / (2 * width * length(depthGapGradient));
     let standoff = standoffAt(other.object, ObjectSpace.of(other.object).point(point));
     let lifted = point - sign(facing.y) * standoff * objects[other.object].leastScale * normal;
-    return { Edge(lifted, hit.t, other.object, weight / (gradientLength * facing.y), weight), neighbour };
+    let slope = gradientLength * (geometry.isTwoSided() ? -abs(facing.y) : facing.y);
+    return { Edge(lifted, t, other.object, weight / slope, weight), neighbour };
 }
 
 /// The horizon of an endless object, for a ray that leaves the scene just over it. Its band is an angle.

@@ -2,12 +2,14 @@
 // their derivatives follow from the implicit function theorem, so the march is never differentiated.
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.gradients.edges;
 import engine.gradients.rim;
 import engine.gradients.tracked;
 import engine.scene.loading;
 import engine.scene.tables;
+import scene_features;
 import scene_types;
 
 /// A hit's motion is 1 / the cosine of its ray, whose variance has no bound. All rays below this cosine get their mean.
@@ -112,25 +114,32 @@ MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float 
 {
     let placed = movingObject(source, object);
     let direction = detach(ray.direction);
-    let cosine = dot(found.normal, direction);
+    let cosine = dot(found.faceNormal, direction);
+    var localNormal = found.at.normal;
+    if (kHasMeshes || kHasMeshOperands)
+        localNormal = detach(unit(placed.frame.toLocal(found.faceNormal) / placed.invScale));
     let boundedCosine = abs(cosine) > kGrazingCosine ? cosine : kGrazingCosine * (cosine < 0 ? -0.5 : 0.5);
     let query = ImplicitHit(found.at.position + changeOf(placed.toObject(ray.at(t))),
                             detach(placed.frame.toLocal(direction) * placed.invScale),
                             found.gradientLength * boundedCosine,
-                            detach(placed.frame.toLocal(found.normal) * placed.invScale), found.gradientLength,
-                            rimWeight, found.at.normal,
-                            found.gradientLength / norm(found.at.normal * detach(placed.invScale)),
-                            Frame.around(found.at.normal).toWorld(float3(cos(stencilAngle), sin(stencilAngle), 0)),
+                            detach(placed.frame.toLocal(found.faceNormal) * placed.invScale), found.gradientLength,
+                            rimWeight, localNormal,
+                            found.gradientLength / norm(localNormal * detach(placed.invScale)),
+                            Frame.around(localNormal).toWorld(float3(cos(stencilAngle), sin(stencilAngle), 0)),
                             no_diff stencilRadiusOf(object), movesNormal,
                             no_diff standoffAt(object, found.at.position) * (cosine < 0 ? 1 : -1));
-    let local = withMovingShape<LocalHit>(objects[object].shapeType, source.record(objects[object].shapeQuad), query);
+    let geometry = Geometry(object);
+    var local = geometry.askMovingFace<LocalHit>(source, found.face, query);
+    if (kHasMeshes || kHasMeshOperands)
+        local.normal = found.at.normal + changeOf(local.normal + geometry.shadingNormal(found.face, local.position, localNormal));
 
     var normal = found.normal;
     if (movesNormal)
         normal += changeOf(unit(placed.frame.toWorld(local.normal * placed.invScale)));
     let at = TexturePoint(local.position, local.normal, local.uv, found.at.hasCoordinates, found.at.footprint);
-    let position = found.position + changeOf(ray.at(t + local.change)) + local.slip * found.normal;
-    return { Surface(position, normal, at, found.rayOffset, found.gradientLength), local.change };
+    let position = found.position + changeOf(ray.at(t + local.change)) + local.slip * found.faceNormal;
+    return { Surface(position, normal, at, found.rayOffset, found.gradientLength, found.face, found.faceNormal),
+             local.change };
 }
 
 /// A ray, and the change of the distance to its hit.
@@ -145,6 +154,6 @@ struct MovingRay : IDifferentiable
 float edgeCoverage(no_diff Tracked source, no_diff Edge edge, MovingRay moving)
 {
     let local = movingObject(source, edge.object).toObject(edge.point + changeOf(moving.ray.at(edge.t)));
-    let field = shapeDistance(objects[edge.object].shapeType, source.record(objects[edge.object].shapeQuad), local);
+    let field = Geometry(edge.object).clearance(source, local);
     return edge.fieldWeight * changeOf(field) + edge.hitWeight * moving.hitChange;
 }

@@ -3,6 +3,7 @@
 // of docs/theory.md.
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.gradients.camera_sample;
 import engine.gradients.moving_surface;
@@ -10,6 +11,7 @@ import engine.gradients.tape;
 import engine.gradients.tracked;
 import engine.media.free_flight;
 import engine.media.interfaces;
+import engine.scene.mesh_memory;
 import engine.scene.tables;
 import engine.scene.view;
 import engine.transport.light_sampling;
@@ -55,6 +57,9 @@ struct Replay
         var found = Interaction();
         if (segment.object != kNoObject)
             found = sample.hitOf(segment, inMedium.solids);
+        // The normals of a smooth mesh among the operands turn as a hit slides over it.
+        if (kHasMeshOperands)
+            isTakingShadingNormals = true;
         return { segment,
                  inMedium,
                  sample,
@@ -91,7 +96,8 @@ Interaction movingInteraction(no_diff Tracked source, no_diff Interaction found,
     let withFootprint =
         TexturePoint(at.position, at.normal, at.uv, found.face.at.hasCoordinates, found.face.at.footprint);
     return { found.object, surface, found.solids,
-             Surface(surface.position, normal, withFootprint, found.face.rayOffset, surface.gradientLength) };
+             Surface(surface.position, normal, withFootprint, found.face.rayOffset, surface.gradientLength,
+                     found.face.face, found.face.faceNormal) };
 }
 
 /// `ray` has the value that was recorded. Only the derivatives of the result mean anything.
@@ -158,7 +164,9 @@ SegmentResult replay(no_diff Tracked source, no_diff Replay given, DRay ray)
             {
                 let found = no_diff surfaceAt(lightObject, detach(shadowRay), segment.lightT);
                 let onLight = movingHit(source, lightObject, shadowRay, segment.lightT, found, false, 0, 1);
-                incident = emittedRadiance(source, lightObject, onLight.surface, -found.normal);
+                let isClosed = no_diff Geometry(lightObject).isClosed();
+                incident = emittedRadiance(source, lightObject, onLight.surface,
+                                           isClosed ? -found.normal : detach(light.direction));
                 lightHitChange = onLight.change;
                 distance = segment.lightT + onLight.change;
             }

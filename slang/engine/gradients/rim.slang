@@ -4,12 +4,12 @@
 // ray.
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.scene.loading;
 import engine.scene.parameters;
 import engine.scene.tables;
 import scene_features;
-import scene_types;
 
 /// A rim's depth, in bands around the silhouette, and at most as a share of the object's size.
 static const float kRimBands = 4;
@@ -18,7 +18,8 @@ static const float kMostRimShare = 0.04;
 /// How far the rim reaches under the silhouette, for a band of this width over it. 0 if the object has no rim.
 float rimDepthOf(int object, float band)
 {
-    if (!kHasMirrors || !objects[object].has(kIsCaster))
+    // A mesh has edges there, and no curve.
+    if (!kHasMirrors || !objects[object].has(kIsCaster) || Geometry(object).isTwoSided())
         return 0;
     return min(kRimBands * band, kMostRimShare * objects[object].size * objects[object].leastScale);
 }
@@ -58,7 +59,7 @@ HitMotion hitMotionAt(int object, Surface surface, float3 direction, float rimDe
     {
         let around = Frame.around(surface.at.normal).toWorld(float3(radius * sampleCircle(i / 3.0), 0));
         let offset = i == 0 ? float3(0) : i < 4 ? around : i == 4 ? ahead : -ahead;
-        let height = shapeDistance(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), lifted + offset);
+        let height = Geometry(object).clearance(Fixed.at(0), lifted + offset);
         if (i == 0)
             middle = height;
         else if (i < 4)

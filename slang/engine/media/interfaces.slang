@@ -4,6 +4,7 @@
 // the objects of lower rank, so that every hit is a true face.
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.geometry.trace;
 import engine.geometry.traversal;
@@ -115,8 +116,8 @@ MediumInterface interfaceAt(int object, Surface surface, float3 incoming, int me
         gap = kContactTolerances * objects[object].tolerance * objects[object].usualSlope / surface.gradientLength +
               1e-6 * largest(abs(surface.position)) + surface.rayOffset;
         let candidates = BvhTraversal(objects[object].neighbours.x, objects[object].neighbours.y);
-        solid = ownerAt(surface.position + surface.normal * (enters ? -gap : gap), 2 * gap, candidates, object, solid,
-                        eye);
+        solid = ownerAt(surface.position + surface.faceNormal * (enters ? -gap : gap), 2 * gap, candidates, object,
+                        solid, eye);
     }
     let beyond = solid == object && isOpaque ? kNoObject : asMedium(solid);
     let yields = !isOpaque && solid != kNoObject && (beyond == kNoObject || objects[solid].rank > objects[object].rank);
@@ -128,7 +129,9 @@ Surface asFaceOf(int owner, Surface surface, float3 incoming)
 {
     let space = ObjectSpace.of(owner);
     let local = space.point(surface.position);
-    let coordinates = shapeCoordinates(objects[owner].shapeType, Fixed.at(objects[owner].shapeQuad), local);
+    surface.face = Geometry(owner).faceAt(local);
+    let coordinates = Geometry(owner).askFace<Coordinates>(surface.face, AskCoordinates(local));
+    surface.faceNormal *= dot(surface.normal, incoming) < 0 ? 1 : -1;
     surface.normal *= dot(surface.normal, incoming) < 0 ? 1 : -1;
     // The rows are perpendicular, so dividing by their squares gives the inverse's transpose.
     let rows = space.objectFromWorld;

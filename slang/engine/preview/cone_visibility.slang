@@ -2,12 +2,11 @@
 // ray can stand for the whole cone (after Quilez, "Soft shadows in raymarched SDFs").
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.traversal;
 import engine.scene.loading;
-import engine.scene.parameters;
 import engine.scene.tables;
 import scene_features;
-import scene_types;
 
 static const int kMaxConeSteps = 48;
 
@@ -146,7 +145,7 @@ float coneVisibility(ConeQuery cone)
             worldPerField = object == cone.object ? 1 / cone.gradientLength : leastScale * objects[object].stepScale;
         let query = MarchCone(cone, space.point(cone.ray.origin), space.direction(cone.ray.direction), span,
                               shapeBounds(object), worldPerField, leastScale, visibility, correction);
-        visibility = withShape<float>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), query);
+        visibility = Geometry(object).askClearance<float>(query);
     }
     return visibility < kMinVisibility ? 0 : visibility;
 }

@@ -1,6 +1,7 @@
 // The preview's estimate of the light that a surface sends back. It is made to look right, not to be right.
 
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.preview.cone_visibility;
 import engine.scene.parameters;
@@ -108,7 +109,7 @@ PreviewLighting previewLighting(int object, Surface surface, Appearance appearan
 
         // From inside a solid, everything is near.
         var visibility = 1.0;
-        if (any(light > 0) && dot(normal, surface.normal) > 0)
+        if (any(light > 0) && Geometry(object).sideOf(dot(normal, surface.normal) <= 0) > 0)
             visibility = coneVisibility(cone);
         if (term == 0)
             occlusion = lerp(kMinAmbient, 1, visibility * (2 - visibility));

@@ -11,6 +11,14 @@ struct AbsentShape : ISDF
     }
 }
 
+struct AbsentMesh
+{
+    MeshSurface surface()
+    {
+        return {};
+    }
+}
+
 struct AbsentBsdf : IBsdf
 {
     [Differentiable]

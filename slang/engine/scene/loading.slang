@@ -2,10 +2,13 @@
 //
 //     R withShape<R, Q : IShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
 //     R withFixedMaterial<R, Q : IFixedMaterialQuery<R>, S : IParameters>(uint type, S source, Q query)
+//     R withField<R, Q : IShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
+//     MeshSurface meshSurface<S : IParameters>(uint type, S source)
 //     float partDistance<S : IParameters>(uint type, S source, float3 p)
-//     R withMovingShape<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
+//     R withMovingField<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(uint type, S source, Q query)
 //     R withMaterial<R : IDifferentiable, Q : IMaterialQuery<R>, S : IParameters>(uint type, S source, Q query)
 //     float shapeDistance<S : IParameters>(uint type, S source, float3 p)
+//     float fieldDistance<S : IParameters>(uint type, S source, float3 p)
 //     Coordinates shapeCoordinates<S : IParameters>(uint type, S source, float3 p)
 //     Medium mediumOf<S : IParameters>(uint type, S source)
 //     float3 emissionAt<S : IParameters>(uint type, S source, TexturePoint at)
@@ -13,9 +16,10 @@
 //     DistantLight lightAlong<S : IParameters>(uint type, S source, float3 direction)
 //
 // and `loadPlacement(source)`, `loadCamera(source)` and `loadEnvironment(source)`.
-// All but the first three are differentiable.
+// All but the first five are differentiable. Those named after fields leave out the shapes that are [MadeOfTriangles].
 
 import isograd;
+import engine.scene.mesh_memory;
 
 /// The numbers of one record of the parameter buffer. A record starts on a quad, which is four words.
 /// The source decides what a number's derivative is, so one loader serves rendering, checking and fitting.
@@ -35,6 +39,12 @@ interface IParameters
     Image image(uint word)
     {
         return { uint(read(word)), uint2(0) };
+    }
+
+    /// The same for a mesh.
+    Triangles triangles(uint word)
+    {
+        return meshes[uint(read(word))];
     }
 
     /// The same kind of source for the record that starts at this quad of the buffer.

@@ -5,6 +5,8 @@
 //     Filtering kFiltering           render.filtering, or None if nothing could read a footprint
 //     bool kAlwaysMarch              render.intersection = "march"
 //     bool kHasSteepShapes           some shape holds a user's type, or one marked [MayBeSteep]
+//     bool kHasMeshes                some object's shape is [MadeOfTriangles]
+//     bool kHasMeshOperands          some shape reads a mesh as a distance field
 //     bool kHasLights                the scene has [lights]
 //     bool kHasAreaLights            some object has an emission
 //     bool kHasMirrors               some material is not marked [NoMirror]

@@ -34,6 +34,8 @@ static const uint kIsPierced = 8;
 static const uint kIsCaster = 16;
 /// It is an area light that sends photons.
 static const uint kIsSmallLight = 32;
+/// Its shape is [MadeOfTriangles].
+static const uint kIsMesh = 64;
 
 struct Object
 {

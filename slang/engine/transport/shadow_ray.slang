@@ -1,4 +1,5 @@
 import isograd;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.geometry.trace;
 import engine.media.free_flight;
@@ -33,9 +34,10 @@ struct ShadowRay
             arriving = mediumIn(Fixed.at(0), medium).transmittance(lengthIn(medium, hit.t));
         if (!kHasAreaLights || hit.object == kNoObject)
             return arriving;
-        var surface = surfaceAt(hit.object, ray, hit.t);
+        var surface = surfaceAt(hit.object, hit.face, ray, hit.t);
         // The ray came from outside the light's box. Saying so spares an untextured light its normal.
-        surface.normal = -ray.direction;
+        if (Geometry(hit.object).isClosed())
+            surface.normal = -ray.direction;
         return arriving * emittedRadiance(Fixed.at(0), hit.object, surface, ray.direction);
     }
 }

@@ -42,13 +42,13 @@ struct Interaction : IDifferentiable
     static Interaction inMedium(float3 position, int medium)
     {
         let nowhere = TexturePoint(float3(0), float3(0), float2(0), false, Footprint());
-        let point = Surface(position, float3(0), nowhere, 0, 1);
+        let point = Surface(position, float3(0), nowhere, 0, 1, 0, float3(0));
         return { kNoObject, point, MediumInterface(medium, medium, medium, 0), point };
     }
 
     static Interaction atHit(Hit hit, DRay ray, int medium, Eye eye)
     {
-        let surface = surfaceAt(hit.object, ray, hit.t);
+        let surface = surfaceAt(hit.object, hit.face, ray, hit.t);
         let solids = interfaceAt(hit.object, surface, ray.direction, medium, eye);
         return onSurface(hit.object, surface, solids, ray.direction);
     }

@@ -32,6 +32,10 @@ struct Aabb {
 
     bool holds(glm::vec3 p) const { return glm::all(glm::lessThanEqual(low, p) && glm::lessThanEqual(p, high)); }
     bool holds(const Aabb& other) const { return other.isEmpty() || (holds(other.low) && holds(other.high)); }
+    bool meets(const Aabb& other) const {
+        return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y &&
+               low.z <= other.high.z && other.low.z <= high.z;
+    }
 
     glm::vec3 center() const { return 0.5F * (low + high); }
     glm::vec3 size() const { return high - low; }

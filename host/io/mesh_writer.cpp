@@ -1,4 +1,4 @@
-#include "mesh/mesh_file.h"
+#include "io/mesh_writer.h"
 
 #include "image/color.h"
 #include "isograd/error.h"
