@@ -16,9 +16,8 @@ FitResult runFit(Program& program, const std::filesystem::path& report, const Mo
 
 CheckResult runCheck(Context& context, const Scene& scene, const CheckOptions& options, const Monitor& monitor);
 
-/// `finish` may change the mesh before it is written.
-MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& monitor,
-                     const std::function<void(Mesh&)>& finish = {});
+/// `paint` gives the colours in place of the materials.
+MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& monitor, const Painter& paint = {});
 /// Throws unless the output is a mesh file that can be written, or none is wanted.
 void requireMeshFile(const std::filesystem::path& output);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/inputs.h"
 #include "io/load.h"
+#include "io/mesh_sources.h"
 #include "io/mesh_writer.h"
 #include "platform/files.h"
 
@@ -17,8 +18,18 @@ namespace {
 template <typename To, typename From>
 std::vector<To> converted(const std::vector<From>& vectors) {
     std::vector<To> result(vectors.size());
-    std::ranges::transform(vectors, result.begin(), [](const From& v) { return To{v[0], v[1], v[2]}; });
+    std::ranges::transform(vectors, result.begin(), [](const From& v) { return std::bit_cast<To>(v); });
     return result;
+}
+
+Mesh fromPublic(const TriangleMesh& mesh) {
+    return {converted<glm::vec3>(mesh.vertices), converted<glm::vec3>(mesh.normals), mesh.triangles,
+            converted<glm::vec3>(mesh.colors), converted<glm::vec2>(mesh.coordinates)};
+}
+
+TriangleMesh toPublic(const Mesh& mesh) {
+    return {converted<Float3>(mesh.positions), converted<Float3>(mesh.normals), mesh.triangles,
+            converted<Float3>(mesh.colors), converted<std::array<float, 2>>(mesh.coordinates)};
 }
 
 /// The first few of some names.
@@ -51,35 +62,39 @@ void requireMeshFile(const std::filesystem::path& output) {
     requireWritable(output);
 }
 
-MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& monitor,
-                     const std::function<void(Mesh&)>& finish) {
-    MesherOptions how{.object = options.object, .resolution = options.resolution, .normals = options.normals};
+MeshResult runMesher(Mesher& mesher, const MeshOptions& options, const Monitor& monitor, const Painter& paint) {
+    if (!options.output.empty())
+        requireUnitFits(options.output, options.unit);
+    MesherOptions how{.object = options.object,
+                      .resolution = options.resolution,
+                      .normals = options.normals,
+                      .tolerance = options.tolerance,
+                      .colors = options.colors,
+                      .paint = paint};
     how.normals |= !options.output.empty() && hasVertexNormals(meshFormatFor(options.output));
+    how.colors |= !options.output.empty() && hasVertexColors(meshFormatFor(options.output));
     if (options.bounds)
         how.bounds =
             Aabb{std::bit_cast<glm::vec3>(options.bounds->low), std::bit_cast<glm::vec3>(options.bounds->high)};
     how.progress = [&](double done) { monitor.report({"Meshing", done}); };
 
     const Stopwatch stopwatch;
-    SceneMesh made = mesher.mesh(how);
-    if (finish)
-        finish(made.mesh);
+    const SceneMesh made = mesher.mesh(how);
     const double seconds = stopwatch.seconds();
     if (!options.output.empty())
-        writeMesh(options.output, made.mesh);
+        writeMesh(options.output, made.mesh, options.unit);
     sayNotes(made, monitor);
 
     const Aabb box = made.mesh.bounds();
-    MeshResult result{.volume = made.mesh.volume(),
-                      .area = made.mesh.area(),
-                      .bounds = {std::bit_cast<Float3>(box.low), std::bit_cast<Float3>(box.high)},
-                      .cellSize = made.cellSize,
-                      .objects = made.objects,
-                      .specks = made.specks,
-                      .seconds = seconds};
-    result.mesh = {converted<Float3>(made.mesh.positions), converted<Float3>(made.mesh.normals),
-                   std::move(made.mesh.triangles), converted<Float3>(made.mesh.colors)};
-    return result;
+    return {.mesh = toPublic(made.mesh),
+            .volume = made.mesh.volume(),
+            .area = made.mesh.area(),
+            .bounds = {std::bit_cast<Float3>(box.low), std::bit_cast<Float3>(box.high)},
+            .cellSize = made.cellSize,
+            .tolerance = made.tolerance,
+            .objects = made.objects,
+            .specks = made.specks,
+            .seconds = seconds};
 }
 
 MeshResult meshScene(const Engine& engine, const SceneSource& source, const MeshOptions& options,
@@ -89,28 +104,30 @@ MeshResult meshScene(const Engine& engine, const SceneSource& source, const Mesh
         Context& context = *EngineAccess::context(engine);
         Scene scene = loadScene(context.compiler(), source);
         requireNotAnInput(options.output, inputsOf(scene));
+        if (options.time)
+            scene.setTime(static_cast<float>(*options.time));
         Program program(context, std::move(scene));
         Mesher mesher(program);
         return runMesher(mesher, options, monitor);
     });
 }
 
-void writeMesh(const std::filesystem::path& file, const TriangleMesh& mesh) {
+void writeMesh(const std::filesystem::path& file, const TriangleMesh& mesh, LengthUnit unit) {
     guarded([&] {
-        if (!mesh.normals.empty() && mesh.normals.size() != mesh.vertices.size())
-            throw InputError("a mesh has a normal for each vertex, or none");
-        if (!mesh.colors.empty() && mesh.colors.size() != mesh.vertices.size())
-            throw InputError("a mesh has a colour for each vertex, or none");
-        for (const Float3& color : mesh.colors)
-            if (!std::ranges::all_of(color, [](float value) { return value >= 0 && value <= 1; }))
-                throw InputError("a mesh's colours are from 0 to 1");
-        for (const Triangle& triangle : mesh.triangles) {
-            if (const uint32_t last = std::ranges::max(triangle); last >= mesh.vertices.size())
-                throw InputError(fmt::format("a triangle has vertex {}, and there are {}", last, mesh.vertices.size()));
-        }
-        writeMesh(file, Mesh{converted<glm::vec3>(mesh.vertices), converted<glm::vec3>(mesh.normals), mesh.triangles,
-                             converted<glm::vec3>(mesh.colors)});
+        const Mesh own = fromPublic(mesh);
+        requireValid(own);
+        writeMesh(file, own, unit);
     });
+}
+
+TriangleMesh readMesh(const std::filesystem::path& file) {
+    return guarded([&] { return toPublic(MeshSources().mesh(file)->mesh); });
+}
+
+MeshInMemory::MeshInMemory(const TriangleMesh& mesh) {
+    const std::shared_ptr<const HashedMesh> held = guarded([&] { return holdMesh(fromPublic(mesh)); });
+    mesh_ = held;
+    name_ = nameOfHeld(*held);
 }
 
 } // namespace isograd

@@ -119,7 +119,9 @@ ReconstructResult reconstruct(const Engine& engine, const fs::path& dataset, con
             return result;
 
         Mesher mesher(program);
-        const auto paint = [&](Mesh& mesh) { mesh.colors = reconstructedColors(program.scene(), mesh.positions); };
+        const auto paint = [&](std::span<const glm::vec3> points) {
+            return reconstructedColors(program.scene(), points);
+        };
         result.mesh = runMesher(
             mesher, {.resolution = std::max(plan.resolution, kDefaultMeshResolution), .output = options.output},
             monitor, paint);

@@ -84,6 +84,13 @@ MeshResult LoadedScene::mesh(const MeshOptions& options, const Monitor& monitor)
             requireOutput(options.output);
         MeshOptions chosen = options;
         chosen.object = state_->chosenObject(options.object);
+        if (options.time) {
+            Scene moment = state_->settledScene();
+            moment.setTime(static_cast<float>(*options.time));
+            Program program(*state_->context, std::move(moment));
+            Mesher mesher(program);
+            return runMesher(mesher, chosen, monitor);
+        }
         return runMesher(madeOnce(state_->tools.mesher, state_->upToDate()), chosen, monitor);
     });
 }

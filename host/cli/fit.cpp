@@ -4,6 +4,7 @@
 #include "cli/fit_summary.h"
 #include "cli/scene_argument.h"
 #include "isograd/console.h"
+#include "isograd/scene_data.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -17,13 +18,20 @@ public:
         scene_.declare(options);
         options.add("-o,--output", "FITTED.toml", &options_.output, "The same scene with the fitted values").required();
         options.add("--report", "FILE.html", &options_.report, "Pictures, the loss curve and each parameter's course");
+        options.add("--target", "MESH", &target_, "A mesh or a point cloud to match, in place of fit.target");
         options.flag("--resume", &options_.resumes, "Go on from the checkpoint of a fit of tensors");
         device_.declare(options);
         declareJson(options, &json_);
     }
 
     int run() override {
-        const SceneSource source = scene_.source();
+        SceneSource source = scene_.source();
+        if (!target_.empty()) {
+            const std::filesystem::path folder = std::filesystem::absolute(source.file).parent_path();
+            source.overrides.push_back({"fit.target",
+                                        SceneData(std::filesystem::proximate(target_, folder).generic_string()).toml(),
+                                        "--target"});
+        }
         const Engine engine = device_.open();
         const InterruptGuard interrupt;
         const FitResult result = fitScene(engine, source, options_, Console().monitor(interrupt.token()));
@@ -42,10 +50,11 @@ private:
     SceneArgument scene_;
     DeviceArgument device_;
     FitOptions options_;
+    std::filesystem::path target_;
     bool json_ = false;
 };
 
-const Registration<FitCommand> kFit("fit", "Fit a scene's parameters to pictures");
+const Registration<FitCommand> kFit("fit", "Fit a scene's parameters to pictures, a mesh or a point cloud");
 
 } // namespace
 } // namespace isograd

@@ -9,18 +9,28 @@
 namespace isograd {
 namespace {
 
+/// In the order of `LengthUnit`.
+constexpr std::array<const char*, 6> kUnitNames = {"um", "mm", "cm", "m", "inch", "ft"};
+
 class MeshCommand : public Command {
 public:
     void declare(Options& options) override {
         scene_.declare(options);
         options.add("-o,--output", "FILE", &options_.output,
-                    "STL, OBJ, PLY or GLB; the scene's name with .stl by default");
+                    "STL, OBJ, PLY, GLB or 3MF; the scene's name with .stl by default");
         options.add("--object", "NAME", &options_.object, "Only this object (default: all that are not endless)");
         options
             .add("--resolution", "N", &options_.resolution,
                  "Cells along the longest side (default: 128, or more for thin walls)")
             .range(kMinMeshResolution, kMaxMeshResolution);
         options.add("--bounds", "X0,Y0,Z0,X1,Y1,Z1|R", &bounds_, "Cut the solid off at this box, and close it there");
+        options
+            .add("--tolerance", "LENGTH", &options_.tolerance,
+                 "How far the surface may move to save triangles (default: a twentieth of a cell)")
+            .range(0, 1e30);
+        options.add("--time", "T", &options_.time, "The moment of the animation, in seconds").range(-1e9, 1e9);
+        options.add("--unit", "NAME", &unit_, "What one unit of the scene is, in a 3MF file (default: mm)")
+            .choices({kUnitNames.begin(), kUnitNames.end()});
         device_.declare(options);
         declareJson(options, &json_);
     }
@@ -31,6 +41,7 @@ public:
             options_.output = source.file.stem().string() + ".stl";
         if (bounds_)
             options_.bounds = parseBounds(*bounds_);
+        options_.unit = static_cast<LengthUnit>(std::ranges::find(kUnitNames, unit_) - kUnitNames.begin());
         const Engine engine = device_.open();
         const MeshResult result = meshScene(engine, source, options_, Console().monitor());
 
@@ -47,6 +58,7 @@ public:
                        {"area", result.area},
                        {"bounds", {low, high}},
                        {"cell_size", result.cellSize},
+                       {"tolerance", result.tolerance},
                        {"specks", result.specks},
                        {"device", engine.deviceName()},
                        {"compile_seconds", engine.compileSeconds()},
@@ -59,6 +71,7 @@ private:
     DeviceArgument device_;
     MeshOptions options_;
     std::optional<std::string> bounds_;
+    std::string unit_ = "mm";
     bool json_ = false;
 };
 

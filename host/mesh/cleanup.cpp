@@ -72,21 +72,10 @@ int removeSpecks(Mesh& mesh) {
     const auto isSpeck = [&](std::uint32_t vertex) { return sizes[pieces[vertex]] <= kLargestSpeck; };
 
     int specks = 0;
-    std::uint32_t kept = 0;
-    std::vector<std::uint32_t> newIndex(pieces.size());
-    for (std::uint32_t vertex = 0; vertex < pieces.size(); ++vertex) {
-        if (isSpeck(vertex)) {
-            specks += pieces[vertex] == vertex ? 1 : 0;
-            continue;
-        }
-        mesh.positions[kept] = mesh.positions[vertex];
-        newIndex[vertex] = kept++;
-    }
-    mesh.positions.resize(kept);
+    for (std::uint32_t vertex = 0; vertex < pieces.size(); ++vertex)
+        specks += isSpeck(vertex) && pieces[vertex] == vertex ? 1 : 0;
     std::erase_if(mesh.triangles, [&](const Triangle& triangle) { return isSpeck(triangle[0]); });
-    for (Triangle& triangle : mesh.triangles)
-        for (std::uint32_t& vertex : triangle)
-            vertex = newIndex[vertex];
+    mesh.dropUnusedVertices();
     return specks;
 }
 

@@ -24,6 +24,7 @@ public:
     glm::ivec3 cellCounts() const { return cellCounts_; }
     float cellSize() const { return static_cast<float>(cellSize_); }
     glm::vec3 toWorld(glm::vec3 point) const { return origin_ + glm::dvec3(point) * cellSize_; }
+    glm::vec3 fromWorld(glm::vec3 point) const { return (glm::dvec3(point) - origin_) / cellSize_; }
 
     /// The distance in the world that is the least by which two points of the grid can reliably differ.
     float precision() const { return precision_; }

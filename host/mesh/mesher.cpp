@@ -12,6 +12,9 @@ namespace {
 /// Beyond the solid, in cells: enough that both ends of every edge that it cuts see its own field.
 constexpr double kMarginCells = 2;
 
+/// The default tolerance.
+constexpr double kToleranceCells = 0.05;
+
 /// Starts a message about these objects.
 std::string locate(const Scene& scene, std::span<const std::size_t> objects) {
     return objects.size() == 1 && !scene.isStaged ? scene.locate(scene.objects[objects.front()]) : scene.file.string();
@@ -21,6 +24,8 @@ void checkOptions(const MesherOptions& options) {
     if (options.resolution && (*options.resolution < kMinMeshResolution || *options.resolution > kMaxMeshResolution))
         throw InputError(fmt::format("the resolution must be from {} to {}, not {}", kMinMeshResolution,
                                      kMaxMeshResolution, *options.resolution));
+    if (options.tolerance && !(*options.tolerance >= 0 && std::isfinite(*options.tolerance)))
+        throw InputError(fmt::format("the tolerance must be a length of 0 or more, not {}", *options.tolerance));
     if (options.bounds && !(options.bounds->isBounded() && smallest(options.bounds->size()) > 0))
         throw InputError("the bounds must be finite, and each of the low corner's numbers less than the high corner's");
 }
@@ -58,12 +63,22 @@ SceneMesh Mesher::mesh(const MesherOptions& options) {
 
     const double longestSide = options.bounds ? largest(options.bounds->size()) : measureLongestSide(chosen, box);
     result.cellSize = longestSide / options.resolution.value_or(kDefaultMeshResolution);
+    // A grid's own error goes with the square of its cells.
+    if (const double usual = kToleranceCells * result.cellSize;
+        !options.resolution && options.tolerance > 0.0 && options.tolerance < usual)
+        result.cellSize =
+            std::max(result.cellSize * std::sqrt(*options.tolerance / usual), longestSide / kMaxMeshResolution);
     if (!options.resolution)
         refine(result, chosen, options.bounds.value_or(box), options.bounds.has_value());
     const auto margin = static_cast<float>(kMarginCells * result.cellSize);
     field_.choose(chosen, margin);
-    static_cast<Contour&>(result) = contour(
-        field_, {options.bounds.value_or(box.grown(margin)), result.cellSize, options.normals, options.progress});
+    result.tolerance = options.tolerance.value_or(kToleranceCells * result.cellSize);
+    const Painter materials = [&](std::span<const glm::vec3> points) { return field_.colors(points); };
+    static_cast<Contour&>(result) = contour(field_, {options.bounds.value_or(box.grown(margin)), result.cellSize,
+                                                     options.normals, options.progress, result.tolerance,
+                                                     options.paint    ? options.paint
+                                                     : options.colors ? materials
+                                                                      : Painter()});
     if (result.mesh.triangles.empty())
         throw InputError(fmt::format("{}: the shape is empty{}, or thinner than a cell of {:.3g}; try {} --bounds or a "
                                      "higher --resolution, or run `isograd check`",
@@ -110,7 +125,7 @@ double Mesher::measureLongestSide(std::span<const std::size_t> objects, const Aa
     const double cellSize = boxSide / kRoughResolution;
     const auto margin = static_cast<float>(kMarginCells * cellSize);
     field_.choose(objects, margin);
-    const Mesh rough = contour(field_, {box.grown(margin), cellSize}).mesh;
+    const Mesh rough = roughContour(field_, box.grown(margin), cellSize);
     return rough.triangles.empty() ? boxSide : std::clamp(largest(rough.bounds().size()), boxSide / 2, boxSide);
 }
 

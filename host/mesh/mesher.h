@@ -18,10 +18,15 @@ struct MesherOptions {
     std::optional<int> resolution;
     bool normals = false;
     ContourProgress progress;
+    std::optional<double> tolerance;
+    bool colors = false;
+    /// Gives the colours in place of the materials.
+    Painter paint;
 };
 
 struct SceneMesh : Contour {
     double cellSize = 0;
+    double tolerance = 0;
     /// Of the thinnest walls or gaps, if the cells were made smaller for them.
     std::optional<double> thinnest;
     std::vector<std::string> objects; ///< Those that were meshed.

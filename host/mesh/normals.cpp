@@ -5,12 +5,20 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 namespace isograd {
 namespace {
 
-constexpr float kCreaseCosine = 0.82F; ///< Triangles that differ by more than 35 degrees meet at a crease.
-constexpr double kInset = 0.02;        ///< In cells.
+/// Triangles that differ by more than 35 degrees meet at a crease. So do others, if the field turns by 6 between them.
+constexpr float kCreaseCosine = 0.82F;
+constexpr float kLeastCreaseTurn = 0.1F;
+/// The field turns by less than this on a flat triangle.
+constexpr float kFlatTurn = 0.005F;
+
+// In cells: how far a crease's copies move, and how far from an edge the field is asked.
+constexpr double kInset = 0.02;
+constexpr float kProbeInset = 0.25F;
 
 /// A corner of a triangle, 3 * triangle + k. It also stands for the edge from it to the triangle's next corner.
 using Corner = std::uint32_t;
@@ -61,11 +69,11 @@ glm::vec3 meanNormal(const Mesh& mesh, std::span<const Corner> corners) {
 }
 
 /// A point just inside the side that these corners span, along the line that halves its angle.
-glm::vec3 insetPosition(const Mesh& mesh, const Fans& fans, std::span<const Corner> side) {
+glm::vec3 insetPosition(const Mesh& mesh, const Fans& fans, std::span<const Corner> side, double inset) {
     const glm::dvec3 apex = mesh.positions[fans.vertexOf(side[0])];
     const auto spoke = [&](Corner corner) { return glm::dvec3(mesh.positions[fans.vertexOf(corner)]) - apex; };
     glm::dvec3 way(0);
-    double room = 4 * kInset;
+    double room = 4 * inset;
     for (const Corner corner : side) {
         const glm::dvec3 a = spoke(next(corner));
         const glm::dvec3 b = spoke(previous(corner));
@@ -79,27 +87,101 @@ glm::vec3 insetPosition(const Mesh& mesh, const Fans& fans, std::span<const Corn
     return glm::length(way) > 0 ? apex + glm::normalize(way) * (room / 4) : apex;
 }
 
-/// Splits the creases, and gives each vertex the mean normal of its triangles.
-void splitCreases(Mesh& mesh) {
+std::vector<glm::vec3> normalsAt(GridField& field, std::vector<glm::vec3> points) {
+    for (glm::vec3& point : points)
+        point = field.fromWorld(point);
+    forEachBatch(points.size(), kFieldBatch, [&](std::size_t first, std::size_t count) {
+        const std::vector<FieldSample> samples = field.samples(std::span(points).subspan(first, count));
+        for (std::size_t i = 0; i < count; ++i)
+            points[first + i] = glm::normalize(samples[i].gradient);
+    });
+    return points;
+}
+
+/// The field's normal beside the middle of each corner's edge.
+class EdgeNormals {
+public:
+    EdgeNormals(const Mesh& mesh, GridField& field) : mesh_(mesh) {
+        std::vector<glm::vec3> points;
+        points.reserve(3 * mesh.triangles.size());
+        for (const Triangle& triangle : mesh.triangles) {
+            const auto area = static_cast<float>(glm::length(mesh.areaVector(triangle)));
+            for (int k = 0; k < 3; ++k) {
+                const glm::vec3 from = mesh.positions[triangle[k]];
+                const glm::vec3 to = mesh.positions[triangle[(k + 1) % 3]];
+                const float share =
+                    kProbeInset * std::min(field.cellSize() * glm::distance(from, to) / (2 * area), 1.0F);
+                points.push_back(glm::mix((from + to) / 2.0F, mesh.positions[triangle[(k + 2) % 3]], share));
+            }
+        }
+        normals_ = normalsAt(field, std::move(points));
+    }
+
+    /// For the two corners of one edge. On a curve, the field turns there by half as much as the triangles, or less.
+    bool isCrease(Corner a, Corner b) const {
+        const glm::vec3 first = mesh_.faceNormal(mesh_.triangles[a / 3]);
+        const glm::vec3 second = mesh_.faceNormal(mesh_.triangles[b / 3]);
+        const float turn = glm::distance(first, second);
+        return glm::dot(first, second) < kCreaseCosine ||
+               (turn > kLeastCreaseTurn && glm::distance(normals_[a], normals_[b]) > 0.75F * turn);
+    }
+
+    /// That of the largest flat triangle among these, if they are not the lesser part.
+    std::optional<glm::vec3> flatNormal(std::span<const Corner> corners) const {
+        double balance = 0;
+        std::pair<double, Corner> widest{};
+        for (const Corner corner : corners) {
+            const bool isFlat = glm::distance(normals_[corner], normals_[next(corner)]) < kFlatTurn &&
+                                glm::distance(normals_[corner], normals_[previous(corner)]) < kFlatTurn;
+            const double area = glm::length(mesh_.areaVector(mesh_.triangles[corner / 3]));
+            balance += isFlat ? area : -area;
+            widest = isFlat ? std::max(widest, {area, corner}) : widest;
+        }
+        return balance > 0 ? std::optional(normals_[widest.second]) : std::nullopt;
+    }
+
+private:
+    const Mesh& mesh_;
+    std::vector<glm::vec3> normals_;
+};
+
+/// The field may answer for the other side of a crease, or for a detail that the mesh is too coarse to have.
+glm::vec3 ifAlike(glm::vec3 normal, glm::vec3 otherwise) {
+    constexpr float kAgreementCosine = 0.95F;
+    return glm::dot(normal, otherwise) > kAgreementCosine ? normal : otherwise;
+}
+
+} // namespace
+
+void addNormals(Mesh& mesh, GridField& field) {
     Fans fans(mesh);
+    const EdgeNormals edgeNormals(mesh, field);
     std::vector<Triangle> split = mesh.triangles;
     std::vector<Corner> creases;
     const auto vertexCount = static_cast<std::uint32_t>(mesh.positions.size());
     mesh.normals.resize(vertexCount);
+    // A vertex where a curve begins takes the normal of the flat face, which it would otherwise shade from end to end.
+    std::vector<std::uint32_t> curved;
+    std::vector<glm::vec3> probes;
+    const auto giveNormal = [&](std::uint32_t vertex, std::span<const Corner> corners, glm::vec3 probe) {
+        const std::optional<glm::vec3> flat = edgeNormals.flatNormal(corners);
+        mesh.normals[vertex] = ifAlike(flat.value_or(glm::vec3(0)), meanNormal(mesh, corners));
+        if (!flat) {
+            curved.push_back(vertex);
+            probes.push_back(probe);
+        }
+    };
 
     for (std::uint32_t vertex = 0; vertex < vertexCount; ++vertex) {
         const std::span<Corner> fan = fans.around(vertex);
-        mesh.normals[vertex] = meanNormal(mesh, fan);
+        giveNormal(vertex, fan, mesh.positions[vertex]);
 
         std::vector<std::size_t> starts; // Of the sides between creases.
-        glm::vec3 before = mesh.faceNormal(mesh.triangles[fan.back() / 3]);
         for (std::size_t i = 0; i < fan.size(); ++i) {
-            const glm::vec3 normal = mesh.faceNormal(mesh.triangles[fan[i] / 3]);
-            if (glm::dot(normal, before) < kCreaseCosine) {
+            if (edgeNormals.isCrease(fan[i], previous(fan[(i + fan.size() - 1) % fan.size()]))) {
                 starts.push_back(i);
                 creases.push_back(fan[i]);
             }
-            before = normal;
         }
         if (starts.size() < 2)
             continue;
@@ -108,10 +190,11 @@ void splitCreases(Mesh& mesh) {
             std::vector<Corner> side;
             for (std::size_t i = starts[s]; i < starts[s + 1]; ++i)
                 side.push_back(fan[i % fan.size()]);
+            const std::uint32_t copy =
+                mesh.addVertex(insetPosition(mesh, fans, side, kInset * field.cellSize()), {vertex, vertex, vertex});
             for (const Corner corner : side)
-                split[corner / 3][corner % 3] = static_cast<std::uint32_t>(mesh.positions.size());
-            mesh.normals.push_back(meanNormal(mesh, side));
-            mesh.positions.push_back(insetPosition(mesh, fans, side));
+                split[corner / 3][corner % 3] = copy;
+            giveNormal(copy, side, insetPosition(mesh, fans, side, kProbeInset * field.cellSize()));
         }
     }
 
@@ -126,22 +209,9 @@ void splitCreases(Mesh& mesh) {
             split.push_back({from, insetTo, insetFrom});
     }
     mesh.triangles = std::move(split);
-}
-
-} // namespace
-
-void addNormals(Mesh& mesh, GridField& field) {
-    splitCreases(mesh);
-    forEachBatch(mesh.positions.size(), kFieldBatch, [&](std::size_t first, std::size_t count) {
-        const std::vector<FieldSample> samples = field.samples(std::span(mesh.positions).subspan(first, count));
-        for (std::size_t i = 0; i < count; ++i) {
-            // The field may answer for the other side of a crease, or for a detail that the mesh is too coarse to have.
-            constexpr float kAgreementCosine = 0.95F;
-            const glm::vec3 normal = glm::normalize(samples[i].gradient);
-            if (glm::dot(normal, mesh.normals[first + i]) > kAgreementCosine)
-                mesh.normals[first + i] = normal;
-        }
-    });
+    const std::vector<glm::vec3> probed = normalsAt(field, std::move(probes));
+    for (std::size_t i = 0; i < curved.size(); ++i)
+        mesh.normals[curved[i]] = ifAlike(probed[i], mesh.normals[curved[i]]);
 }
 
 } // namespace isograd

@@ -5,7 +5,7 @@
 
 namespace isograd {
 
-/// Gives every vertex of a closed mesh, in the grid's units, the field's normal.
+/// Gives every vertex of a closed mesh the field's normal.
 ///
 /// A vertex on a crease needs a normal for each side. The usual copies of it would tear the mesh open for programs that
 /// go by indices. So here each side's copy moves a fiftieth of a cell into that side, and a strip of triangles joins it

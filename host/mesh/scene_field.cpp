@@ -22,15 +22,15 @@ void SceneField::choose(std::span<const std::size_t> objects, float reach) {
         boxes[object] = program_.objects()[object].worldBox;
     std::vector<BvhNode> nodes = buildBvh(boxes);
     nodes.resize(nodes.size() / kOctants); // A point has no direction, so one order will do.
-    const Buffer nodeBuffer = Buffer::from(program_.context().device(), nodes, "the objects' hierarchy");
-    for (Kernel* kernel : {&distanceKernel_, &sampleKernel_})
-        kernel->bind("chosenNodes", nodeBuffer)
-            .set("query.nodeCount", static_cast<std::uint32_t>(nodes.size()))
-            .set("query.reach", reach);
+    nodes_ = Buffer::from(program_.context().device(), nodes, "the objects' hierarchy");
+    reach_ = reach;
 }
 
 template <typename Answer>
 std::vector<Answer> SceneField::evaluate(Kernel& kernel, std::span<const glm::vec3> points) {
+    kernel.bind("chosenNodes", nodes_)
+        .set("query.nodeCount", static_cast<std::uint32_t>(nodes_.size() / sizeof(BvhNode)))
+        .set("query.reach", reach_);
     std::vector<Answer> answers(points.size());
     forEachBatch(points.size(), kFieldBatch, [&](std::size_t first, std::size_t count) {
         throwIfCancelled();
@@ -50,6 +50,15 @@ std::vector<float> SceneField::distances(std::span<const glm::vec3> points) {
 
 std::vector<FieldSample> SceneField::samples(std::span<const glm::vec3> points) {
     return evaluate<FieldSample>(sampleKernel_, points);
+}
+
+std::vector<glm::vec3> SceneField::colors(std::span<const glm::vec3> points) {
+    if (!colorKernel_)
+        colorKernel_.emplace(program_.kernel("kernels.mesh", "findColors"))
+            .bind("points", points_)
+            .bind("samples", answers_);
+    const std::vector<glm::vec4> padded = evaluate<glm::vec4>(*colorKernel_, points);
+    return {padded.begin(), padded.end()};
 }
 
 } // namespace isograd

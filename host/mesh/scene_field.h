@@ -16,6 +16,8 @@ public:
 
     std::vector<float> distances(std::span<const glm::vec3> points) override;
     std::vector<FieldSample> samples(std::span<const glm::vec3> points) override;
+    /// Those of the materials at points of the surface.
+    std::vector<glm::vec3> colors(std::span<const glm::vec3> points);
 
 private:
     template <typename Answer>
@@ -24,6 +26,9 @@ private:
     const Program& program_;
     Kernel distanceKernel_;
     Kernel sampleKernel_;
+    std::optional<Kernel> colorKernel_;
+    Buffer nodes_;
+    float reach_ = 0;
     Buffer points_;
     Buffer answers_;
 };

@@ -61,10 +61,10 @@ struct Moments {
     }
 };
 
-class Adam final : public FitMethod {
+class Adam final : public PictureFit {
 public:
     Adam(Program& fitted, const std::vector<Parameter>& parameters, const std::vector<TrackedTensor>& tensors)
-        : FitMethod(fitted, {}, kJudgedPixels), differentiator_(fitted, parameters, tensors), loss_(fitted.context()),
+        : PictureFit(fitted, {}, kJudgedPixels), differentiator_(fitted, parameters, tensors), loss_(fitted.context()),
           random_(fitted.scene().render.seed) {
         for (const TrackedTensor& tensor : tensors)
             stages_ = std::max(stages_, optimizers_.emplace_back(fitted, tensor.index).refinements() + 1);

@@ -86,8 +86,9 @@ std::string fitReport(const std::string& title, Fitter& fitter, const std::vecto
                       const FitVerdict& verdict, const Scene& fitted, const std::vector<HeldOutPictures>& heldOut) {
     std::string html = fmt::format(
         R"(<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Fit of {0}</title><style>{1}</style>)"
-        "<h1>Fit of {0}</h1><p>The result {2} the pictures: its typical error is {3:.1f}%.</p>",
-        escapeHtml(title), kStyle, verdict.matches ? "matches" : "does not match", 100 * verdict.typicalError);
+        "<h1>Fit of {0}</h1><p>The result {2} the {4}: its typical error is {3:.1f}%.</p>",
+        escapeHtml(title), kStyle, verdict.matches ? "matches" : "does not match", 100 * verdict.typicalError,
+        fitted.fit->surface ? "target" : "pictures");
     for (const std::string& warning : verdict.warnings)
         html += fmt::format(R"(<p class="warning">{}</p>)", escapeHtml(warning));
     for (const HeldOutPictures& view : heldOut)

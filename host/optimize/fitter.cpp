@@ -14,10 +14,10 @@ constexpr size_t kMaxNumbers = 1024;
 /// Throws unless the scene can be fitted.
 std::unique_ptr<FitMethod> chooseMethod(Program& program) {
     const Scene& scene = program.scene();
-    if (!scene.fit || scene.fit->parameters.empty() || scene.fit->views.empty())
-        throw InputError(
-            fmt::format("{}: a fit needs a [fit] table with parameters, and one [[fit.views]] or more, or a dataset",
-                        scene.file.string()));
+    if (!scene.fit || scene.fit->parameters.empty() || (scene.fit->views.empty() && !scene.fit->surface))
+        throw InputError(fmt::format(
+            "{}: a fit needs a [fit] table with parameters, and one [[fit.views]] or more, a dataset or a target",
+            scene.file.string()));
     std::vector<Parameter> parameters;
     try {
         parameters = parametersOf(scene, scene.fit->parameters);
@@ -27,16 +27,22 @@ std::unique_ptr<FitMethod> chooseMethod(Program& program) {
     if (parameters.size() > kMaxNumbers)
         throw InputError(fmt::format("{}: {} numbers are too many; a fit takes up to {}, and any number in a Tensor",
                                      scene.fit->location, parameters.size(), kMaxNumbers));
-    program.edit().render.integrator = Integrator::Path;
     const std::vector<TrackedTensor> tensors = tensorsOf(scene, scene.fit->parameters);
+    if (scene.fit->surface && !tensors.empty())
+        throw InputError(scene.fit->location +
+                         ": a fit to a target moves plain numbers, and no tensor; a Grid can start `from` the mesh");
+    if (scene.fit->surface)
+        return makeSurfaceFit(program, parameters);
+    program.edit().render.integrator = Integrator::Path;
     return tensors.empty() ? makeLevenbergMarquardt(program, parameters) : makeAdam(program, parameters, tensors);
 }
 
 } // namespace
 
-FitMethod::FitMethod(Program& fitted, const std::vector<Parameter>& parameters, size_t targetPixels)
-    : program(fitted), objective(fitted, parameters, readTargets(fitted.scene(), targetPixels)),
-      numbers(fitNumbersOf(fitted.scene())) {}
+FitMethod::FitMethod(Program& fitted) : program(fitted), numbers(fitNumbersOf(fitted.scene())) {}
+
+PictureFit::PictureFit(Program& fitted, const std::vector<Parameter>& parameters, size_t targetPixels)
+    : FitMethod(fitted), objective(fitted, parameters, readTargets(fitted.scene(), targetPixels)) {}
 
 std::vector<float> FitMethod::read() const {
     std::vector<float> values;
@@ -100,12 +106,12 @@ void Fitter::storeTensors() {
     program.refresh();
 }
 
-const std::vector<FitTarget>& Fitter::targets() const {
-    return method_->objective.targets();
+std::span<const FitTarget> Fitter::targets() const {
+    return method_->pictures() != nullptr ? method_->pictures()->targets() : std::span<const FitTarget>();
 }
 
 Image Fitter::render(const FitTarget& target, uint32_t samples) {
-    return method_->objective.render(target, 0, samples);
+    return method_->pictures()->render(target, 0, samples);
 }
 
 FitVerdict Fitter::judge() {

@@ -27,7 +27,8 @@ struct FitStep {
     std::vector<float> numbers;
 };
 
-/// Moves the parameters of a scene's `[fit]` table until its views look like their targets. It writes them into the
+/// Moves the parameters of a scene's `[fit]` table until its views look like their targets, or its shapes match
+/// its mesh. It writes them into the
 /// program as it goes. It takes Levenberg-Marquardt's steps for plain numbers, and Adam's if there are tensors.
 ///
 ///     Fitter fitter(program);
@@ -64,7 +65,7 @@ public:
     void storeTensors();
 
     /// The pictures to match, at the size at which they are compared.
-    const std::vector<FitTarget>& targets() const;
+    std::span<const FitTarget> targets() const;
     /// What a target is compared with, at the program's numbers.
     Image render(const FitTarget& target, uint32_t samples = 32);
 

@@ -58,10 +58,10 @@ size_t targetPixelsFor(const Scene& scene, size_t parameters) {
     return std::clamp<size_t>(kMaxJacobianPixels / parameters / scene.fit->views.size(), 256, kMaxTargetPixels);
 }
 
-class LevenbergMarquardt final : public FitMethod {
+class LevenbergMarquardt final : public PictureFit {
 public:
     LevenbergMarquardt(Program& fitted, const std::vector<Parameter>& parameters)
-        : FitMethod(fitted, parameters, targetPixelsFor(fitted.scene(), parameters.size())),
+        : PictureFit(fitted, parameters, targetPixelsFor(fitted.scene(), parameters.size())),
           stages_(planStages(objective.topLevel())) {}
 
     bool step() override {

@@ -39,32 +39,6 @@ std::vector<size_t> findEntangled(const QuadraticModel& model, const std::vector
     return entangled;
 }
 
-void warnOfUndetermined(const Program& program, const std::vector<FitNumber>& numbers, const QuadraticModel& model,
-                        std::vector<std::string>& warnings) {
-    const std::vector<bool> isInfluential = findInfluential(model, naturalSizes(program, numbers));
-    std::vector<std::string> idle;
-    std::vector<size_t> influential;
-    for (size_t i = 0; i < numbers.size(); ++i) {
-        if (numbers[i].isLocked)
-            continue;
-        if (isInfluential[i])
-            influential.push_back(i);
-        else
-            idle.push_back(numbers[i].value.path);
-    }
-    if (!idle.empty())
-        warnings.push_back(fmt::format("The pictures do not determine {}: they do not change with {}.",
-                                       join(idle, ", "), idle.size() == 1 ? "it" : "these"));
-    std::vector<std::string> entangled;
-    for (const size_t i : findEntangled(model, influential))
-        entangled.push_back(numbers[i].value.path);
-    if (!entangled.empty())
-        warnings.push_back(
-            fmt::format("The pictures do not determine {}: other values would look the same. Add a view, "
-                        "or fit fewer parameters.",
-                        join(entangled, ", ")));
-}
-
 /// One less the intersection over the union. Both are blurred, so that a mask's jagged edge does not count.
 double outlineError(const FitTarget& target, const std::array<Image, 2>& renders, int level) {
     const auto blurred = [&](const Image& image) { return coarsened(Plane::of(image), level).values; };
@@ -111,6 +85,34 @@ FitVerdict measureErrors(const Objective& objective, const Renders& renders) {
 
 } // namespace
 
+std::vector<std::string> warningsOfUndetermined(const Program& program, const std::vector<FitNumber>& numbers,
+                                                const QuadraticModel& model, std::string_view evidence,
+                                                std::string_view advice) {
+    std::vector<std::string> warnings;
+    const std::vector<bool> isInfluential = findInfluential(model, naturalSizes(program, numbers));
+    std::vector<std::string> idle;
+    std::vector<size_t> influential;
+    for (size_t i = 0; i < numbers.size(); ++i) {
+        if (numbers[i].isLocked)
+            continue;
+        if (isInfluential[i])
+            influential.push_back(i);
+        else
+            idle.push_back(numbers[i].value.path);
+    }
+    if (!idle.empty())
+        warnings.push_back(fmt::format("The {} do not determine {}: they do not change with {}.", evidence,
+                                       join(idle, ", "), idle.size() == 1 ? "it" : "these"));
+    std::vector<std::string> entangled;
+    for (const size_t i : findEntangled(model, influential))
+        entangled.push_back(numbers[i].value.path);
+    if (!entangled.empty())
+        warnings.push_back(
+            fmt::format("The {} do not determine {}: other values would look the same. {} fewer parameters.", evidence,
+                        join(entangled, ", "), advice));
+    return warnings;
+}
+
 FitVerdict judgeFit(const Program& program, const std::vector<FitNumber>& numbers, const Objective& objective,
                     const Renders& renders, const std::optional<QuadraticModel>& model) {
     FitVerdict verdict = measureErrors(objective, renders);
@@ -118,7 +120,8 @@ FitVerdict judgeFit(const Program& program, const std::vector<FitNumber>& number
 
     verdict.warnings = gradientWarnings(objective.differentiator());
     if (model)
-        warnOfUndetermined(program, numbers, *model, verdict.warnings);
+        std::ranges::move(warningsOfUndetermined(program, numbers, *model, "pictures", "Add a view, or fit"),
+                          std::back_inserter(verdict.warnings));
     if (!verdict.matches)
         verdict.warnings.push_back(fmt::format(
             "The result still does not match the pictures: it is typically {:.1f}% off, and {:.0f}% at worst. The "

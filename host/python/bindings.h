@@ -31,15 +31,15 @@ OutputArray<T> toArray(std::vector<Element> elements, const std::vector<size_t>&
     return {owned->data(), shape.size(), shape.data(), owner};
 }
 
-template <typename T>
-OutputArray<T> rowsToArray(std::vector<std::array<T, 3>> rows) {
+template <typename T, size_t N>
+OutputArray<T> rowsToArray(std::vector<std::array<T, N>> rows) {
     const size_t count = rows.size();
-    return toArray<T>(std::move(rows), {count, 3});
+    return toArray<T>(std::move(rows), {count, N});
 }
 
-template <typename T>
-std::vector<std::array<T, 3>> copyOfRows(const InputArray<T, -1, 3>& array) {
-    const auto* rows = reinterpret_cast<const std::array<T, 3>*>(array.data());
+template <typename T, ssize_t N>
+std::vector<std::array<T, N>> copyOfRows(const InputArray<T, -1, N>& array) {
+    const auto* rows = reinterpret_cast<const std::array<T, N>*>(array.data());
     return {rows, rows + array.shape(0)};
 }
 
@@ -64,6 +64,7 @@ auto observed(nb::handle observer, Work work) {
     return std::move(*result);
 }
 
+void bindMeshes(nb::module_& module);
 void bindOptions(nb::module_& module);
 void bindResults(nb::module_& module);
 void bindScene(nb::module_& module);

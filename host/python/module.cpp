@@ -110,14 +110,6 @@ void bindJobs(nb::module_& module) {
                             [&](const Monitor& monitor) { return reconstruct(engine, dataset, options, monitor); });
         },
         "engine"_a, "dataset"_a, "options"_a, "observer"_a);
-    module.def(
-        "write_mesh",
-        [](const fs::path& file, const InputArray<float, -1, 3>& vertices, const InputArray<float, -1, 3>& normals,
-           const InputArray<uint32_t, -1, 3>& triangles, const InputArray<float, -1, 3>& colors) {
-            const nb::gil_scoped_release release;
-            writeMesh(file, {copyOfRows(vertices), copyOfRows(normals), copyOfRows(triangles), copyOfRows(colors)});
-        },
-        "file"_a, "vertices"_a, "normals"_a, "triangles"_a, "colors"_a);
 }
 
 } // namespace
@@ -129,6 +121,7 @@ NB_MODULE(_core, module) { // NOLINT: the macro's own code.
     nb::set_leak_warnings(false);
     nb::register_exception_translator(raiseInPython);
     bindOptions(module);
+    bindMeshes(module);
     bindResults(module);
     bindEngine(module);
     bindPictures(module);

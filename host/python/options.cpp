@@ -14,7 +14,7 @@ using Maybe = std::optional<T>;
 /// Far more than a scene may nest, and few enough for the stack. A dict that holds itself ends here.
 constexpr int kMostLevels = 256;
 
-/// Takes what `tomllib` gives, and also tuples, paths, and the numbers, arrays and tensors of other libraries.
+/// Takes what `tomllib` gives, and also tuples, paths, meshes, and the numbers, arrays and tensors of other libraries.
 SceneData toSceneData(nb::handle value, int level = 0) {
     if (level > kMostLevels)
         throw InputError("the scene's dicts and lists are nested too deeply, or one holds itself");
@@ -26,6 +26,8 @@ SceneData toSceneData(nb::handle value, int level = 0) {
         return nb::cast<string>(value);
     if (nb::hasattr(value, "__fspath__"))
         return nb::cast<Path>(value).string();
+    if (nb::hasattr(value, "_name_in_memory"))
+        return nb::cast<string>(value.attr("_name_in_memory")());
     if (nb::hasattr(value, "tolist"))
         return toSceneData(value.attr("tolist")(), level + 1);
     if (nb::hasattr(value, "items")) {
@@ -66,6 +68,13 @@ void bindEnums(nb::module_& module) {
         .value("metal", Language::Metal)
         .value("wgsl", Language::Wgsl)
         .value("slang", Language::Slang);
+    nb::enum_<LengthUnit>(module, "LengthUnit")
+        .value("um", LengthUnit::Micron)
+        .value("mm", LengthUnit::Millimeter)
+        .value("cm", LengthUnit::Centimeter)
+        .value("m", LengthUnit::Meter)
+        .value("inch", LengthUnit::Inch)
+        .value("ft", LengthUnit::Foot);
     nb::enum_<ToneCurve>(module, "ToneCurve")
         .value("none", ToneCurve::None)
         .value("filmic", ToneCurve::Filmic)
@@ -116,8 +125,9 @@ void bindOptions(nb::module_& module) {
         .def(nb::init<string, int, uint64_t, string>(), "object"_a, "variants"_a, "seed"_a, "report"_a);
     nb::class_<BoundingBox>(module, "BoundingBox").def(nb::init<Float3, Float3>(), "low"_a, "high"_a);
     nb::class_<MeshOptions>(module, "MeshOptions")
-        .def(nb::init<Maybe<string>, Maybe<int>, Maybe<BoundingBox>, bool>(), "object"_a.none(), "resolution"_a.none(),
-             "bounds"_a.none(), "normals"_a);
+        .def(nb::init<Maybe<string>, Maybe<int>, Maybe<BoundingBox>, bool, Path, bool, Maybe<double>, Maybe<double>>(),
+             "object"_a.none(), "resolution"_a.none(), "bounds"_a.none(), "normals"_a, "output"_a, "colors"_a,
+             "tolerance"_a.none(), "time"_a.none());
     nb::class_<ReconstructOptions>(module, "ReconstructOptions")
         .def(nb::init<Path, Maybe<int>, Maybe<BoundingBox>, Maybe<int>, bool>(), "output"_a, "resolution"_a.none(),
              "bounds"_a.none(), "steps"_a.none(), "resumes"_a);

@@ -98,14 +98,9 @@ void bindResults(nb::module_& module) {
                 .format(self.matches, self.typicalError, self.parameters);
         });
     nb::class_<MeshResult>(module, "MeshResult")
-        .def_ro("volume", &MeshResult::volume)
-        .def_ro("area", &MeshResult::area)
         .def_ro("cell_size", &MeshResult::cellSize)
         .def_ro("objects", &MeshResult::objects)
-        .def("take_vertices", [](MeshResult& self) { return rowsToArray(std::move(self.mesh.vertices)); })
-        .def("take_normals", [](MeshResult& self) { return rowsToArray(std::move(self.mesh.normals)); })
-        .def("take_colors", [](MeshResult& self) { return rowsToArray(std::move(self.mesh.colors)); })
-        .def("take_triangles", [](MeshResult& self) { return rowsToArray(std::move(self.mesh.triangles)); });
+        .def_ro("mesh", &MeshResult::mesh);
     nb::class_<ReconstructResult>(module, "ReconstructResult")
         .def_ro("fit", &ReconstructResult::fit)
         .def_ro("mesh", &ReconstructResult::mesh);

@@ -26,7 +26,8 @@ struct FitVerdict {
     /// Whether every view agrees in what it asks to match.
     bool matches = false;
     /// Relative errors of colours over blocks of pixels: their root mean square, and the worst. Neither is less than
-    /// the share by which the worst outline fails to overlap.
+    /// the share by which the worst outline fails to overlap. For a `fit.target`: the median distance from it, and the
+    /// 95th percentile, over its longest side.
     double typicalError = 0;
     double worstError = 0;
     /// Whole sentences: parameters that the pictures do not determine, terms that were left out, a poor match.

@@ -12,7 +12,7 @@ StructuredBuffer<Node> chosenNodes;
 StructuredBuffer<float4> points;
 
 RWStructuredBuffer<float> distances;
-/// The gradient, and the distance in w.
+/// The gradient, and the distance in w; or a colour.
 RWStructuredBuffer<float4> samples;
 
 struct Query
@@ -35,7 +35,8 @@ float fieldScale(int object)
     return objects[object].leastScale * objects[object].stepScale;
 }
 
-Nearest nearestObject(Query query, float3 p)
+/// Of two that are within `tie` of each other, the scene's first counts as nearer.
+Nearest nearestObject(Query query, float3 p, float tie = 0)
 {
     var nearest = Nearest(kInfinity, kNoObject);
     var index = 0u;
@@ -57,7 +58,7 @@ Nearest nearestObject(Query query, float3 p)
             break;
         let local = ObjectSpace.of(object).point(p);
         let distance = shapeDistance(objects[object].shapeType, Fixed.at(objects[object].shapeQuad), local);
-        if (distance * fieldScale(object) < nearest.distance)
+        if (distance * fieldScale(object) < nearest.distance + (object < nearest.object ? tie : -tie))
             nearest = { distance * fieldScale(object), object };
     }
     return nearest;
@@ -103,5 +104,46 @@ void findSamples(uint3 thread: SV_DispatchThreadID, uniform Query query)
     if (nearest.object != kNoObject)
         gradient = worldGradient(nearest.object, p);
     samples[thread.x] = float4(gradient, nearest.distance);
+    reportCutLoops();
+}
+
+struct PointOfTexture : IShapeQuery<TexturePoint>
+{
+    float3 p;
+
+    TexturePoint ask<T : ISDF>(T shape)
+    {
+        let coordinates = shape.coordinates(p);
+        return { p, normalOf(shape, p), coordinates.uv, coordinates.exist, Footprint() };
+    }
+}
+
+/// The colour that a material is known by: that of its body, without the coat over it, or else of its reflection.
+struct BaseColor : IFixedMaterialQuery<float3>
+{
+    TexturePoint at;
+
+    float3 ask<M : IMaterial>(M material)
+    {
+        let appearance = material.bsdf(at).appearance();
+        let body = appearance.diffuse + appearance.transmission;
+        let coat = smallest(appearance.specular);
+        return any(body > 0) && largest(appearance.specular) == coat ? body / max(1 - coat, 0.01) : body + appearance.specular;
+    }
+}
+
+[shader("compute")]
+[numthreads(64, 1, 1)]
+void findColors(uint3 thread: SV_DispatchThreadID, uniform Query query)
+{
+    if (thread.x >= query.pointCount)
+        return;
+    let p = points[thread.x].xyz;
+    // All along a seam, the same one of its two objects gives the colour.
+    let object = max(nearestObject(query, p, 0.02 * query.reach).object, 0);
+    let at = withShape<TexturePoint>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
+                                     PointOfTexture(ObjectSpace.of(object).point(p)));
+    let color = withFixedMaterial<float3>(objects[object].materialType, Fixed.at(objects[object].materialQuad), BaseColor(at));
+    samples[thread.x] = float4(isFinite(color) ? saturate(color) : float3(0), 0);
     reportCutLoops();
 }

@@ -23,7 +23,7 @@ from ._core import (
 from ._engine import Engine, devices
 from ._errors import DeviceError, Error, InputError, IsogradWarning, PathError
 from ._files import check, merge, render_files, types
-from ._mesh import Mesh
+from ._mesh import Mesh, read_mesh
 from ._picture import Picture, read_picture, write_picture
 from ._progress import Progress
 from ._reconstruct import Reconstruction, reconstruct
@@ -56,6 +56,7 @@ __all__ = [
     "devices",
     "load",
     "merge",
+    "read_mesh",
     "read_picture",
     "reconstruct",
     "render_files",

@@ -8,8 +8,9 @@ from typing import Any, Literal
 from . import _core
 from ._engine import StrPath
 from ._errors import choose
+from ._mesh import Mesh
 
-Source = StrPath | Mapping[str, Any]
+Source = StrPath | Mapping[str, Any] | Mesh
 IntegratorName = Literal["preview", "path"]
 AovName = Literal["normal", "depth", "albedo", "object"]
 DenoiseOption = bool | Literal["builtin", "oidn"]
@@ -24,6 +25,8 @@ def scene_source(source: Source, overrides: Mapping[str, Any] | None, type: str 
     # Files get absolute names, so that a later change of the working folder does not change the scene.
     if isinstance(source, Mapping):
         result = _core.source_of(source, Path("scene.toml").absolute())
+    elif isinstance(source, Mesh):
+        result = _core.SceneSource(Path(source._name_in_memory()).absolute())
     else:
         is_type_name = os.fspath(source).isidentifier() and not os.path.isfile(source)
         result = _core.SceneSource(source if is_type_name else Path(source).absolute())

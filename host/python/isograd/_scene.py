@@ -150,6 +150,9 @@ class Scene(EditableScene):
         object: str | None = None,
         bounds: tuple[Sequence[float], Sequence[float]] | None = None,
         normals: bool = False,
+        colors: bool = True,
+        tolerance: float | None = None,
+        time: float | None = None,
         progress: ProgressOption = None,
     ) -> Mesh:
         """A closed mesh of one object, or of all that have an end.
@@ -158,10 +161,14 @@ class Scene(EditableScene):
             resolution: Cells along the longest side. The default is 128, or more for thin walls.
             bounds: A low and a high corner, at which the solid is cut off and closed.
             normals: Adds vertex normals, for which vertices on creases are split.
+            colors: Adds the materials' colours, and keeps the triangles that those need.
+            tolerance: How far the surface may move to save triangles. The default is a twentieth of a cell.
+            time: A moment of the animation, in seconds.
         """
         box = None if bounds is None else _core.BoundingBox(*bounds)
+        options = _core.MeshOptions(object, resolution, box, normals, "", colors, tolerance, time)
         with self._working(progress) as observer:
-            return mesh_of(self._native.mesh(_core.MeshOptions(object, resolution, box, normals), observer))
+            return mesh_of(self._native.mesh(options, observer))
 
     def check(
         self,
@@ -180,7 +187,7 @@ class Scene(EditableScene):
             return self._native.check(_options.check_options(object, variants, seed, report), observer)
 
     def fit(self, *, report: StrPath | None = None, progress: ProgressOption = None) -> _core.FitResult:
-        """Moves the parameters of the scene's `fit` table until its views look like their targets.
+        """Moves the parameters of the scene's `fit` table until it looks like its pictures, or matches its target.
 
         The scene takes the fitted values, and after Ctrl-C the best so far. `report` names an HTML file for the
         pictures and the loss curve.
@@ -224,12 +231,12 @@ def load(
 
     Args:
         source: A TOML file, or a dict of the same form. Or, to show on the default stage as "objects.subject": a .slang
-            file, Slang source, or the name of a built-in type.
+            file, Slang source, a mesh or its file, or the name of a built-in type.
         overrides: Values by path, which replace those of the source.
         type: Which type of a .slang file or source to show. The default is its last shape.
     """
     with Observer() as observer:
-        if isinstance(source, Mapping) or not _options.is_slang_text(source):
+        if isinstance(source, Mapping | Mesh) or not _options.is_slang_text(source):
             wanted = _options.scene_source(source, overrides, type)
             return Scene(_core.LoadedScene.load(native_engine(engine), wanted, observer))
         if "struct" not in os.fspath(source):

@@ -52,7 +52,7 @@ void drawProgress(const FitRunStatus& status) {
         paragraph(status.error, kErrorColor);
     if (!status.verdict)
         return;
-    paragraph(fmt::format("The pictures {}: they differ by {:.1f}% on average.",
+    paragraph(fmt::format("The scene and its targets {}: they differ by {:.1f}% on average.",
                           status.verdict->matches ? "match" : "do not match", 100 * status.verdict->typicalError),
               status.verdict->matches ? kGoodColor : kErrorColor);
     for (const std::string& warning : status.verdict->warnings)
