@@ -109,6 +109,8 @@ CheckReport checkScene(ShapeProbe& probe, const Scene& scene, const ShapeCheckOp
     std::set<const Layout*> types;
     for (size_t i = 0; i < objects.size(); ++i) {
         const Object& object = objects[i];
+        if (scene.isStaged && options.object.empty() && object.name == "floor" && scene.hasMeshObjects())
+            continue;
         const auto [entry, isNew] = reported.try_emplace(
             {scene.hash(object.shape), scene.getFloat(object.placement, "slope")}, report.shapes.size());
         if (!isNew) {

@@ -4,11 +4,11 @@
 #include "geometry/polygon.h"
 #include "geometry/topology.h"
 #include "image/color.h"
+#include "io/obj_lines.h"
 #include "io/ply_body.h"
 #include "isograd/error.h"
 #include "platform/files.h"
 
-#include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 #include <assimp/scene.h>
 #include <fmt/core.h>
@@ -18,15 +18,6 @@
 
 namespace isograd {
 namespace {
-
-/// Keeps Assimp from material files, which are of no use here.
-class NoOtherFiles : public Assimp::IOSystem {
-public:
-    bool Exists(const char* /*file*/) const override { return false; }
-    char getOsSeparator() const override { return '/'; }
-    Assimp::IOStream* Open(const char* /*file*/, const char* /*mode*/) override { return nullptr; }
-    void Close(Assimp::IOStream* /*stream*/) override {}
-};
 
 /// Only its size tells a binary STL, whose header may begin with "solid" too.
 void vetStl(std::string& bytes) {
@@ -96,13 +87,10 @@ Mesh readWithAssimp(std::string bytes, const std::string& extension) {
         cornerCoordinates = vetPly(bytes);
     else if (extension == ".stl")
         vetStl(bytes);
-    else if (bytes.find('\0') != std::string::npos)
-        throw InputError("it is no OBJ file, since it is not text");
     else
-        bytes += '\n';
+        vetObj(bytes);
 
     Assimp::Importer importer;
-    importer.SetIOHandler(new NoOtherFiles); // NOLINT(cppcoreguidelines-owning-memory): the importer takes it.
     const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, extension.substr(1).c_str());
     if (scene == nullptr)
         throw InputError(fmt::format("it is damaged: {:.200}", importer.GetErrorString()));

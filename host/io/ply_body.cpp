@@ -54,6 +54,9 @@ public:
         std::string header = "ply\n";
         for (std::string line = takeLine(); line != "end_header"; line = takeLine())
             header += declare(line);
+        // Assimp skips a binary body's first byte if that is a line end's, so `vetPly` puts one before it.
+        if (!isText())
+            header.insert(std::min(header.find("element"), header.size()), "element padding 1\nproperty uchar zero\n");
         if (!isText() && format_ != "binary_little_endian" && format_ != "binary_big_endian")
             throw InputError(fmt::format("its header has the unknown format '{}'", format_));
         requireWithinLimits(countOf("vertex"), countOf("face"));
@@ -171,7 +174,7 @@ std::vector<glm::vec2> vetPly(std::string& bytes) {
     const std::string_view body = walker.rest();
     std::vector<glm::vec2> cornerCoordinates;
     const std::string text = walker.readBody(cornerCoordinates);
-    bytes = header + std::string(walker.isText() ? text : body);
+    bytes = walker.isText() ? header + text : (header + '\0').append(body);
     return cornerCoordinates;
 }
 

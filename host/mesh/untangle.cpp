@@ -6,6 +6,8 @@
 
 #include <glm/geometric.hpp>
 
+#include <climits>
+#include <map>
 #include <random>
 #include <utility>
 
@@ -35,10 +37,14 @@ public:
         : mesh_(mesh), editable_(mesh), finder_(editable_, cellSize), cellSize_(cellSize), attempt_(attempt),
           random_(attempt + 1) {}
 
-    bool run() {
+    /// Nothing if the mesh had no tangle.
+    std::optional<std::vector<glm::vec3>> run(bool leavesThickets) {
         std::vector<std::uint32_t> open = finder_.findAll();
+            fprintf(stderr, "attempt %u: %zu of %zu t=%.1f\n", attempt_, open.size(), mesh_.triangles.size(),
+                    clock() / 1e6);
         if (open.empty())
-            return false;
+            return std::nullopt;
+        std::vector<glm::vec3> left = leavesThickets ? takeThickets(open) : std::vector<glm::vec3>();
         for (int pass = 0; pass < kLocalPasses && !open.empty(); ++pass) {
             std::vector<std::uint32_t> next;
             for (const std::uint32_t triangle : open)
@@ -47,16 +53,37 @@ public:
             next.erase(std::unique(next.begin(), next.end()), next.end());
             open = std::move(next);
         }
+        for (const std::uint32_t triangle : open)
+            if (isStillTangled(triangle))
+                left.emplace_back(mesh_.centroid(mesh_.triangles[triangle]));
         editable_.finish();
-        return true;
+        return left;
     }
 
 private:
-    /// Adds to `next` the triangles that may still be tangled.
-    void treat(std::uint32_t triangle, int pass, std::vector<std::uint32_t>& next) {
-        throwIfCancelled();
+    /// Takes out those around which a good share of all triangles are tangled, and returns their places.
+    std::vector<glm::vec3> takeThickets(std::vector<std::uint32_t>& tangled) const {
+        constexpr std::size_t kLeastThicket = 24;
+        std::vector<bool> isTangled(mesh_.triangles.size());
+        for (const std::uint32_t triangle : tangled)
+            isTangled[triangle] = true;
+        std::vector<glm::vec3> places;
+        std::erase_if(tangled, [&](std::uint32_t triangle) {
+            const std::vector<std::uint32_t> near = finder_.near(boxAround(mesh_.triangles[triangle]).grown(cellSize_));
+            const auto count = static_cast<std::size_t>(
+                std::ranges::count_if(near, [&](std::uint32_t other) { return isTangled[other]; }));
+            if (count < std::max(kLeastThicket, near.size() / 5))
+                return false;
+            places.emplace_back(mesh_.centroid(mesh_.triangles[triangle]));
+            return true;
+        });
+        return places;
+    }
+
+    /// Also gathers `nearby_`.
+    bool isStillTangled(std::uint32_t triangle) {
         if (editable_.isRemoved(triangle))
-            return;
+            return false;
         Aabb box;
         for (const std::uint32_t vertex : mesh_.triangles[triangle])
             editable_.forEachAt(vertex,
@@ -65,16 +92,25 @@ private:
         for (const std::uint32_t other : finder_.near(box.grown(kLongestMove * cellSize_)))
             if (!editable_.isRemoved(other))
                 nearby_.emplace_back(other, boxAround(mesh_.triangles[other]));
-        if (tanglesOf({triangle}, {mesh_.triangles[triangle]}) == 0)
-            return;
+        return tanglesOf({triangle}, {mesh_.triangles[triangle]}, 1) > 0;
+    }
 
+    /// Adds to `next` the triangles that may still be tangled.
+    void treat(std::uint32_t triangle, int pass, std::vector<std::uint32_t>& next) {
+        throwIfCancelled();
+        if (!isStillTangled(triangle))
+            return;
         std::vector<Remedy> remedies = remediesFor(triangle, pass);
         std::ranges::stable_sort(remedies, {}, &Remedy::damage);
         const Remedy* best = nullptr;
+        std::map<std::vector<std::uint32_t>, int> present;
         // A knot that no one step loosens takes some that gain nothing.
         int bestGain = attempt_ > 1 && pass % 2 == 1 ? -1 : 0;
         for (const Remedy& remedy : remedies) {
-            const auto [before, after] = tanglesAround(remedy);
+            std::vector<std::uint32_t> key = remedy.triangles;
+            std::ranges::sort(key);
+            const int before = present.contains(key) ? present[key] : present[key] = tanglesNow(key);
+            const int after = tanglesAfter(remedy, before - bestGain);
             if (before - after > bestGain) {
                 best = &remedy;
                 bestGain = before - after;
@@ -157,10 +193,10 @@ private:
         return boxOf({mesh_.positions[triangle[0]], mesh_.positions[triangle[1]], mesh_.positions[triangle[2]]});
     }
 
-    /// How many there would be with these triangles in the place of those.
-    int tanglesOf(const std::vector<std::uint32_t>& gone, const std::vector<Triangle>& triangles) const {
+    /// How many there would be with these triangles in the place of those. Counting stops at about `enough`.
+    int tanglesOf(const std::vector<std::uint32_t>& gone, const std::vector<Triangle>& triangles, int enough) const {
         int count = 0;
-        for (std::size_t i = 0; i < triangles.size(); ++i) {
+        for (std::size_t i = 0; i < triangles.size() && count < enough; ++i) {
             count += finder_.isDegenerate(triangles[i]) ? 1 : 0;
             for (std::size_t j = 0; j < i; ++j)
                 count += finder_.areTangled(triangles[i], triangles[j]) ? 1 : 0;
@@ -172,16 +208,17 @@ private:
         return count;
     }
 
-    /// Before a remedy, and after it.
-    std::pair<int, int> tanglesAround(const Remedy& remedy) {
-        std::vector<Triangle> present;
-        for (const std::uint32_t triangle : remedy.triangles)
-            present.push_back(mesh_.triangles[triangle]);
-        const int before = tanglesOf(remedy.triangles, present);
+    int tanglesNow(const std::vector<std::uint32_t>& indices) const {
+        std::vector<Triangle> triangles(indices.size());
+        std::ranges::transform(indices, triangles.begin(), [&](std::uint32_t i) { return mesh_.triangles[i]; });
+        return tanglesOf(indices, triangles, INT_MAX);
+    }
+
+    int tanglesAfter(const Remedy& remedy, int enough) {
         const glm::vec3 position = std::exchange(mesh_.positions[remedy.vertex], remedy.position);
-        const int after = tanglesOf(remedy.triangles, remedy.replacements);
+        const int count = tanglesOf(remedy.triangles, remedy.replacements, enough);
         mesh_.positions[remedy.vertex] = position;
-        return {before, after};
+        return count;
     }
 
     void apply(const Remedy& remedy) {
@@ -206,12 +243,12 @@ private:
 
 } // namespace
 
-bool untangle(Mesh& mesh, float cellSize, std::uint32_t attempt) {
-    return Untangler(mesh, cellSize, attempt).run();
+std::vector<glm::vec3> untangle(Mesh& mesh, float cellSize) {
+    return Untangler(mesh, cellSize, 0).run(true).value_or(std::vector<glm::vec3>());
 }
 
 void untangleWholly(Mesh& mesh, float cellSize) {
-    for (std::uint32_t attempt = 0; untangle(mesh, cellSize, attempt); ++attempt)
+    for (std::uint32_t attempt = 0; Untangler(mesh, cellSize, attempt).run(false); ++attempt)
         if (attempt == kMostAttempts)
             throw InputError(
                 "the shape has details so crowded that its mesh would cut through itself; try another --resolution");

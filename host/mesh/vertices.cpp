@@ -4,6 +4,8 @@
 
 #include <glm/gtx/component_wise.hpp>
 
+#include <utility>
+
 namespace isograd {
 namespace {
 
@@ -11,6 +13,7 @@ namespace {
 constexpr float kFarthestFromCell = 3;
 constexpr float kGapAllowedInCell = 0.2F;
 constexpr float kGapAllowedOutside = 0.05F;
+constexpr float kTameMargin = 0.25F;
 constexpr float kGapAlwaysAllowed = 0.005F;
 
 /// A sharp place that a patch's planes suggest.
@@ -67,6 +70,31 @@ std::vector<Vertex> placeVertices(GridField& field, const Patches& patches, std:
         }
     });
     return vertices;
+}
+
+bool tameVertices(std::span<const glm::vec3> points, const Patches& patches, std::span<const Crossing> crossings,
+                  std::span<Vertex> vertices) {
+    bool hasChanged = false;
+    for (const glm::vec3 point : points) {
+        for (int around = 0; around < 27; ++around) {
+            const glm::ivec3 cell =
+                glm::ivec3(glm::floor(point)) + glm::ivec3(around % 3, around / 3 % 3, around / 9) - 1;
+            const auto [first, end] = std::equal_range(patches.cells.begin(), patches.cells.end(), GridKey(cell));
+            for (auto at = first; at != end; ++at) {
+                const auto patch = static_cast<std::size_t>(at - patches.cells.begin());
+                glm::vec3 sum(0);
+                for (const std::uint32_t edge : patches.edgesOf(patch)) {
+                    // A crossing near a corner would bring two sheets together.
+                    const glm::vec3 own = crossings[edge].position - glm::vec3(cell);
+                    sum += glm::mix(own, glm::clamp(own, kTameMargin, 1 - kTameMargin),
+                                    glm::notEqual(own, glm::round(own)));
+                }
+                const glm::vec3 mean = glm::vec3(cell) + sum / static_cast<float>(patches.edgesOf(patch).size());
+                hasChanged |= std::exchange(vertices[patch].position, mean) != mean;
+            }
+        }
+    }
+    return hasChanged;
 }
 
 } // namespace isograd

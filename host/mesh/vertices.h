@@ -17,4 +17,9 @@ struct Vertex {
 /// of its grid points, so a vertex may leave its cell if the field confirms that the surface is there.
 std::vector<Vertex> placeVertices(GridField& field, const Patches& patches, std::span<const Crossing> crossings);
 
+/// Where the planes make no sense, as in noise, vertices are better off well inside their own cells. This puts those of
+/// the cells around some points there, and tells whether any was not yet.
+bool tameVertices(std::span<const glm::vec3> points, const Patches& patches, std::span<const Crossing> crossings,
+                  std::span<Vertex> vertices);
+
 } // namespace isograd

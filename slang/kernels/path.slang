@@ -1,4 +1,4 @@
-// Path traces a round of samples for each pixel of a band. A thread starts its next path as soon as one ends, and stops
+// Path traces a round of samples for each pixel of a band. A thread starts its next path soon after one ends, and stops
 // after a set number of segments; the host dispatches again until every pixel has finished the round.
 
 import isograd;
@@ -97,15 +97,22 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform Round ro
         path = paths[index];
     var sum = recentSums[index];
     var dropped = 0u;
-    for (uint segment = 0; segment < round.segments && finished < round.sampleCount; ++segment)
+    for (uint segment = 0; segment < round.segments && finished < round.sampleCount; segment += 2)
     {
         let sampler = Sampler.create(band.view.seed, pixel, round.firstSample + finished);
         let setting = PathSetting(sampler, round.maxBounces, eye);
         if (!isUnderWay)
             path = Path.start(setting, pixel);
-        if (!kPathsHaveFootprints)
-            path.differentials = RayDifferentials();
-        isUnderWay = path.advance(renderer, setting, path.ray);
+        // Most paths have two segments. Threads that start theirs together do the same kind of work at the same time.
+        var left = min(round.segments - segment, 2);
+        [loop]
+        do
+        {
+            if (!kPathsHaveFootprints)
+                path.differentials = RayDifferentials();
+            isUnderWay = path.advance(renderer, setting, path.ray);
+        }
+        while (isUnderWay && --left > 0);
         if (!isUnderWay)
         {
             let isGood = isFinite(path.radiance);

@@ -104,6 +104,8 @@ TEST_CASE("every built-in shape, profile and operator is right") {
         types.push_back(profile);
     // Its field is only as good as its entries. tests/python/test_tensors.py has it.
     std::erase(types, catalog.find("Grid"));
+    // It needs a file. tests/triangles has it.
+    std::erase(types, catalog.find("Mesh"));
     for (const test::KnownDistance& known : test::knownDistances())
         REQUIRE(std::ranges::count(types, known.type, &TypeInfo::name) == 1);
 

@@ -49,7 +49,7 @@ Scene sceneFrom(const std::string& text) {
 
 // One test, so that its kernels are made once.
 TEST_CASE("A scene is meshed on the device, in world space") {
-    const Program program(context(), sceneFrom(kScene));
+    Program program(context(), sceneFrom(kScene));
     Mesher mesher(program);
     const double ringVolume = 2 * kPi * kPi * 0.25 * 0.25;
     const double eggVolume = 4 * kPi / 3 * 0.125 * 3;
@@ -93,10 +93,10 @@ TEST_CASE("Every built-in shape and showpiece gives a closed manifold") {
     std::string text = "modules = ['gear.slang', 'octopus.slang', 'sponge.slang']\n";
     const Scene bare = sceneFrom(text);
     for (const TypeInfo* type : bare.catalog->ofKind(TypeKind::Shape))
-        if (type->parameters.empty())
+        if (type->parameters.empty() && type->name != "Mesh")
             text +=
                 fmt::format("objects.{0} = {{ shape = {{ type = '{0}' }}, rotation = [10, 20, 30] }}\n", type->name);
-    const Program program(context(), sceneFrom(text));
+    Program program(context(), sceneFrom(text));
     REQUIRE(program.objects().size() > 25);
 
     Mesher mesher(program);

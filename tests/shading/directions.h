@@ -11,7 +11,18 @@
 
 namespace isograd::test {
 
-enum class Kind : uint32_t { Diffuse, Metal, Glass, Plastic, DefaultBsdf, Cone, Sun, DefaultSky, ImageSky };
+enum class Kind : uint32_t {
+    Diffuse,
+    Metal,
+    Glass,
+    Plastic,
+    MetallicRoughness,
+    DefaultBsdf,
+    Cone,
+    Sun,
+    DefaultSky,
+    ImageSky
+};
 
 struct Subject {
     glm::vec3 wo{0, 0, 1}; ///< Also a sun's direction.

@@ -9,6 +9,7 @@ enum Kind
     Metal,
     Glass,
     Plastic,
+    MetallicRoughness,
     DefaultBsdf,
     Cone,
     Sun,
@@ -93,6 +94,9 @@ Answer ask(Subject s, bool picks, float3 given)
         return askBsdf(Glass<ConstantScalar, Constant>(s.ior, roughness, color).bsdf(at), s.wo, picks, given);
     case Kind.Plastic:
         return askBsdf(Plastic<Constant, ConstantScalar>(color, roughness, s.ior).bsdf(at), s.wo, picks, given);
+    case Kind.MetallicRoughness:
+        let mixed = MetallicRoughness<Constant, ConstantScalar, ConstantScalar>(color, ConstantScalar(0.3), roughness);
+        return askBsdf(mixed.bsdf(at), s.wo, picks, given);
     case Kind.DefaultBsdf:
         return askBsdf(Velvet(), s.wo, picks, given);
     case Kind.Cone:

@@ -24,7 +24,8 @@ std::vector<Subject> roughSubjects() {
             {tilted(160), Kind::Glass, color, 0.6F},
             {tilted(125), Kind::Glass, color, 0.7F},
             {tilted(30), Kind::Plastic, color, 0.4F},
-            {tilted(100), Kind::Plastic, color, 0.7F, 2}};
+            {tilted(100), Kind::Plastic, color, 0.7F, 2},
+            {tilted(50), Kind::MetallicRoughness, color, 0.5F}};
 }
 
 /// The share of the power from `wo` that is scattered, in the red channel.

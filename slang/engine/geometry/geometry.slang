@@ -43,6 +43,9 @@ interface IGeometry
     /// Whether the clearance is positive behind the surface too.
     bool isTwoSided();
 
+    /// Whether a ray passes through the surface before `far` although the clearance keeps its sign.
+    bool isPiercedBy(DRay ray, float far);
+
     /// Whether a ray from outside meets only the surface's front.
     bool isClosed();
 

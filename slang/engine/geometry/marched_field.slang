@@ -74,6 +74,11 @@ struct MarchedField : IGeometry
         return false;
     }
 
+    bool isPiercedBy(DRay ray, float far)
+    {
+        return false;
+    }
+
     bool isClosed()
     {
         return true;

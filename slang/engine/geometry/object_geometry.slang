@@ -70,6 +70,13 @@ struct Geometry : IGeometry
         return MarchedField(object).isTwoSided();
     }
 
+    bool isPiercedBy(DRay ray, float far)
+    {
+        if (kHasMeshes && objects[object].has(kIsMesh))
+            return TriangleMesh.of(object).isPiercedBy(ray, far);
+        return MarchedField(object).isPiercedBy(ray, far);
+    }
+
     bool isClosed()
     {
         if (kHasMeshes && objects[object].has(kIsMesh))

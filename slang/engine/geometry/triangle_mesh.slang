@@ -119,6 +119,11 @@ struct TriangleMesh : IGeometry
         return true;
     }
 
+    bool isPiercedBy(DRay ray, float far)
+    {
+        return tree.intersect(ray, far, far).t < kInfinity;
+    }
+
     bool isClosed()
     {
         return tree.isClosed();

@@ -65,7 +65,8 @@ struct Approach
 }
 
 /// Counts the intervals of a ray that hold a minimum of an object's field within `width` of zero, and keeps one of them
-/// or `chosen`, by reservoir sampling.
+/// or `chosen`, by reservoir sampling. Of the minima in one passage through the band, as over the edges of a mesh, only
+/// the least is a silhouette.
 struct FindApproach : IShapeQuery<Approach>
 {
     int object;
@@ -86,13 +87,25 @@ struct FindApproach : IShapeQuery<Approach>
         var before = float2(span.near, -kInfinity);
         var last = before;
         var t = span.near;
+        // That of this passage so far.
+        var nearest = 1.5 * width;
+        var interval = Span(0, 0);
         for (int i = 0;; ++i)
         {
             let distance = shape.dist(local.ray.at(t)) * side * objects[object].stepScale;
-            if (last.y > 0 && last.y < 1.5 * width && last.y < before.y && last.y <= distance &&
-                hash(seed + found.count) % ++found.count == 0)
-                found = { object, Span(before.x / local.scale, t / local.scale), found.count };
-            if (!(t < end) || distance < -width)
+            if (last.y > 0 && last.y < nearest && last.y < before.y && last.y <= distance)
+            {
+                nearest = last.y;
+                interval = { before.x / local.scale, t / local.scale };
+            }
+            let isOver = !(t < end) || distance < -width;
+            if (nearest < 1.5 * width && (isOver || distance > 1.5 * width))
+            {
+                if (hash(seed + found.count) % ++found.count == 0)
+                    found = { object, interval, found.count };
+                nearest = 1.5 * width;
+            }
+            if (isOver)
                 break;
             before = last;
             last = float2(t, distance);

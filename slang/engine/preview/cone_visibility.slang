@@ -3,6 +3,7 @@
 
 import isograd;
 import engine.geometry.object_geometry;
+import engine.geometry.trace;
 import engine.geometry.traversal;
 import engine.scene.loading;
 import engine.scene.tables;
@@ -133,6 +134,11 @@ float coneVisibility(ConeQuery cone)
         // What lies under water is lit through it, and through the glass around that.
         if (kHasMedia && cone.medium != kNoObject && objects[object].has(kHasMedium))
             continue;
+        // A cone must clear the face that it starts on, but no other.
+        let skipped = object == cone.object ? cone.reach.near : 0.05 * cone.reach.near;
+        let axis = LocalRay.of(object, DRay(cone.ray.at(skipped), cone.ray.direction));
+        if (Geometry(object).isPiercedBy(axis.ray, min((cone.reach.far - skipped) * axis.scale, kInfinity)))
+            return 0;
         // A leaf is the node before the traversal's next one.
         let span = probe.clip(nodes[traversal.node - 1]);
         let space = ObjectSpace.of(object);

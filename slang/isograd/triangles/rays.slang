@@ -61,14 +61,20 @@ extension TriangleTree
                     exit = min(exit, floats(branch.bits + back[axis]) * perDirection[axis] + late[axis]);
                 }
                 let branches = branchesOf(branch);
-                let keys = TreeBranch.sorted(select(entry <= exit && branches != 0, asuint(entry) & ~3 | uint4(0, 1, 2, 3),
-                                                    uint4(TreeBranch.kPassedOver)));
+                // The nearest goes first. Sorting the others would cost more than it saves.
+                var nearest = kInfinity;
+                branch.bits = 0;
                 [ForceUnroll]
-                for (int i = 3; i > 0; --i)
-                    if (keys[i] != TreeBranch.kPassedOver)
-                        waiting[count++] = TreeBranch.ofKey(branches, keys[i]);
-                isDone = keys.x == TreeBranch.kPassedOver;
-                branch = TreeBranch.ofKey(branches, keys.x);
+                for (int i = 0; i < 4; ++i)
+                {
+                    let isNearest = entry[i] <= exit[i] && entry[i] < nearest;
+                    let other = isNearest ? branch.bits : branches[i];
+                    if (entry[i] <= exit[i] && other != 0)
+                        waiting[count++] = TreeBranch(other);
+                    branch.bits = isNearest ? branches[i] : branch.bits;
+                    nearest = isNearest ? entry[i] : nearest;
+                }
+                isDone = branch.bits == 0;
             }
             else
             {

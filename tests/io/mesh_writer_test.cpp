@@ -69,7 +69,7 @@ TEST_CASE("A GLB's description leads to its data") {
     CHECK(valueAt<Triangle>(bytes, offsetOf(primitive["indices"])) == kTetrahedron.triangles[0]);
     CHECK(valueAt<glm::vec3>(bytes, offsetOf(primitive["attributes"]["POSITION"]) + 36) == kTetrahedron.positions[3]);
     CHECK(valueAt<glm::vec3>(bytes, offsetOf(primitive["attributes"]["NORMAL"]) + 36) == kTetrahedron.normals[3]);
-    CHECK(gltf["accessors"][1]["max"][1] == double{0.1F});
+    CHECK(gltf["accessors"][0]["max"][1] == double{0.1F});
 }
 
 TEST_CASE("An unknown mesh format is refused") {

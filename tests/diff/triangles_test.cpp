@@ -1,0 +1,29 @@
+#include "diff/trial.h"
+#include "io/mesh_sources.h"
+#include "support/meshes.h"
+
+#include <fmt/format.h>
+
+namespace isograd::test {
+
+TEST_CASE("a mesh's pose and material have derivatives, faceted or smooth") {
+    const auto ball = holdMesh(ballMesh(3));
+    const auto [isSmooth, key] = GENERATE(std::pair(false, "position.x"), std::pair(false, "rotation.z"),
+                                          std::pair(true, "scale.y"), std::pair(true, "material.color.g"));
+    const SceneSource source{"egg.toml", fmt::format(R"(
+        render = {{ size = [48, 32], integrator = "path", bounces = 1 }}
+        camera = {{ position = [0, 2.5, 4], target = [0.2, 0.5, 0], fov = 22 }}
+        environment.color = 0.2
+        lights.sun = {{ type = "SunLight", direction = [-0.6, 1, 0.5], irradiance = 3 }}
+        objects.floor.shape.type = "Plane"
+        [objects.egg]
+        shape = {{ type = "Mesh", file = "{}", smooth = {} }}
+        position = [0, 0.7, 0]
+        rotation = [0, 20, 30]
+        scale = [0.7, 0.4, 0.4]
+        material.color = [0.9, 0.6, 0.2])",
+                                                     nameOfHeld(*ball), isSmooth)};
+    CHECK(Trial(source, std::string("objects.egg.") + key, 512).error() < kEdgeLimit);
+}
+
+} // namespace isograd::test
