@@ -139,6 +139,7 @@ def draw_solids(isograd: Path, types: list[Type]) -> None:
     ]
     with tempfile.TemporaryDirectory() as folder:
         scene = Path(folder) / "types.toml"
+        Path(folder, "meshes").symlink_to(ROOT / "examples/meshes")
         scene.write_text(STAGE + "\n".join(objects))
         for i, type_ in enumerate(types):
             height = EXAMPLES["view"].get(type_["struct"], 2.3 if type_["struct"] in EXAMPLES["cut"] else 1.9)
@@ -158,6 +159,8 @@ def draw_on_stage(isograd: Path, type_: Type) -> None:
         "environment": [f"environment={example}", "lights.key.irradiance=0"],
         "camera": ['objects.subject.shape={ type = "Box", size = [0.8, 0.8, 0.8] }'],
     }[type_["kind"]]
+    if type_["struct"] in EXAMPLES["on"]:
+        settings += [f"objects.subject.shape={EXAMPLES['on'][type_['struct']]}"]
     settings += ['objects.floor.material.color={ type = "Checker", even = 0.55, odd = 0.4, size = 0.4 }']
     settings += ['render={ size = [128, 128], integrator = "path", samples = 64, bounces = 5 }']
     render(isograd, type_["name"] if type_["kind"] == "camera" else "Sphere", type_, settings)

@@ -28,6 +28,9 @@ struct PlyElement {
     std::string name;
     std::size_t count = 0;
     std::vector<PlyProperty> properties;
+
+    /// Assimp loses its place in any other.
+    bool isKept() const { return name == "vertex" || name == "face" || name == "tristrips"; }
 };
 
 int sizeOfPlyType(const std::string& type) {
@@ -44,19 +47,16 @@ class PlyWalker {
 public:
     explicit PlyWalker(std::string_view bytes) : rest_(bytes) {}
 
-    std::string_view rest() const { return rest_; }
     bool isText() const { return format_ == "ascii"; }
 
-    /// Returns it without comments.
+    /// Returns it without comments, and with a byte of padding at the start of each entry: Assimp would skip a binary
+    /// body's first byte if that is a line end's.
     std::string readHeader() {
         if (lowercase(takeLine()) != "ply")
             throw InputError("it does not begin with 'ply'");
         std::string header = "ply\n";
         for (std::string line = takeLine(); line != "end_header"; line = takeLine())
             header += declare(line);
-        // Assimp skips a binary body's first byte if that is a line end's, so `vetPly` puts one before it.
-        if (!isText())
-            header.insert(std::min(header.find("element"), header.size()), "element padding 1\nproperty uchar zero\n");
         if (!isText() && format_ != "binary_little_endian" && format_ != "binary_big_endian")
             throw InputError(fmt::format("its header has the unknown format '{}'", format_));
         requireWithinLimits(countOf("vertex"), countOf("face"));
@@ -65,11 +65,13 @@ public:
         return header + "end_header\n";
     }
 
-    /// Returns a text file's body with one line for each entry.
+    /// Returns the body that goes with that header. Text has one line for each entry.
     std::string readBody(std::vector<glm::vec2>& cornerCoordinates) {
         std::vector<float> listed;
         for (const PlyElement& element : elements_) {
+            const std::size_t before = body_.size();
             for (std::size_t entry = 0; entry < element.count && !element.properties.empty(); ++entry) {
+                body_ += isText() ? "0 " : "0";
                 try {
                     for (const PlyProperty& property : element.properties)
                         readProperty(property, listed);
@@ -77,14 +79,15 @@ public:
                     throw InputError(
                         fmt::format("{} {} of {}: {}", element.name, entry + 1, element.count, error.what()));
                 }
-                text_ += isText() ? "\n" : "";
+                body_ += isText() ? "\n" : "";
             }
+            body_.resize(element.isKept() ? body_.size() : before);
         }
         if (isText() ? !trim(rest_).empty() : rest_.size() > 2)
             throw InputError("it holds more than its header says");
         for (std::size_t i = 0; i + 1 < listed.size(); i += 2)
             cornerCoordinates.emplace_back(listed[i], listed[i + 1]);
-        return std::move(text_);
+        return std::move(body_);
     }
 
 private:
@@ -111,7 +114,10 @@ private:
             throw InputError(fmt::format("its header has the broken line '{}'", line));
         else
             return {};
-        return join(words, " ") + (words.back() == "texcoord" ? "_\n" : "\n");
+        if (words[0] != "format" && !elements_.back().isKept())
+            return {};
+        return join(words, " ") + (words.back() == "texcoord" ? "_\n" : "\n") +
+               (words[0] == "element" ? "property uchar padding\n" : "");
     }
 
     std::size_t countOf(const std::string& name) const {
@@ -147,8 +153,9 @@ private:
         if (rest_.empty() || length > rest_.size())
             throw InputError("the file is cut short");
         const std::string_view word = std::exchange(rest_, rest_.substr(length)).substr(0, length);
+        body_ += word;
         if (isText()) {
-            text_.append(word) += ' ';
+            body_ += ' ';
             return parse(word);
         }
         std::uint64_t bits = 0;
@@ -163,7 +170,7 @@ private:
     std::string_view rest_;
     std::string format_;
     std::vector<PlyElement> elements_;
-    std::string text_;
+    std::string body_;
 };
 
 } // namespace
@@ -171,10 +178,8 @@ private:
 std::vector<glm::vec2> vetPly(std::string& bytes) {
     PlyWalker walker(std::string_view(bytes).substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
     const std::string header = walker.readHeader();
-    const std::string_view body = walker.rest();
     std::vector<glm::vec2> cornerCoordinates;
-    const std::string text = walker.readBody(cornerCoordinates);
-    bytes = walker.isText() ? header + text : (header + '\0').append(body);
+    bytes = walker.readBody(cornerCoordinates).insert(0, header);
     return cornerCoordinates;
 }
 

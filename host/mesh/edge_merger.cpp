@@ -29,7 +29,7 @@ float longestSideOf(const std::array<glm::vec3, 3>& corners) {
 
 EdgeMerger::EdgeMerger(EditableMesh& mesh, float tolerance, float cellSize)
     : editable_(mesh), mesh_(mesh.mesh()), cellSize_(cellSize), center_(mesh_.bounds().center()),
-      quadrics_(mesh_.positions.size()), witnesses_(mesh_, tolerance), isFrozen_(mesh_.positions.size()),
+      quadrics_(mesh_.positions.size()), witnesses_(mesh_, tolerance, cellSize), isFrozen_(mesh_.positions.size()),
       lastRecord_(mesh_.triangles.size()) {
     for (const Triangle& triangle : mesh_.triangles) {
         const Quadric own(mesh_.centroid(triangle) - center_, mesh_.areaVector(triangle));

@@ -40,8 +40,6 @@ public:
     /// Nothing if the mesh had no tangle.
     std::optional<std::vector<glm::vec3>> run(bool leavesThickets) {
         std::vector<std::uint32_t> open = finder_.findAll();
-            fprintf(stderr, "attempt %u: %zu of %zu t=%.1f\n", attempt_, open.size(), mesh_.triangles.size(),
-                    clock() / 1e6);
         if (open.empty())
             return std::nullopt;
         std::vector<glm::vec3> left = leavesThickets ? takeThickets(open) : std::vector<glm::vec3>();

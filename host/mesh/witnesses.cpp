@@ -11,10 +11,27 @@ namespace {
 /// In square roots of linear values, which are about as the eye sees them.
 constexpr float kColorTolerance = 0.03F;
 
+/// In cells: how far around itself a witness speaks for the surface.
+constexpr float kWitnessReach = 0.6F;
+
+/// Zero on a crease.
+std::vector<glm::vec3> smoothNormalsOf(const Mesh& mesh) {
+    std::vector<glm::dvec4> sums(mesh.positions.size(), glm::dvec4(0));
+    for (const Triangle& triangle : mesh.triangles)
+        for (const glm::dvec3 area = mesh.areaVector(triangle); const std::uint32_t vertex : triangle)
+            sums[vertex] += glm::dvec4(area, glm::length(area));
+    std::vector<glm::vec3> normals(sums.size());
+    std::ranges::transform(sums, normals.begin(), [](glm::dvec4 sum) {
+        return glm::length(glm::dvec3(sum)) > 0.995 * sum.w ? glm::normalize(glm::dvec3(sum)) : glm::dvec3(0);
+    });
+    return normals;
+}
+
 } // namespace
 
-Witnesses::Witnesses(const Mesh& mesh, float tolerance)
-    : tolerance_(tolerance), positions_(mesh.positions), colors_(mesh.colors), first_(mesh.triangles.size(), kNone),
+Witnesses::Witnesses(const Mesh& mesh, float tolerance, float cellSize)
+    : tolerance_(tolerance), reach_(kWitnessReach * cellSize), positions_(mesh.positions),
+      normals_(smoothNormalsOf(mesh)), colors_(mesh.colors), first_(mesh.triangles.size(), kNone),
       next_(mesh.positions.size()) {
     std::vector<bool> isKept(positions_.size());
     for (std::uint32_t triangle = 0; triangle < first_.size(); ++triangle) {
@@ -90,6 +107,8 @@ float Witnesses::misfit(std::uint32_t witness, const ProposedTriangle& triangle,
             }
         }
     }
+    // Between witnesses, a triangle that is tilted against the surface strays farther.
+    distance += reach_ * glm::length(glm::cross(normals_[witness], frame.normal));
     if (colors_.empty())
         return distance / tolerance_;
     const glm::vec3 color =

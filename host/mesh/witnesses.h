@@ -16,7 +16,7 @@ struct ProposedTriangle {
 /// The vertices of a mesh as it was, each kept with a triangle that still passes near it, in about its colour.
 class Witnesses {
 public:
-    Witnesses(const Mesh& mesh, float tolerance);
+    Witnesses(const Mesh& mesh, float tolerance, float cellSize);
 
     /// Moves those of the `old` triangles to the proposed ones, if all then have one. Otherwise nothing changes.
     bool tryToMove(std::span<const std::uint32_t> old, std::span<const ProposedTriangle> proposed);
@@ -38,7 +38,9 @@ private:
     float misfit(std::uint32_t witness, const ProposedTriangle& triangle, const Frame& frame, bool isThorough) const;
 
     float tolerance_;
+    float reach_;
     std::vector<glm::vec3> positions_;
+    std::vector<glm::vec3> normals_;
     std::vector<glm::vec3> colors_;
     /// A list for each triangle.
     std::vector<std::uint32_t> first_;

@@ -128,7 +128,8 @@ struct BaseColor : IFixedMaterialQuery<float3>
         let appearance = material.bsdf(at).appearance();
         let body = appearance.diffuse + appearance.transmission;
         let coat = smallest(appearance.specular);
-        return any(body > 0) && largest(appearance.specular) == coat ? body / max(1 - coat, 0.01) : body + appearance.specular;
+        return any(body > 0) && largest(appearance.specular) == coat ? body / max(1 - coat, 0.01)
+                                                                     : body + appearance.specular;
     }
 }
 
@@ -143,7 +144,8 @@ void findColors(uint3 thread: SV_DispatchThreadID, uniform Query query)
     let object = max(nearestObject(query, p, 0.02 * query.reach).object, 0);
     let at = withShape<TexturePoint>(objects[object].shapeType, Fixed.at(objects[object].shapeQuad),
                                      PointOfTexture(ObjectSpace.of(object).point(p)));
-    let color = withFixedMaterial<float3>(objects[object].materialType, Fixed.at(objects[object].materialQuad), BaseColor(at));
+    let color = withFixedMaterial<float3>(objects[object].materialType, Fixed.at(objects[object].materialQuad),
+                                          BaseColor(at));
     samples[thread.x] = float4(isFinite(color) ? saturate(color) : float3(0), 0);
     reportCutLoops();
 }

@@ -7,9 +7,11 @@
 namespace isograd::test {
 
 TEST_CASE("a mesh's pose and material have derivatives, faceted or smooth") {
-    const auto ball = holdMesh(ballMesh(3));
-    const auto [isSmooth, key] = GENERATE(std::pair(false, "position.x"), std::pair(false, "rotation.z"),
-                                          std::pair(true, "scale.y"), std::pair(true, "material.color.g"));
+    // A ball of 1 cell is a cube.
+    const auto [cells, isSmooth, key] =
+        GENERATE(std::tuple(3, false, "position.x"), std::tuple(1, false, "rotation.z"), std::tuple(3, true, "scale.y"),
+                 std::tuple(3, true, "material.color.g"));
+    const auto ball = holdMesh(ballMesh(cells));
     const SceneSource source{"egg.toml", fmt::format(R"(
         render = {{ size = [48, 32], integrator = "path", bounces = 1 }}
         camera = {{ position = [0, 2.5, 4], target = [0.2, 0.5, 0], fov = 22 }}

@@ -122,6 +122,11 @@ TEST_CASE("a mesh is the same however it was saved") {
     checkIsPyramid("a.stl", files[5].second + "\r\n");
     checkIsPyramid("a.ply", replaceAll(bigEndianPyramid(), "end_header\n", "comment \xE9\r\nend_header\r\n"));
 
+    // Scanners put elements of their own first.
+    const std::string camera = "element camera 1\nproperty uchar a\nelement vertex";
+    checkIsPyramid("a.ply", replaceAll(replaceAll(kPyramidPly, "element vertex", camera), "der\n", "der\n7\n"));
+    checkIsPyramid("a.ply", replaceAll(replaceAll(bigEndianPyramid(), "element vertex", camera), "der\n", "der\n7"));
+
     // A binary body may begin with the byte of a line end.
     Mesh odd = cubeMesh();
     odd.positions[0].x = std::bit_cast<float>(0xbf80000aU);

@@ -194,6 +194,10 @@ TEST_CASE("every built-in type can be staged, and its defaults are within its li
             CHECK_THROWS_WITH(sceneFrom(source), Contains("the name of an image file"));
             continue;
         }
+        if (std::ranges::count(type.fields, "mesh", &FieldDescription::type) > 0) {
+            CHECK_THROWS_WITH(sceneFrom(source), Contains("the name of an OBJ"));
+            continue;
+        }
         Scene scene = sceneFrom(source);
         CHECK(scene.isStaged);
         CHECK(std::ranges::any_of(scene.layouts, [&](const auto& layout) {

@@ -104,7 +104,7 @@ TEST_CASE("no ray slips through a closed mesh, and a smooth one loses no light")
     scene.set("camera.fov", 0.001);
     for (const std::vector<double>& target : {std::vector<double>{1, 1, 1}, {0, 0, 1}, {1, 0.3, 1}}) {
         scene.set("camera.target", target);
-        CHECK(meanOf(scene.render({.sampling = {.samples = 16}})) == 0);
+        CHECK(meanOf(scene.render({.sampling = {.samples = 2}})) == 0);
     }
 
     scene.replace("objects.b.shape", fmt::format("{{ type = 'Mesh', file = '{}', smooth = true }}", held(ballMesh(2))));

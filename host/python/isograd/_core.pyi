@@ -49,6 +49,19 @@ class Language(enum.Enum):
 
     slang = 4
 
+class LengthUnit(enum.Enum):
+    um = 0
+
+    mm = 1
+
+    cm = 2
+
+    m = 3
+
+    inch = 4
+
+    ft = 5
+
 class ToneCurve(enum.Enum):
     none = 0
 
@@ -120,7 +133,7 @@ class BoundingBox:
     def __init__(self, low: Sequence[float], high: Sequence[float]) -> None: ...
 
 class MeshOptions:
-    def __init__(self, object: str | None, resolution: int | None, bounds: BoundingBox | None, normals: bool) -> None: ...
+    def __init__(self, object: str | None, resolution: int | None, bounds: BoundingBox | None, normals: bool, output: str | os.PathLike[str], colors: bool, tolerance: float | None, time: float | None) -> None: ...
 
 class ReconstructOptions:
     def __init__(self, output: str | os.PathLike[str], resolution: int | None, bounds: BoundingBox | None, steps: int | None, resumes: bool) -> None: ...
@@ -130,6 +143,28 @@ class ExportOptions:
 
 class RenderJobOptions:
     def __init__(self, output: str | os.PathLike[str], aov: Aov | None, denoise: DenoiseMethod | None, compare: str | None, ignores_compare: bool, time: float | None, frames: str | None, time_limit: float | None, samples_from: int | None, checkpoint_seconds: float, resumes: bool) -> None: ...
+
+class TriangleMesh:
+    def __init__(self, vertices: Annotated[NDArray[numpy.float32], dict(shape=(None, 3), order='C', device='cpu', writable=False)], normals: Annotated[NDArray[numpy.float32], dict(shape=(None, 3), order='C', device='cpu', writable=False)], triangles: Annotated[NDArray[numpy.uint32], dict(shape=(None, 3), order='C', device='cpu', writable=False)], colors: Annotated[NDArray[numpy.float32], dict(shape=(None, 3), order='C', device='cpu', writable=False)], coordinates: Annotated[NDArray[numpy.float32], dict(shape=(None, 2), order='C', device='cpu', writable=False)]) -> None: ...
+
+    def take_vertices(self) -> NDArray[numpy.float32]: ...
+
+    def take_normals(self) -> NDArray[numpy.float32]: ...
+
+    def take_triangles(self) -> NDArray[numpy.uint32]: ...
+
+    def take_colors(self) -> NDArray[numpy.float32]: ...
+
+    def take_coordinates(self) -> NDArray[numpy.float32]: ...
+
+class MeshInMemory:
+    def __init__(self, mesh: TriangleMesh) -> None: ...
+
+    def name(self) -> str: ...
+
+def read_mesh(file: str | os.PathLike[str]) -> TriangleMesh: ...
+
+def write_mesh(file: str | os.PathLike[str], mesh: TriangleMesh, unit: LengthUnit) -> None: ...
 
 class Device:
     """A Vulkan device."""
@@ -357,24 +392,13 @@ class FitResult:
 
 class MeshResult:
     @property
-    def volume(self) -> float: ...
-
-    @property
-    def area(self) -> float: ...
-
-    @property
     def cell_size(self) -> float: ...
 
     @property
     def objects(self) -> list[str]: ...
 
-    def take_vertices(self) -> NDArray[numpy.float32]: ...
-
-    def take_normals(self) -> NDArray[numpy.float32]: ...
-
-    def take_colors(self) -> NDArray[numpy.float32]: ...
-
-    def take_triangles(self) -> NDArray[numpy.uint32]: ...
+    @property
+    def mesh(self) -> TriangleMesh: ...
 
 class ReconstructResult:
     @property
@@ -411,8 +435,6 @@ def merge_renders(parts: Sequence[str | os.PathLike[str]], output: str | os.Path
 def check_shapes(engine: Engine, source: SceneSource, options: CheckOptions, observer: object) -> CheckResult: ...
 
 def reconstruct(engine: Engine, dataset: str | os.PathLike[str], options: ReconstructOptions, observer: object) -> ReconstructResult: ...
-
-def write_mesh(file: str | os.PathLike[str], vertices: Annotated[NDArray[numpy.float32], dict(shape=(None, 3), order='C', device='cpu', writable=False)], normals: Annotated[NDArray[numpy.float32], dict(shape=(None, 3), order='C', device='cpu', writable=False)], triangles: Annotated[NDArray[numpy.uint32], dict(shape=(None, 3), order='C', device='cpu', writable=False)], colors: Annotated[NDArray[numpy.float32], dict(shape=(None, 3), order='C', device='cpu', writable=False)]) -> None: ...
 
 class Snapshot:
     """All that can be changed about a scene, to go back to."""

@@ -26,7 +26,8 @@ interface IGeometry
 
     /// The same as parameters move it.
     [Differentiable]
-    R askMovingFace<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(no_diff S source, uint face, Q query);
+    R askMovingFace<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(no_diff S source, uint face,
+                                                                                    Q query);
 
     /// The unit normal to shade with, where the face's own is `normal`. It has the derivative by `p` that the face's
     /// field does not show.

@@ -47,7 +47,8 @@ struct MarchedField : IGeometry
     }
 
     [Differentiable]
-    R askMovingFace<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(no_diff S source, uint face, Q query)
+    R askMovingFace<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(no_diff S source, uint face,
+                                                                                    Q query)
     {
         return withMovingField<R>(objects[object].shapeType, source.record(objects[object].shapeQuad), query);
     }

@@ -33,7 +33,8 @@ struct Geometry : IGeometry
     }
 
     [Differentiable]
-    R askMovingFace<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(no_diff S source, uint face, Q query)
+    R askMovingFace<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(no_diff S source, uint face,
+                                                                                    Q query)
     {
         if (kHasMeshes && objects[object].has(kIsMesh))
             return (no_diff TriangleMesh.of(object)).askMovingFace<R>(source, face, query);

@@ -107,7 +107,7 @@ struct FaceSample
     float3 shadingNormal;
 }
 
-/// If the field is marched, it is carried to `p` from `p + offset`. `fallback` stands in for a normal where it has none.
+/// A marched field is carried to `p` from `p + offset`. `fallback` stands in for a normal where it has none.
 FaceSample sampleFace(int object, uint face, float3 p, float3 offset, bool isHit, float3 fallback)
 {
     FaceSample sample;
@@ -139,11 +139,13 @@ FaceSample sampleHit(int object, uint face, DRay ray, float t)
 }
 
 /// Near an outline, a smooth normal may face away from a ray that sees the face. It is bent until it does not.
-float3 bentToViewer(float3 normal, float3 faceNormal, float3 incoming)
+[Differentiable]
+float3 bentToViewer(float3 normal, no_diff float3 faceNormal, float3 incoming)
 {
-    let facing = dot(faceNormal, incoming);
-    let lack = min(abs(facing), 0.02) - sign(facing) * dot(normal, incoming);
-    return normalize(normal + incoming * (sign(facing) * max(lack, 0)));
+    let facing = dot(faceNormal, detach(incoming));
+    let side = facing < 0 ? -1.0 : 1.0;
+    let lack = min(abs(facing), 0.02) - side * dot(normal, incoming);
+    return normalize(normal + incoming * (side * max(lack, 0)));
 }
 
 struct AskCoordinates : IShapeQuery<Coordinates>
@@ -177,7 +179,8 @@ Surface surfaceAt(int object, uint face, DRay ray, float t)
     surface.faceNormal = worldGradient * worldPerLocal;
     surface.normal = surface.faceNormal;
     if (kHasMeshes || kHasMeshOperands)
-        surface.normal = bentToViewer(normalize(space.worldGradient(sample.shadingNormal)), surface.normal, ray.direction);
+        surface.normal = bentToViewer(normalize(space.worldGradient(sample.shadingNormal)), surface.normal,
+                                      ray.direction);
     surface.position = point - surface.faceNormal * (residual * worldPerLocal);
     surface.gradientLength = slope / worldPerLocal;
 

@@ -49,7 +49,8 @@ struct LocalRay
 GeometryHit intersectObject(int object, DRay ray, float far, float anyHitBefore = 0, float spread = 0)
 {
     let local = LocalRay.of(object, ray);
-    var result = Geometry(object).intersect(local.ray, min(far * local.scale, kInfinity), anyHitBefore * local.scale, spread);
+    var result = Geometry(object).intersect(local.ray, min(far * local.scale, kInfinity),
+                                            anyHitBefore * local.scale, spread);
     result.t = result.t < kInfinity ? result.t / local.scale : kInfinity;
     return result;
 }

@@ -81,7 +81,8 @@ struct TriangleMesh : IGeometry
     }
 
     [Differentiable]
-    R askMovingFace<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(no_diff S source, uint face, Q query)
+    R askMovingFace<R : IDifferentiable, Q : IMovingShapeQuery<R>, S : IParameters>(no_diff S source, uint face,
+                                                                                    Q query)
     {
         FacePlane plane;
         plane.tree = tree;
@@ -133,6 +134,7 @@ struct TriangleMesh : IGeometry
     {
         let corners = tree.faceAt(face);
         let edges = float3x3(corners.b - corners.a, corners.c - corners.b, corners.a - corners.c);
-        return length(cross(edges[0], edges[1])) / largest(float3(length(edges[0]), length(edges[1]), length(edges[2])));
+        let longest = largest(float3(length(edges[0]), length(edges[1]), length(edges[2])));
+        return length(cross(edges[0], edges[1])) / longest;
     }
 }

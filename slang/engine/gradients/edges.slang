@@ -185,7 +185,8 @@ Approach findApproach(DRay ray, int medium, float far, float width, uint seed)
         if (span.isEmpty() || isHiddenIn(medium, object))
             continue;
         let side = Geometry(object).sideOf(object == medium);
-        chosen = Geometry(object).askClearance<Approach>(FindApproach(object, local, span, side, localWidth, seed, chosen));
+        chosen = Geometry(object).askClearance<Approach>(
+            FindApproach(object, local, span, side, localWidth, seed, chosen));
     }
     return chosen;
 }
@@ -210,7 +211,8 @@ BoundarySample findCrease(DRay ray, int medium, int object, float t, Surface sur
     let facing = float2(dot(surface.faceNormal, ray.direction), dot(normal, ray.direction));
     let turn = length(normal - surface.faceNormal);
     let areFacets = other.object == object && other.face != surface.face;
-    if (turn < (areFacets ? kLeastFacetTurn : 0.05) || facing.x * facing.y <= 0 || min(abs(facing.x), abs(facing.y)) < 0.01)
+    if (turn < (areFacets ? kLeastFacetTurn : 0.05) || facing.x * facing.y <= 0 ||
+        min(abs(facing.x), abs(facing.y)) < 0.01)
         return BoundarySample();
 
     // How much deeper the first plane lies than the second, on this ray, and how that changes across rays.

@@ -131,11 +131,17 @@ MovingHit movingHit(no_diff Tracked source, int object, DRay ray, no_diff float 
     let geometry = Geometry(object);
     var local = geometry.askMovingFace<LocalHit>(source, found.face, query);
     if (kHasMeshes || kHasMeshOperands)
-        local.normal = found.at.normal + changeOf(local.normal + geometry.shadingNormal(found.face, local.position, localNormal));
+        local.normal = found.at.normal +
+                       changeOf(local.normal + geometry.shadingNormal(found.face, local.position, localNormal));
 
     var normal = found.normal;
     if (movesNormal)
-        normal += changeOf(unit(placed.frame.toWorld(local.normal * placed.invScale)));
+    {
+        var moved = unit(placed.frame.toWorld(local.normal * placed.invScale));
+        if (kHasMeshes || kHasMeshOperands)
+            moved = bentToViewer(moved, found.faceNormal, ray.direction);
+        normal += changeOf(moved);
+    }
     let at = TexturePoint(local.position, local.normal, local.uv, found.at.hasCoordinates, found.at.footprint);
     let position = found.position + changeOf(ray.at(t + local.change)) + local.slip * found.faceNormal;
     return { Surface(position, normal, at, found.rayOffset, found.gradientLength, found.face, found.faceNormal),

@@ -56,7 +56,10 @@ struct MetallicRoughnessBsdf : IBsdf
         else
             picked = plastic.sample(wo, float3(u.xy, (u.z - chance) / (1 - chance)));
         if (picked.pdf == 0)
-            return { picked.wi, picked.weight * (u.z < chance ? metallic / chance : (1 - metallic) / (1 - chance)), 0, 1 };
+        {
+            let share = u.z < chance ? metallic / chance : (1 - metallic) / (1 - chance);
+            return { picked.wi, picked.weight * share, 0, 1 };
+        }
         let density = no_diff pdf(wo, picked.wi);
         return { picked.wi, eval(wo, picked.wi) / max(density, 1e-12), density, 1 };
     }

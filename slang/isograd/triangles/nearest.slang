@@ -66,7 +66,8 @@ struct BranchView
         [ForceUnroll]
         for (int axis = 0; axis < 3; ++axis)
         {
-            let outside = max(tree.row(node, NodeRow.Low, axis) - p[axis], p[axis] - tree.row(node, NodeRow.High, axis));
+            let outside = max(tree.row(node, NodeRow.Low, axis) - p[axis],
+                              p[axis] - tree.row(node, NodeRow.High, axis));
             let offset = tree.row(node, NodeRow.Center, axis) - p[axis];
             toBox += max(outside, 0) * max(outside, 0);
             toCenter += offset * offset;
