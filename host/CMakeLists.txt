@@ -7,6 +7,8 @@ isograd_layer(base     PUBLIC isograd_public_headers fmt::fmt isograd_glm nlohma
 isograd_layer(platform ABOVE base PRIVATE ${CMAKE_DL_LIBS})
 isograd_layer(gpu      ABOVE platform PRIVATE Vulkan::Headers SPIRV-Headers::SPIRV-Headers ${CMAKE_DL_LIBS})
 isograd_layer(compiler ABOVE platform)
+isograd_layer(glsl     ABOVE compiler PUBLIC SPIRV-Headers::SPIRV-Headers
+                       PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
 isograd_layer(image    ABOVE platform PRIVATE PkgConfig::stb OpenEXR::OpenEXR GIF::GIF PkgConfig::codecs)
 isograd_layer(geometry ABOVE base)
 isograd_layer(scene    ABOVE compiler geometry image PRIVATE PkgConfig::toml)
@@ -43,7 +45,7 @@ set_property(SOURCE platform/installation.cpp PROPERTY COMPILE_DEFINITIONS
     ISOGRAD_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # What the cache holds depends on Slang's version and on the compiler layer's own code, so both are part of every key.
-file(GLOB_RECURSE sources compiler/*.h compiler/*.cpp)
+file(GLOB_RECURSE sources compiler/*.h compiler/*.cpp glsl/*.h glsl/*.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 set(compiler_hash ${ISOGRAD_SLANG_VERSION})
 foreach(source IN LISTS sources)
@@ -62,7 +64,7 @@ configure_file(${ISOGRAD_FONT} ${PROJECT_BINARY_DIR}/share/isograd/fonts/DejaVuS
 
 file(GLOB sources CONFIGURE_DEPENDS compiler/worker/*.cpp)
 add_executable(isograd_worker ${sources})
-target_link_libraries(isograd_worker PRIVATE isograd_compiler isograd_slang SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(isograd_worker PRIVATE isograd_glsl isograd_slang SPIRV-Headers::SPIRV-Headers)
 set_target_properties(isograd_worker PROPERTIES OUTPUT_NAME isograd-slang BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd)
 

@@ -3,6 +3,7 @@
 // What the public classes share on their way to the layers below.
 
 #include "base/cancellation.h"
+#include "base/warnings.h"
 #include "image/image.h"
 #include "isograd/engine.h"
 #include "isograd/error.h"
@@ -42,6 +43,7 @@ auto guarded(Work work) {
 template <typename Work>
 auto guarded(const Monitor& monitor, Work work) {
     const CancellationScope scope(monitor.stop);
+    const WarningScope warnings(monitor);
     return guarded(work);
 }
 

@@ -103,8 +103,9 @@ FitResult fitScene(const Engine& engine, const SceneSource& source, const FitOpt
         const std::filesystem::path& file = options.output;
         if (!file.empty()) {
             // Neither a target nor the scene may be lost to a slip of the hand.
-            if (lowercaseExtension(file) != ".toml")
-                throw InputError(file.string() + ": the fitted scene needs a name that ends in .toml");
+            if (lowercaseExtension(file) != ".toml" && !isShaderFile(file))
+                throw InputError(file.string() +
+                                 ": the fitted scene needs a name that ends in .toml, and a shader one such as .glsl");
             requireWritable(file);
         }
         requireReportFile(options.report);
@@ -112,8 +113,8 @@ FitResult fitScene(const Engine& engine, const SceneSource& source, const FitOpt
         Context& context = *EngineAccess::context(engine);
         Scene start = loadScene(context.compiler(), source);
         requireNotAnInput(options.report, inputsOf(start));
-        const FitOutput output(file, start);
-        Program program(context, std::move(start));
+        const FitOutput output(file, std::move(start));
+        Program program(context, output.start());
         std::filesystem::path written;
         FitResult result = runFit(
             program, options.report, monitor,

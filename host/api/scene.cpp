@@ -5,6 +5,7 @@
 #include "io/inputs.h"
 #include "io/overrides.h"
 #include "io/render_keys.h"
+#include "io/shader_output.h"
 #include "io/tensor_files.h"
 #include "platform/files.h"
 #include "scene/path.h"
@@ -210,6 +211,12 @@ void LoadedScene::setTime(double seconds) {
 void LoadedScene::save(const fs::path& file) const {
     guarded([&] {
         const Scene& scene = state_->scene();
+        if (isShaderFile(file)) {
+            const ShaderOutput shader(file, scene);
+            requireNotAnInput(file, inputsOf(scene));
+            writeFile(file, shader.bytes(scene));
+            return;
+        }
         Document document = state_->document();
         const std::vector<std::string> tensors(state_->edits.tensors.begin(), state_->edits.tensors.end());
         if (state_->cachedModule.empty() || scene.modules != std::vector{state_->cachedModule}) {

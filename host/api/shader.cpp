@@ -25,7 +25,7 @@ struct ImageShader::State {
 ImageShader::ImageShader(const Engine& engine, const std::filesystem::path& file, const std::string& entryPoint)
     : state_(guarded([&] {
           if (file.empty())
-              throw InputError("a shader needs the name of a Slang file");
+              throw InputError("a shader needs the name of a Slang or GLSL file");
           return std::make_unique<State>(EngineAccess::context(engine), file, entryPoint);
       })) {}
 
@@ -33,8 +33,12 @@ ImageShader::ImageShader(ImageShader&&) noexcept = default;
 ImageShader& ImageShader::operator=(ImageShader&&) noexcept = default;
 ImageShader::~ImageShader() = default;
 
-double ImageShader::run(int width, int height, double time) {
-    return guarded([&] {
+void ImageShader::set(const Override& input) {
+    guarded([&] { state_->runner.set(input); });
+}
+
+double ImageShader::run(int width, int height, double time, const Monitor& monitor) {
+    return guarded(monitor, [&] {
         checkImageSize(width, height);
         const double seconds = state_->runner.run({width, height}, static_cast<float>(time));
         state_->hasRun = true;
@@ -49,7 +53,8 @@ Pixels ImageShader::picture() const {
 void ImageShader::write(const std::filesystem::path& file, bool isEncoded) const {
     guarded([&] {
         requireNotAnInput(file, state_->runner.files());
-        writeImage(file, state_->download(), {.transfer = isEncoded ? Transfer::Linear : Transfer::Srgb});
+        writeImage(file, state_->download(),
+                   {.transfer = isEncoded || state_->runner.isEncoded() ? Transfer::Linear : Transfer::Srgb});
     });
 }
 

@@ -58,7 +58,9 @@ void checkObject(ShapeProbe& probe, const Scene& scene, const Object& object, bo
     run(own);
     if (options.pictures && (isFirstOfType || !report.passed()))
         drawPictures(own);
-    if (!isFirstOfType)
+    // A shader's ranges are only our guesses, for sliders.
+    if (!isFirstOfType ||
+        scene.catalog->findBySlangName(object.shape.layout->structName)->attribute("FromShader") != nullptr)
         return;
 
     Scene variant = scene;

@@ -16,7 +16,10 @@ class FitCommand : public Command {
 public:
     void declare(Options& options) override {
         scene_.declare(options);
-        options.add("-o,--output", "FITTED.toml", &options_.output, "The same scene with the fitted values").required();
+        options
+            .add("-o,--output", "FITTED.toml", &options_.output,
+                 "The same scene, or GLSL shader, with the fitted values")
+            .required();
         options.add("--report", "FILE.html", &options_.report, "Pictures, the loss curve and each parameter's course");
         options.add("--target", "MESH", &target_, "A mesh or a point cloud to match, in place of fit.target");
         options.flag("--resume", &options_.resumes, "Go on from the checkpoint of a fit of tensors");

@@ -16,6 +16,7 @@ private:
     std::filesystem::path file_;
     std::vector<std::string> overrides_;
     std::string stagedType_;
+    std::string function_;
 };
 
 } // namespace isograd

@@ -3,6 +3,7 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "compiler/outcome_cache.h"
+#include "compiler/shader_file.h"
 #include "compiler/worker_process.h"
 #include "isograd/error.h"
 #include "platform/files.h"
@@ -21,12 +22,16 @@ std::vector<fs::path> namedFiles(const CompileRequest& request) {
     std::vector<fs::path> files = request.userModules;
     if (!request.file.empty())
         files.push_back(request.file);
+    for (fs::path& file : files)
+        file = ModuleName::of(file).file;
     return files;
 }
 
 fs::path canonicalSource(const fs::path& file) {
-    readTextFile(file); // For its message, which names the file as the user did.
-    return fs::weakly_canonical(fs::absolute(file));
+    ModuleName name = ModuleName::of(file);
+    readTextFile(name.file); // For its message, which names the file as the user did.
+    name.file = fs::weakly_canonical(fs::absolute(name.file));
+    return name.spelled();
 }
 
 /// What to blame when there is no line to point at.

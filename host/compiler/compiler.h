@@ -15,7 +15,7 @@ struct CompileRequest {
     std::string module;         ///< A module under slang/ ("kernels.render"), or a key of `generated`.
     std::filesystem::path file; ///< A Slang file anywhere. It may import the files beside it.
     std::string entryPoint;     ///< Empty for the module's only compute entry point.
-    std::vector<std::filesystem::path> userModules; ///< Imported by the names in Catalog::userImports.
+    std::vector<std::filesystem::path> userModules; ///< Slang or GLSL, imported as Catalog::userImports says.
     std::map<std::string, std::string> generated;   ///< Text by module name. Any module may import these.
     Target target = Target::Spirv;
 };

@@ -1,6 +1,7 @@
 #include "compiler/outcome_cache.h"
 
 #include "base/hash.h"
+#include "compiler/shader_file.h"
 #include "platform/files.h"
 
 namespace isograd {
@@ -45,10 +46,15 @@ void changePaths(Outcome& outcome, Change change) {
 /// As in Dependency::hash.
 std::string currentHash(const fs::path& path) {
     std::error_code ignored;
-    return fs::is_regular_file(path, ignored) ? hashHex(readTextFile(path)) : "";
+    // Places in a shader are counted in its bytes.
+    return !fs::is_regular_file(path, ignored) ? "" : hashHex(isShaderFile(path) ? readFile(path) : readTextFile(path));
 }
 
 } // namespace
+
+std::string_view compilerHash() {
+    return ISOGRAD_COMPILER_HASH;
+}
 
 OutcomeCache::OutcomeCache(const fs::path& folder) : disk_(folder.empty() ? folder : folder / "slang") {}
 
@@ -56,7 +62,7 @@ std::string OutcomeCache::key(const CompileJob& job) const {
     // With the content of the user's files in the key, versions of a file do not evict each other.
     std::string contents;
     const auto pack = [&, paths = PortablePaths(job)](fs::path& file) {
-        contents += currentHash(file);
+        contents += currentHash(ModuleName::of(file).file);
         paths.pack(file);
     };
     CompileJob portable = job;
@@ -66,7 +72,7 @@ std::string OutcomeCache::key(const CompileJob& job) const {
         pack(file);
     if (!portable.request.file.empty())
         pack(portable.request.file);
-    return ISOGRAD_COMPILER_HASH + contents + encode(portable);
+    return std::string(compilerHash()) + contents + encode(portable);
 }
 
 std::optional<Outcome> OutcomeCache::load(const CompileJob& job) const {

@@ -7,6 +7,9 @@
 
 namespace isograd {
 
+/// Differs with the version of Slang, and with any of the code that drives it.
+std::string_view compilerHash();
+
 /// Compiled jobs on disk. An outcome is found only while every file that it depends on is unchanged. Paths are kept
 /// relative to the library or to the user's first file, so moving or copying either keeps the cache warm.
 class OutcomeCache {

@@ -41,12 +41,39 @@ std::vector<fs::path> writeFitted(const fs::path& file, const Scene& scene, cons
 }
 
 FitOutput::FitOutput(fs::path file, Scene start) : file_(std::move(file)), start_(std::move(start)) {
-    requireNotAnInput(file_, filesUsedBy(start_));
     std::error_code ignored;
-    isInPlace_ = fs::equivalent(file_, start_.file, ignored);
+    if (isShaderFile(file_))
+        keepToConstants(shader_.emplace(file_, start_));
+    isInPlace_ = fs::equivalent(file_, shader_ ? shader_->source().file() : start_.file, ignored);
+    if (!shader_ || !isInPlace_)
+        requireNotAnInput(file_, filesUsedBy(start_));
+}
+
+void FitOutput::keepToConstants(const ShaderOutput& shader) {
+    if (!start_.fit)
+        return;
+    std::vector<Value>& parameters = start_.fit->parameters;
+    const auto isOther = [&](const Value& value) { return !shader.holds(value); };
+    if (start_.fit->areParametersImplied)
+        std::erase_if(parameters, isOther);
+    if (const auto other = std::ranges::find_if(parameters, isOther); other != parameters.end())
+        throw InputError(fmt::format("{}: {} is no constant of the shader, and would be lost; leave it out of "
+                                     "fit.parameters, or write a .toml scene",
+                                     file_.string(), other->path));
+    if (parameters.empty())
+        throw InputError(file_.string() + ": the shader has no constant that can be fitted");
+}
+
+fs::path FitOutput::saveShader(const ShaderOutput& shader, const Scene& fitted, bool matches) const {
+    const bool isKept = isInPlace_ && (!matches || readFile(file_) != shader.source().bytes());
+    fs::path file = isKept ? freeNameBeside() : file_;
+    writeFile(file, shader.bytes(fitted));
+    return file;
 }
 
 fs::path FitOutput::save(Compiler& compiler, const Scene& fitted, bool matches) const {
+    if (shader_)
+        return saveShader(*shader_, fitted, matches);
     if (!isInPlace_) {
         writeFitted(file_, fitted, fitted);
         return file_;
@@ -75,12 +102,16 @@ Scene FitOutput::withEdits(Compiler& compiler, const Scene& fitted) const {
 }
 
 fs::path FitOutput::saveBeside(const Scene& fitted) const {
+    fs::path file = freeNameBeside();
+    writeFitted(file, fitted, fitted);
+    return file;
+}
+
+fs::path FitOutput::freeNameBeside() const {
     for (int number = 1;; ++number) {
-        fs::path file = fs::path(file_).replace_extension(fmt::format(".fit{}.toml", number));
-        if (!fs::exists(fs::symlink_status(file))) {
-            writeFitted(file, fitted, fitted);
+        fs::path file = fs::path(file_).replace_extension(fmt::format(".fit{}{}", number, file_.extension().string()));
+        if (!fs::exists(fs::symlink_status(file)))
             return file;
-        }
     }
 }
 

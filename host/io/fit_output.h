@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "io/shader_output.h"
 
 namespace isograd {
 
@@ -12,6 +12,9 @@ public:
     /// `start` is the scene as it was loaded. Throws an InputError if `file` is one of the other files that it uses.
     FitOutput(std::filesystem::path file, Scene start);
 
+    /// What to fit. For a shader's file, parameters that the scene only implies are kept to those that it can hold.
+    const Scene& start() const { return start_; }
+
     /// Writes the fitted values, and returns the file that has them. In place they go into the text as it is by now.
     /// If they do not match, they go into a new file beside it. So they do if the text's edits leave no room for them,
     /// and then an InputError says where they are.
@@ -21,9 +24,13 @@ private:
     /// The start's file as it is now, with the fitted values.
     Scene withEdits(Compiler& compiler, const Scene& fitted) const;
     std::filesystem::path saveBeside(const Scene& fitted) const;
+    std::filesystem::path freeNameBeside() const;
+    void keepToConstants(const ShaderOutput& shader);
+    std::filesystem::path saveShader(const ShaderOutput& shader, const Scene& fitted, bool matches) const;
 
     std::filesystem::path file_;
     Scene start_;
+    std::optional<ShaderOutput> shader_;
     bool isInPlace_ = false;
 };
 

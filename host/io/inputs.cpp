@@ -1,6 +1,7 @@
 #include "io/inputs.h"
 
 #include "compiler/catalog.h"
+#include "compiler/shader_file.h"
 #include "io/mesh_sources.h"
 #include "io/origin.h"
 #include "io/toml.h"
@@ -30,7 +31,7 @@ std::vector<std::filesystem::path> filesUsedBy(const Scene& scene) {
     std::vector<std::filesystem::path> files = scene.catalog->files;
     files.insert(files.end(), scene.meshFiles.begin(), scene.meshFiles.end());
     for (const std::string& name : names)
-        files.push_back(FilePart::named(scene.file.parent_path() / name).file);
+        files.push_back(ModuleName::of(FilePart::named(scene.file.parent_path() / name).file).file);
     for (const FitView& view : scene.fit ? std::span(scene.fit->views) : std::span<const FitView>())
         files.insert(files.end(), {view.image, view.mask.value_or(view.image)});
     for (const FitView& view : scene.fit ? std::span(scene.fit->heldOut) : std::span<const FitView>())

@@ -1,6 +1,7 @@
 #include "io/read.h"
 
 #include "base/text.h"
+#include "compiler/shader_file.h"
 #include "io/origin.h"
 #include "io/read_tables.h"
 #include "io/stage.h"
@@ -42,7 +43,8 @@ void readModules(const Node& root, Scene& scene) {
     for (const Node& module : modules->children) {
         const std::filesystem::path file = readExistingFile(module, scene);
         const auto isSame = [&](const std::filesystem::path& other) {
-            return std::filesystem::equivalent(file, other);
+            return ModuleName::of(file).function == ModuleName::of(other).function &&
+                   std::filesystem::equivalent(ModuleName::of(file).file, ModuleName::of(other).file);
         };
         if (std::ranges::none_of(scene.modules, isSame))
             scene.modules.push_back(file);
@@ -289,6 +291,7 @@ Scene readScene(const SceneSource& source, const Reflect& reflect) {
         readFit(*fit, root.find("camera"), records, scene);
     if (const Node* animation = root.find("animation"))
         scene.animation = readAnimation(*animation, scene);
+    addClocks(scene);
     scene.meshFiles = meshes.files();
     return scene;
 }

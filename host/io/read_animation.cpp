@@ -173,4 +173,26 @@ Animation readAnimation(const Node& table, const Scene& scene) {
     return animation;
 }
 
+void addClocks(Scene& scene) {
+    constexpr float kDefaultSeconds = 10;
+    const auto hasClock = [](const auto& layout) {
+        return std::ranges::any_of(layout->fields, [](const Field& field) { return field.timeRate != 0; });
+    };
+    if (std::ranges::none_of(scene.layouts, hasClock))
+        return;
+    Animation& animation = scene.animation ? *scene.animation : scene.animation.emplace();
+    animation.duration = animation.duration > 0 ? animation.duration : kDefaultSeconds;
+    // They come last, so that messages count the scene's own tracks rightly.
+    const std::vector<Track> own = animation.tracks;
+    for (const Value& value : scene.valuesUnder("")) {
+        const auto moves = [&](const Track& track) {
+            const Value* moved = std::get_if<Value>(&track.target);
+            return moved != nullptr && moved->field == value.field && moved->word - value.word < value.count;
+        };
+        if (const std::span<const float> start = scene.get(value);
+            value.field->timeRate != 0 && std::ranges::none_of(own, moves))
+            animation.tracks.push_back({value, Clock{{start.begin(), start.end()}, value.field->timeRate}});
+    }
+}
+
 } // namespace isograd

@@ -221,6 +221,7 @@ void readFit(const Node& table, const Node* camera, RecordReader& records, Scene
                 !index || *index >= fit.views.size() || !fit.views[*index].lens)
                 entry.failKey(fmt::format("'{}' is not the index of a view of the dataset", entry.key));
     // A view's camera can be fitted too, so the views come first.
+    fit.areParametersImplied = &parameters == target;
     if (&parameters != target)
         readFitParameters(parameters, scene, fit.parameters);
     else

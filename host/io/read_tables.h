@@ -9,6 +9,8 @@ namespace isograd {
 RenderSettings readRender(const Node& table);
 Comparison readCompare(const Node& table);
 Animation readAnimation(const Node& table, const Scene& scene);
+/// Gives each [Time] field that no track moves a track of its own.
+void addClocks(Scene& scene);
 /// Sets `scene.fit`. `camera` is the scene's table, or null.
 void readFit(const Node& table, const Node* camera, RecordReader& records, Scene& scene);
 

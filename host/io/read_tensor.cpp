@@ -1,8 +1,10 @@
 #include "io/read_tensor.h"
 
+#include "image/image_file.h"
 #include "io/npy.h"
 #include "io/record_reader.h"
 #include "isograd/error.h"
+#include "platform/files.h"
 
 #include <fmt/core.h>
 
@@ -47,10 +49,23 @@ void readStart(const Node& table, const Field& field, TensorUse& tensor) {
 
 } // namespace
 
+TensorValues readPictureTensor(const std::filesystem::path& file) {
+    if (lowercaseExtension(file) == ".npy")
+        return readNpy(file);
+    const Image image = readImage(file, Transfer::Linear).image;
+    TensorValues tensor{.shape = {static_cast<size_t>(image.height()), static_cast<size_t>(image.width()), 4}};
+    tensor.values.reserve(4 * image.pixels().size());
+    for (const glm::vec4 pixel : image.pixels())
+        tensor.values.insert(tensor.values.end(), {pixel.r, pixel.g, pixel.b, pixel.a});
+    return tensor;
+}
+
 TensorUse readTensorField(const Node* node, const Field& field, Scene& scene) {
     TensorUse tensor{.shape = field.tensor.isGrid() ? std::vector<size_t>() : field.tensor.shape,
                      .fill = field.tensor.holdsDistances ? std::nullopt : std::optional(field.tensor.fill),
                      .field = &field};
+    if (node == nullptr && field.tensor.isPicture)
+        tensor.shape = {1};
     if (node == nullptr)
         return tensor;
     if (node->isTable()) {
@@ -60,7 +75,7 @@ TensorUse readTensorField(const Node* node, const Field& field, Scene& scene) {
     } else if (node->isString()) {
         const std::filesystem::path file = readExistingFile(*node, scene);
         try {
-            tensor.give(readNpy(file), file.string());
+            tensor.give(field.tensor.isPicture ? readPictureTensor(file) : readNpy(file), file.string());
         } catch (const InputError& error) {
             node->fail(error.what());
         }

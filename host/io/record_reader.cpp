@@ -1,7 +1,9 @@
 #include "io/record_reader.h"
 
 #include "base/text.h"
+#include "base/warnings.h"
 #include "compiler/renaming.h"
+#include "compiler/shader_file.h"
 #include "io/numbers.h"
 #include "io/read_tensor.h"
 #include "isograd/error.h"
@@ -69,6 +71,8 @@ void checkKeys(const Node& table, const Schema& schema, const Slot& slot) {
         where.fail(start + ", the name of an image file");
     if (field.field.kind == FieldKind::Triangles)
         where.fail(start + ", the name of an OBJ, PLY, STL, glTF or GLB file");
+    if (field.field.tensor.isPicture)
+        where.fail(fmt::format("{}, the name of an image file. {}", start, field.field.doc));
     if (field.field.kind == FieldKind::Tensor)
         where.fail(start + R"(, a file such as "values.npy" or a table such as { shape = [16, 3], fill = 0 })");
     if (field.info->type.form == FieldType::Form::Parameter)
@@ -147,6 +151,9 @@ const Layout& RecordReader::readValue(const Node* node, const Node& parent, cons
     if (!schema.obstacle.empty())
         where.fail(fmt::format("{} ({}:{}) cannot be used in a scene: {}", schema.sceneName, schema.type->file.string(),
                                schema.type->line, schema.obstacle));
+    if (const Attribute* shader = schema.type->attribute("FromShader"); shader != nullptr && shader->numbers.at(1) != 0)
+        warn(schema.type->file.string() +
+             ": its field depends on the pixel or its ray, and is taken as it is for the middle one");
     if (node != nullptr)
         checkKeys(*node, schema, slot);
     return readStruct(node, where, schema, slot, words);
@@ -300,6 +307,9 @@ uint32_t RecordReader::readTriangles(const Node& node, const Slot& slot) {
 }
 
 size_t RecordReader::readTensor(const Node* node, const Node& table, const Field& field, const Slot& slot) {
+    if (node == nullptr && field.tensor.isPicture)
+        warn(fmt::format("{}: {} has no picture, so it is blank; give it one as {}.{} = \"FILE\"", scene_.name(),
+                         field.name, table.path(), field.name));
     TensorUse tensor = readTensorField(node, field, scene_);
     if (const Node* from = field.tensor.holdsDistances ? table.find("from") : nullptr)
         tensor.from = read(from, table, {.kind = TypeKind::Shape, .depth = slot.depth});
@@ -380,7 +390,7 @@ std::filesystem::path readExistingFile(const Node& node, Scene& scene) {
     std::filesystem::path name = readFileName(node, scene);
     if (isNameOfHeld(name))
         return name;
-    const std::filesystem::path file = FilePart::named(name).file;
+    const std::filesystem::path file = ModuleName::of(FilePart::named(name).file).file;
     std::error_code error;
     if (std::filesystem::is_directory(file, error))
         node.fail(fmt::format("'{}' is a folder, not a file", file.string()));

@@ -1,6 +1,7 @@
 #include "io/stage.h"
 
 #include "base/text.h"
+#include "compiler/shader_file.h"
 #include "io/gltf_stage.h"
 #include "io/mesh_reader.h"
 #include "isograd/error.h"
@@ -39,7 +40,7 @@ constexpr std::string_view kStar = R"({ type = "Star" })";
 constexpr std::string_view kDisc = R"({ type = "Circle" })";
 
 bool isModule(const SceneSource& source) {
-    return lowercaseExtension(source.file) == ".slang";
+    return lowercaseExtension(source.file) == ".slang" || isShaderFile(source.file);
 }
 
 bool canBeStaged(const TypeInfo& type) {
@@ -97,6 +98,12 @@ Cast castFor(const TypeInfo& type, const Catalog& catalog) {
         cast.environment = value;
     else
         cast.camera = join(keys, "\n");
+    if (const Attribute* shader = type.attribute("FromShader")) {
+        // For a shader that is seen from inside.
+        cast.light += "\nlamp = { type = \"PointLight\", intensity = 0 }";
+        if (shader->numbers.at(0) != 0)
+            cast.material = R"({ type = "Plastic", color = { type = "Palette" }, roughness = 0.35 })";
+    }
     return cast;
 }
 
@@ -108,7 +115,7 @@ Cast castForType(const SceneSource& source, const Catalog& catalog) {
     Cast cast = castFor(source.stagedType.empty() ? mainTypeOf(source.file, catalog)
                                                   : typeNamed(source.stagedType, catalog, failure),
                         catalog);
-    cast.start = fmt::format("modules = [{}]\n", quoteString(source.file.filename().string()));
+    cast.start = fmt::format("modules = [{}]\n", quoteString(stagedModules(source)[0].filename().string()));
     return cast;
 }
 
@@ -166,12 +173,17 @@ bool isStagedMesh(const SceneSource& source) {
 }
 
 bool isForStage(const SceneSource& source) {
+    const auto isWordCharacter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
     if (!source.stagedType.empty() && lowercaseExtension(source.file) != ".slang")
         throw InputError("--type picks a type from a .slang file, and '" + source.file.string() + "' is not one");
+    if (!source.function.empty() && !isShaderFile(source.file))
+        throw InputError("--function picks a function of a GLSL shader, and '" + source.file.string() + "' is not one");
+    if (source.function == kPictureFunction ||
+        (!source.function.empty() && !std::ranges::all_of(source.function, isWordCharacter)))
+        throw InputError("'" + source.function + "' cannot be the name of a distance function");
     if (source.text)
         return false;
     const std::string name = source.file.string();
-    const auto isWordCharacter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
     std::error_code error;
     const bool isFile =
         std::filesystem::exists(source.file, error) && !std::filesystem::is_directory(source.file, error);
@@ -180,7 +192,8 @@ bool isForStage(const SceneSource& source) {
 }
 
 std::vector<std::filesystem::path> stagedModules(const SceneSource& source) {
-    return isModule(source) ? std::vector{source.file} : std::vector<std::filesystem::path>();
+    return isModule(source) ? std::vector{ModuleName{source.file, source.function}.spelled()}
+                            : std::vector<std::filesystem::path>();
 }
 
 std::string stagedShape(const TypeInfo& type, const Catalog& catalog) {

@@ -1,5 +1,6 @@
 #include "live/workspace.h"
 
+#include "compiler/shader_file.h"
 #include "io/load.h"
 #include "io/origin.h"
 #include "io/stage.h"
@@ -142,7 +143,7 @@ void Workspace::accept(Reading reading) {
 
 void Workspace::watchFiles() {
     std::vector<fs::path> assets = shader_ ? shader_->files() : std::vector<fs::path>();
-    if (lowercaseExtension(source_.file) == ".slang" || isStagedMesh(source_))
+    if (lowercaseExtension(source_.file) == ".slang" || isShaderFile(source_.file) || isStagedMesh(source_))
         assets.push_back(source_.file);
     if (editor_) {
         const Scene& scene = editor_->scene();

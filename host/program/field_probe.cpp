@@ -10,7 +10,7 @@ struct FieldProbe::Job {
     uint32_t quad;
 };
 
-enum class FieldProbe::Task : uint32_t { Introduce, Evaluate, Clear, ClearWarily };
+enum class FieldProbe::Task : uint32_t { Introduce, Evaluate, Clear, ClearWarily, Look };
 
 namespace {
 
@@ -56,6 +56,18 @@ std::vector<Introduction> FieldProbe::introduce(std::span<const Record> shapes) 
                                  (answer.quad & kHasClosedForm) != 0, (answer.quad & kIsExact) != 0});
     }
     return introductions;
+}
+
+std::vector<Sightline> FieldProbe::look(const Record& shape, std::span<const glm::vec2> screenPoints) {
+    std::vector<Job> jobs;
+    for (const glm::vec2 screen : screenPoints)
+        jobs.push_back({{screen, 0}, shape.type, {}, shape.quad});
+    run(Task::Look, jobs, kNoGrid);
+    std::vector<Sightline> lines;
+    for (const Job& answer : jobs_.download<Job>(jobs.size()))
+        if (answer.type != 0)
+            lines.push_back({answer.low, answer.high});
+    return lines;
 }
 
 std::vector<float> FieldProbe::evaluate(std::span<const ShapePoint> points) {

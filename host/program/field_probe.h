@@ -4,6 +4,8 @@
 #include "program/kernel.h"
 #include "scene/layout.h"
 
+#include <glm/vec2.hpp>
+
 #include <array>
 #include <optional>
 #include <span>
@@ -23,6 +25,12 @@ struct Introduction {
 struct ShapePoint {
     Record shape;
     glm::vec3 p{};
+};
+
+/// A ray in a shape's own space. Its direction has any length.
+struct Sightline {
+    glm::vec3 origin{};
+    glm::vec3 direction{};
 };
 
 /// A box in a shape's own space, whose faces are to be probed.
@@ -55,6 +63,8 @@ public:
     FieldProbe(Device& device, Kernel& kernel) : device_(device), kernel_(kernel) {}
 
     std::vector<Introduction> introduce(std::span<const Record> shapes);
+    /// What `ISDF.sightline` gives; nothing if the shape has none.
+    std::vector<Sightline> look(const Record& shape, std::span<const glm::vec2> screenPoints);
     std::vector<float> evaluate(std::span<const ShapePoint> points);
     std::vector<Clearances> clear(std::span<const ShapeBox> boxes, const FaceGrid& grid);
 

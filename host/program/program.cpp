@@ -106,7 +106,8 @@ Program::Program(Context& context, Scene scene, KernelSource source)
         Aabb subjects;
         for (const size_t index : scene_.chooseObjects({}, "show"))
             subjects = subjects.merged(objects_[index].worldBox);
-        arrangeStage(scene_, subjects);
+        FieldProbe probe(context.device(), *boundsKernel_);
+        arrangeStage(scene_, subjects, probe);
         refresh();
     }
 }

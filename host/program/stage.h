@@ -1,12 +1,13 @@
 #pragma once
 
 #include "base/aabb.h"
+#include "program/field_probe.h"
 #include "scene/scene.h"
 
 namespace isograd {
 
-/// Puts the default stage's floor under its subject, whose box in the world this is, and frames it. What the user has
-/// set with an override stays.
-void arrangeStage(Scene& scene, const Aabb& subject);
+/// Lowers the default stage's floor to the box of its subject, and aims the camera at that. An endless shader gets the
+/// camera of its `Vantage`, and no floor in sight. Values that the user has set are left alone.
+void arrangeStage(Scene& scene, const Aabb& subject, FieldProbe& probe);
 
 } // namespace isograd

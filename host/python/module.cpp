@@ -93,6 +93,19 @@ void bindJobs(nb::module_& module) {
         },
         "engine"_a, "source"_a, "options"_a, "observer"_a);
     module.def(
+        "paint",
+        [](const Engine& engine, const fs::path& file, const std::vector<Override>& inputs, int width, int height,
+           double time, nb::handle observer) {
+            return toArray(observed(observer, [&](const Monitor& monitor) {
+                ImageShader shader(engine, file);
+                for (const Override& input : inputs)
+                    shader.set(input);
+                shader.run(width, height, time, monitor);
+                return shader.picture();
+            }));
+        },
+        "engine"_a, "file"_a, "inputs"_a, "width"_a, "height"_a, "time"_a, "observer"_a);
+    module.def(
         "merge_renders",
         [](const std::vector<fs::path>& parts, const fs::path& output) { return mergeRenders(parts, output).samples; },
         "parts"_a, "output"_a, nb::call_guard<nb::gil_scoped_release>());

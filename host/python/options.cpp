@@ -94,6 +94,7 @@ void bindSources(nb::module_& module) {
     nb::class_<SceneSource>(module, "SceneSource")
         .def(nb::init<Path>(), "file"_a)
         .def_rw("overrides", &SceneSource::overrides)
+        .def_rw("function", &SceneSource::function)
         .def_rw("staged_type", &SceneSource::stagedType);
     module.def(
         "to_toml", [](nb::handle value) { return toSceneData(value).toml(); }, "value"_a.none());

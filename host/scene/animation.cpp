@@ -57,6 +57,12 @@ std::vector<float> Orbit::at(float time) const {
     return {point.x, point.y, point.z};
 }
 
+std::vector<float> Clock::at(float time) const {
+    std::vector<float> numbers = start;
+    numbers.back() += rate * time;
+    return numbers;
+}
+
 uint32_t Animation::frameCount() const {
     return static_cast<uint32_t>(std::max(1.0, std::round(double{duration} * fps)));
 }

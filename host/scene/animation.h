@@ -34,10 +34,19 @@ struct Orbit {
     std::vector<float> at(float time) const;
 };
 
+/// The field that is marked [Time].
+struct Clock {
+    /// As it is at time 0.
+    std::vector<float> start;
+    float rate = 1;
+
+    std::vector<float> at(float time) const;
+};
+
 /// One of `[[animation.tracks]]`. It moves numbers of the parameter buffer, or the fog or the exposure.
 struct Track {
     std::variant<Value, float RenderSettings::*> target;
-    std::variant<Keys, Orbit> motion;
+    std::variant<Keys, Orbit, Clock> motion;
 };
 
 /// The `[animation]` table.

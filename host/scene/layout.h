@@ -49,6 +49,7 @@ struct TensorTraits {
     std::string sizeIn;
     bool holdsDistances = false;
     float fill = 0;
+    bool isPicture = false;
 
     bool isGrid() const { return !sizeIn.empty(); }
 };
@@ -84,6 +85,8 @@ struct Field {
     bool isOffAtZero = false;
     /// Such a `bool` of a built-in material. Kernels drop its code while none is on.
     bool isSwitch = false;
+    /// What [Time] says; else 0.
+    float timeRate = 0;
     TensorTraits tensor = {};
 
     bool isFile() const { return kind == FieldKind::Image || kind == FieldKind::Triangles; }

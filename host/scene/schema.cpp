@@ -130,7 +130,9 @@ void describeTensor(FieldSchema& schema) {
         traits.sizeIn = cells->strings[1];
         traits.shape = schema.field.isColor ? std::vector<size_t>{0, 0, 0, 3} : std::vector<size_t>{0, 0, 0};
     }
-    if (traits.isGrid() || (!traits.shape.empty() && std::ranges::count(traits.shape, 0) == 0))
+    traits.isPicture = info.attribute("Picture") != nullptr;
+    if (traits.isGrid() || (traits.isPicture && info.attribute("Default") != nullptr) ||
+        (!traits.shape.empty() && std::ranges::count(traits.shape, 0) == 0))
         schema.defaults = {traits.fill};
 }
 
@@ -185,6 +187,8 @@ FieldSchema describeField(const Catalog& catalog, const TypeInfo& type, const Fi
                   .isOffAtZero = info.attribute("OffAtZero") != nullptr && info.type.form == FieldType::Form::Numeric}};
     if (const Attribute* lengthIn = info.attribute("LengthIn"); lengthIn != nullptr && !lengthIn->strings.empty())
         schema.field.lengthIn = lengthIn->strings[0];
+    if (const Attribute* time = info.attribute("Time"); time != nullptr && info.type.form == FieldType::Form::Numeric)
+        schema.field.timeRate = time->numbers.at(0);
 
     if (info.type.form == FieldType::Form::Numeric)
         describeNumeric(catalog, type, schema);

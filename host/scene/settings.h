@@ -115,6 +115,8 @@ struct FitSurface {
 struct FitSettings {
     /// Floats, with no word named twice. Some may be `no_diff`.
     std::vector<Value> parameters;
+    /// The scene does not list them.
+    bool areParametersImplied = false;
     std::vector<FitView> views;
     /// These only judge the result.
     std::vector<FitView> heldOut;

@@ -21,7 +21,7 @@ struct Override {
 
 /// Where a scene comes from.
 struct SceneSource {
-    /// A TOML file; or a `.slang` file or a type's name, to show on the default stage.
+    /// A TOML file; or a `.slang` file, a GLSL shader, a mesh or a type's name, to show on the default stage.
     std::filesystem::path file;
     /// TOML to read in place of the file, which then only names the scene and anchors its relative paths.
     std::optional<std::string> text = std::nullopt;
@@ -31,6 +31,8 @@ struct SceneSource {
     std::string stagedType = {};
     /// A program made the text, so messages give no lines of it.
     bool isGenerated = false;
+    /// The distance function to stage from a GLSL shader. If empty, the one that it marches.
+    std::string function = {};
 };
 
 } // namespace isograd

@@ -81,6 +81,20 @@ struct DistancesAttribute
 {
 }
 
+/// Lets a tensor take a picture's file: rows from the top, of red, green, blue and alpha as they are stored. With a
+/// `[Default]` it may be left out, and is then one number.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct PictureAttribute
+{
+}
+
+/// Marks a clock. In an animation, its last component gains this much in each second.
+[__AttributeUsage(_AttributeTargets.Var)]
+struct TimeAttribute
+{
+    float rate;
+}
+
 /// Asks the host to prepare `IParts.near` for a field with many parts, with a reach of three times the float field of
 /// this name, or of 0 for "".
 [__AttributeUsage(_AttributeTargets.Var)]

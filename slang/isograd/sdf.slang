@@ -6,6 +6,7 @@ import isograd.ray;
 /// A shape's own texture coordinates, in units of length. Seen from outside, u runs to the right and v down.
 struct Coordinates : IDifferentiable
 {
+    /// If they do not exist, x is the number of the material there, for a `Palette`.
     float2 uv;
     no_diff bool exist;
     /// The jump in u across a seam, or 0 if there is none.
@@ -57,6 +58,13 @@ interface ISDF : IDifferentiable
     Coordinates coordinates(float3 p)
     {
         return { float2(0), false, 0 };
+    }
+
+    /// For an endless shape, the ray of a camera that shows it well, through a point of a picture from (0, 0) at its
+    /// lower left to (1, 1). The default stage looks from there.
+    Optional<DRay> sightline(float2 screen)
+    {
+        return none;
     }
 }
 

@@ -6,4 +6,5 @@ __exported import isograd.textures.channel;
 __exported import isograd.textures.checker;
 __exported import isograd.textures.mesh_colors;
 __exported import isograd.textures.noise;
+__exported import isograd.textures.palette;
 __exported import isograd.textures.image_texture;

@@ -25,6 +25,8 @@ enum Task : uint
     Clear,
     /// The same, with the field divided by its slope at the probe, or by the least slope of the job if that is more.
     ClearWarily,
+    /// Overwrites it with the origin and direction of its sightline through `low.xy`, and whether it has one.
+    Look,
 }
 
 enum Trait : uint
@@ -42,8 +44,16 @@ StructuredBuffer<float> leastSlopes;
 
 struct Introduce : IShapeQuery<Job>
 {
+    bool looks;
+    float2 screen;
+
     Job ask<T : ISDF>(T shape)
     {
+        if (looks)
+        {
+            let ray = shape.sightline(screen);
+            return ray.hasValue ? Job(ray.value.origin, 1, ray.value.direction, 0) : Job(float3(0), 0, float3(0), 0);
+        }
         let hasClosedForm = shape.intersect(DRay(float3(0), float3(0, 1, 0))).hasValue;
         let isExact = shape.exactness() != Exactness.Unknown;
         let traits = (hasClosedForm ? uint(Trait.HasClosedForm) : 0) | (isExact ? uint(Trait.IsExact) : 0);
@@ -99,9 +109,9 @@ void main(uint3 thread: SV_DispatchThreadID, uniform uint jobCount, uniform uint
     if (index >= jobCount)
         return;
     let job = jobs[index];
-    if (task == Task.Introduce)
+    if (task == Task.Introduce || task == Task.Look)
     {
-        jobs[index] = withShape<Job>(job.type, Fixed.at(job.quad), Introduce());
+        jobs[index] = withShape<Job>(job.type, Fixed.at(job.quad), Introduce(task == Task.Look, job.low.xy));
         return;
     }
     let face = thread.x % perJob / perFace;

@@ -3,6 +3,7 @@
 #include "compiler/renaming.h"
 #include "compiler/worker/field_types.h"
 #include "compiler/worker/plain_calls.h"
+#include "compiler/worker/shaders.h"
 #include "isograd/error.h"
 
 #include <fmt/core.h>
@@ -115,6 +116,10 @@ private:
         for (slang::DeclReflection* member : declaration.getChildren())
             if (member->getKind() == DeclKind::Variable)
                 type.fields.push_back(describeField(*member->asVariable(), type, written.fields[nameOf(member)]));
+        if (const std::optional<ModuleName> shader = shaderBehind(type.file)) {
+            type.file = shader->file;
+            type.line = 1;
+        }
         return type;
     }
 

@@ -8,6 +8,7 @@
 #include "compiler/worker/library_anchors.h"
 #include "compiler/worker/loop_results.h"
 #include "compiler/worker/records.h"
+#include "compiler/worker/shaders.h"
 #include "isograd/error.h"
 #include "platform/files.h"
 
@@ -47,12 +48,12 @@ fs::path Sources::locate(const fs::path& folder, const std::string& name) const 
         if (module == "isograd")
             return job_.library / "isograd.slang";
         if (module == kFileAlias)
-            return job_.request.file;
+            return nameForSlang(job_.request.file);
         if (job_.request.generated.contains(module))
             return fs::path(kGeneratedFolder) / (module + ".slang");
         for (size_t i = 0; i < job_.request.userModules.size(); ++i)
             if (module == userModuleAlias(i))
-                return job_.request.userModules[i];
+                return nameForSlang(job_.request.userModules[i]);
     }
     return (folder / name).lexically_normal();
 }
@@ -64,12 +65,18 @@ const std::optional<std::string>& Sources::read(const fs::path& path) {
     if (isGenerated(path)) {
         if (const auto module = job_.request.generated.find(path.stem()); module != job_.request.generated.end())
             entry->second = module->second;
-    } else if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
-        try {
+        return entry->second;
+    }
+    try {
+        if (const std::optional<ModuleName> name = shaderBehind(path)) {
+            const ShaderFile shader(name->file);
+            texts_[name->file] = shader.bytes();
+            entry->second = translateShader(shader, name->function, libraryNames(), job_.cache);
+        } else if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
             entry->second = readTextFile(path);
-        } catch (const InputError& error) {
-            readError_ = error.what(); // An exception must not pass through Slang.
         }
+    } catch (const InputError& error) {
+        readError_ = error.what(); // An exception must not pass through Slang.
     }
     return entry->second;
 }
@@ -101,7 +108,7 @@ bool Sources::isLibrarys(const fs::path& path) const {
 }
 
 std::string Sources::textForSlang(const fs::path& path) {
-    if (!isUsers(path)) {
+    if (!isUsers(path) || shaderBehind(path)) {
         const std::string text = withoutAnchorLines(read(path).value_or(""));
         return text + '\n' + anchorsFor(text);
     }
@@ -144,7 +151,7 @@ std::string Sources::line(const fs::path& path, int number) {
 std::vector<Dependency> Sources::dependencies() const {
     std::vector<Dependency> dependencies;
     for (const auto& [path, text] : texts_)
-        if (path.is_absolute() && !path.native().starts_with(kGeneratedFolder))
+        if (path.is_absolute() && !path.native().starts_with(kGeneratedFolder) && !shaderBehind(path))
             dependencies.push_back({path, text ? hashHex(*text) : ""});
     return dependencies;
 }

@@ -22,7 +22,7 @@ from ._core import (
 )
 from ._engine import Engine, devices
 from ._errors import DeviceError, Error, InputError, IsogradWarning, PathError
-from ._files import check, merge, render_files, types
+from ._files import check, merge, paint, render_files, types
 from ._mesh import Mesh, read_mesh
 from ._picture import Picture, read_picture, write_picture
 from ._progress import Progress
@@ -56,6 +56,7 @@ __all__ = [
     "devices",
     "load",
     "merge",
+    "paint",
     "read_mesh",
     "read_picture",
     "reconstruct",

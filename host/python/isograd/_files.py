@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from . import _core, _options
+from ._arrays import Floats
 from ._engine import Engine, StrPath, native_engine
-from ._options import AovName, DenoiseOption, Source
+from ._options import AovName, DenoiseOption, Size, Source
 from ._progress import Observer, ProgressOption
 
 
@@ -19,6 +20,7 @@ def check(
     source: Source,
     *,
     object: str | None = None,
+    function: str | None = None,
     variants: int = 4,
     seed: int = 0,
     report: StrPath | None = None,
@@ -27,8 +29,9 @@ def check(
 ) -> _core.CheckResult:
     """Does what `isograd check` does: unlike `Scene.check`, it tests every shape and profile of a .slang file."""
     options = _options.check_options(object, variants, seed, report)
+    scene = _options.scene_source(source, None, None, function)
     with Observer(progress) as observer:
-        return _core.check_shapes(native_engine(engine), _options.scene_source(source, None, None), options, observer)
+        return _core.check_shapes(native_engine(engine), scene, options, observer)
 
 
 def render_files(
@@ -36,6 +39,7 @@ def render_files(
     output: StrPath,
     overrides: Mapping[str, Any] | None = None,
     *,
+    function: str | None = None,
     aov: AovName | None = None,
     denoise: DenoiseOption = False,
     compare: str | bool = True,
@@ -66,9 +70,26 @@ def render_files(
         checkpoint,
         resume,
     )
-    scene = _options.scene_source(source, overrides, None)
+    scene = _options.scene_source(source, overrides, None, function)
     with Observer(progress) as observer:
         return _core.render_files(native_engine(engine), scene, options, observer)
+
+
+def paint(
+    file: StrPath,
+    inputs: Mapping[str, Any] | None = None,
+    *,
+    size: Size = (1280, 720),
+    time: float = 0,
+    engine: Engine | None = None,
+) -> Floats:
+    """Does what `isograd shader` does, and returns the shader's own values, in rows from the top.
+
+    `inputs` gives a GLSL shader's inputs their numbers, and its channels their pictures' files.
+    """
+    given = [_core.Override(name, _core.to_toml(value), "setting") for name, value in (inputs or {}).items()]
+    with Observer() as observer:
+        return _core.paint(native_engine(engine), file, given, *size, time, observer)
 
 
 def merge(parts: Iterable[StrPath], output: StrPath) -> int:

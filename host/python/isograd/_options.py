@@ -21,7 +21,9 @@ def is_slang_text(source: Source) -> bool:
     return isinstance(source, str) and "{" in source and not os.path.exists(source)
 
 
-def scene_source(source: Source, overrides: Mapping[str, Any] | None, type: str | None) -> _core.SceneSource:
+def scene_source(
+    source: Source, overrides: Mapping[str, Any] | None, type: str | None, function: str | None = None
+) -> _core.SceneSource:
     # Files get absolute names, so that a later change of the working folder does not change the scene.
     if isinstance(source, Mapping):
         result = _core.source_of(source, Path("scene.toml").absolute())
@@ -32,6 +34,7 @@ def scene_source(source: Source, overrides: Mapping[str, Any] | None, type: str 
         result = _core.SceneSource(source if is_type_name else Path(source).absolute())
     result.overrides = [_core.Override(path, _core.to_toml(to), "setting") for path, to in (overrides or {}).items()]
     result.staged_type = type or ""
+    result.function = function or ""
     return result
 
 

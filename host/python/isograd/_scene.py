@@ -225,19 +225,25 @@ def _listed(paths: str | Iterable[str]) -> list[str]:
 
 
 def load(
-    source: Source, overrides: Mapping[str, Any] | None = None, *, type: str | None = None, engine: Engine | None = None
+    source: Source,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    type: str | None = None,
+    function: str | None = None,
+    engine: Engine | None = None,
 ) -> Scene:
     """Loads a scene.
 
     Args:
         source: A TOML file, or a dict of the same form. Or, to show on the default stage as "objects.subject": a .slang
-            file, Slang source, a mesh or its file, or the name of a built-in type.
+            file, Slang source, a GLSL shader's file, a mesh or its file, or the name of a built-in type.
         overrides: Values by path, which replace those of the source.
         type: Which type of a .slang file or source to show. The default is its last shape.
+        function: Which function of a GLSL shader to show. The default is the one that it marches.
     """
     with Observer() as observer:
         if isinstance(source, Mapping | Mesh) or not _options.is_slang_text(source):
-            wanted = _options.scene_source(source, overrides, type)
+            wanted = _options.scene_source(source, overrides, type, function)
             return Scene(_core.LoadedScene.load(native_engine(engine), wanted, observer))
         if "struct" not in os.fspath(source):
             raise InputError(

@@ -24,7 +24,7 @@ Application::Task toggling(bool& flag) {
 Actions fileActions(Application& app) {
     const auto askToOpen = [&app] {
         app.fileQuestion = {"Open a scene or a shader",
-                            {".toml", ".slang", ".obj", ".ply", ".stl", ".gltf", ".glb"},
+                            {".toml", ".slang", ".glsl", ".frag", ".json", ".obj", ".ply", ".stl", ".gltf", ".glb"},
                             app.files().file.parent_path() / "",
                             false,
                             [&app](const std::filesystem::path& file) { app.open(file, false); }};
