@@ -20,7 +20,7 @@ list(REMOVE_DUPLICATES folders)
 
 # These judge what the device computes. The rest test the host, so the sanitizer build runs them; `cli` covers the host's
 # part in these.
-set(device_folders check diff optimize render shading solids tensors triangles)
+set(device_folders check diff optimize render shading shaders solids tensors triangles)
 add_custom_target(host_tests)
 
 foreach(folder IN LISTS folders)

@@ -59,8 +59,7 @@ void checkObject(ShapeProbe& probe, const Scene& scene, const Object& object, bo
     if (options.pictures && (isFirstOfType || !report.passed()))
         drawPictures(own);
     // A shader's ranges are only our guesses, for sliders.
-    if (!isFirstOfType ||
-        scene.catalog->findBySlangName(object.shape.layout->structName)->attribute("FromShader") != nullptr)
+    if (!isFirstOfType || scene.isShader(*object.shape.layout))
         return;
 
     Scene variant = scene;
@@ -111,7 +110,7 @@ CheckReport checkScene(ShapeProbe& probe, const Scene& scene, const ShapeCheckOp
     std::set<const Layout*> types;
     for (size_t i = 0; i < objects.size(); ++i) {
         const Object& object = objects[i];
-        if (scene.isStaged && options.object.empty() && object.name == "floor" && scene.hasMeshObjects())
+        if (scene.isStaged && options.object.empty() && object.name == "floor" && objects.size() > 1)
             continue;
         const auto [entry, isNew] = reported.try_emplace(
             {scene.hash(object.shape), scene.getFloat(object.placement, "slope")}, report.shapes.size());

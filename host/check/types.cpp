@@ -2,9 +2,11 @@
 
 #include "base/text.h"
 #include "check/check.h"
+#include "compiler/shader_file.h"
 #include "io/load.h"
 #include "io/stage.h"
 #include "isograd/error.h"
+#include "program/program.h"
 #include "scene/path.h"
 
 #include <fmt/format.h>
@@ -73,6 +75,9 @@ CheckReport checkTypes(Context& context, const std::vector<std::string>& names,
 CheckReport check(Context& context, const SceneSource& source, const ShapeCheckOptions& options) {
     if (!isForStage(source) || isStagedMesh(source))
         return checkScene(context, loadScene(context.compiler(), source), options);
+    // The stage may give it a thickness.
+    if (isShaderFile(source.file))
+        return checkScene(context, Program(context, loadScene(context.compiler(), source)).scene(), options);
     const std::vector<std::filesystem::path> modules = stagedModules(source);
     if (modules.empty() || !source.stagedType.empty())
         return checkTypes(context, {modules.empty() ? source.file.string() : source.stagedType}, modules, options,

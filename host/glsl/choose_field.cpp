@@ -17,7 +17,9 @@ constexpr size_t kMostListed = 20;
 std::string describeCandidate(const Module& module, const Listing& listing, const Candidate& candidate) {
     return fmt::format("\n    {} ({}){}", module.nameOf(candidate.function->id),
                        listing.place(candidate.function->line),
-                       candidate.isDensity && !candidate.isMarched ? ", which is sampled but not marched" : "");
+                       candidate.isHeight    ? ", which gives a height"
+                       : candidate.isDensity ? ", which is sampled but not marched"
+                                             : "");
 }
 
 std::vector<Candidate> eligible(const Module& module, const std::string& function) {

@@ -3,6 +3,7 @@
 #include "glsl/dialect.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace isograd::glsl {
@@ -84,18 +85,19 @@ public:
         while (route[loop]->kind != Loop)
             --loop;
         approach(route, 0, loop + 1);
-        for (int round = 0; round < 2; ++round) {
+        std::array<Id, 2> points{};
+        for (Id& point : points) {
             Block outer = std::exchange(body_, {});
             approach(route, loop + 1, route.size());
-            entry_.parameters.push_back({module_.add({Value::Kind::Local, floats(3)}), true});
-            body_.push_back({Store, 0, {entry_.parameters.back().value, valueOf(route.back()->operands[field.point])}});
-            if (round == 0)
+            point = variableWith(valueOf(route.back()->operands[field.point]));
+            if (&point == points.data())
                 finishRound(field, loop);
             outer.push_back({Scope, 0, {}, {std::move(body_)}});
             body_ = std::move(outer);
         }
-        const Id first = valueOf(entry_.parameters[0].value);
-        return finish(compute(spv::OpFSub, floats(3), {valueOf(entry_.parameters[1].value), first}));
+        const Id pair = module_.nextId++;
+        module_.types[pair] = {Type::Kind::Array, floats(3), 2};
+        return finish(compute(spv::OpCompositeConstruct, pair, {valueOf(points[0]), valueOf(points[1])}));
     }
 
     Id picture() {

@@ -21,8 +21,7 @@ Id initialValueOf(Module& module, Id global);
 /// arguments are those of `given`.
 Id addFieldEntry(Module& module, const Candidate& field, const Given& given);
 
-/// Has two outputs: the first two points at which a marched field is called, if it were 0.5 at the first. It returns
-/// the step between them.
+/// Returns the first two points at which a marched field is called, if it were 0.5 at the first.
 Id addRayEntry(Module& module, const Candidate& field, const Given& given);
 
 /// Runs the whole shader, and returns its colour.

@@ -101,8 +101,8 @@ const std::map<uint32_t, std::string_view> kFunctions = {
     {GLSLstd450Sin, "sin({0})"},
     {GLSLstd450Cos, "cos({0})"},
     {GLSLstd450Tan, "tan({0})"},
-    {GLSLstd450Asin, "asin({0})"},
-    {GLSLstd450Acos, "acos({0})"},
+    {GLSLstd450Asin, "glslAsin({0})"},
+    {GLSLstd450Acos, "glslAcos({0})"},
     {GLSLstd450Atan, "atan({0})"},
     {GLSLstd450Atan2, "atan2({A})"},
     {GLSLstd450Sinh, "sinh({0})"},
@@ -120,13 +120,13 @@ const std::map<uint32_t, std::string_view> kFunctions = {
     {GLSLstd450InverseSqrt, "rsqrt({0})"},
     {GLSLstd450Determinant, "glslDeterminant({0})"},
     {GLSLstd450MatrixInverse, "glslInverse({0})"},
-    {GLSLstd450FMin, "min({A})"},
+    {GLSLstd450FMin, "glslMin({A})"},
     {GLSLstd450SMin, "min({A})"},
     {GLSLstd450UMin, "min({A})"},
-    {GLSLstd450FMax, "max({A})"},
+    {GLSLstd450FMax, "glslMax({A})"},
     {GLSLstd450SMax, "max({A})"},
     {GLSLstd450UMax, "max({A})"},
-    {GLSLstd450FClamp, "min(max({0}, {1}), {2})"},
+    {GLSLstd450FClamp, "glslMin(glslMax({0}, {1}), {2})"},
     {GLSLstd450SClamp, "clamp({A})"},
     {GLSLstd450UClamp, "clamp({A})"},
     {GLSLstd450FMix, "lerp({A})"},
@@ -194,13 +194,18 @@ std::string Speller::type(Id id) {
     const std::string name = fmt::format("{}_{}", own.kind == Type::Kind::Array ? "Array" : module_.nameOf(id), id);
     std::string members;
     for (size_t i = 0; i < own.members.size(); ++i)
-        members +=
-            fmt::format("    {}{} m{};\n", holdsFloats(own.members[i]) ? "" : "no_diff ", type(own.members[i]), i);
+        members += fmt::format("    {};\n", member(own.members[i], fmt::format("m{}", i)));
     declarations_ +=
         own.kind == Type::Kind::Array
             ? fmt::format("typealias {} = {}[{}];\n", name, type(own.element), own.count)
             : fmt::format("struct {}{}\n{{\n{}}}\n", name, holdsFloats(id) ? " : IDifferentiable" : "", members);
     return declared_[id] = name;
+}
+
+std::string Speller::member(Id id, const std::string& name) {
+    // Slang lets nothing assign to the elements of a `no_diff` array.
+    const bool needsMark = !holdsFloats(id) && module_.types.at(id).kind != Type::Kind::Array;
+    return fmt::format("{}{} {}", needsMark ? "no_diff " : "", type(id), name);
 }
 
 std::string Speller::constant(Id id) {
@@ -249,6 +254,32 @@ std::string Speller::place(std::span<const Id> operands) {
     for (const Id at : operands.subspan(1))
         text += indexBy(part, at);
     return text;
+}
+
+std::string Speller::replaced(const std::string& whole, Id wholeType, std::span<const Id> indices,
+                              const std::string& part) {
+    if (indices.empty())
+        return part;
+    const Type& own = module_.types.at(wholeType);
+    const Value& at = module_.values.at(indices[0]);
+    Id inner = wholeType;
+    const std::string old = whole + indexBy(inner, indices[0]);
+    const std::string changed = replaced(old, inner, indices.subspan(1), part);
+    if (own.kind == Type::Kind::Array || at.kind != Value::Kind::Constant)
+        return fmt::format("glslWith({}, clamp(int({}), 0, {}), {})", whole, value(indices[0]), own.count - 1, changed);
+    std::vector<std::string> parts;
+    for (uint32_t i = 0; i < own.count; ++i)
+        parts.push_back(i == at.bits ? changed : whole + index(inner = wholeType, i));
+    return fmt::format("{}({})", type(wholeType), join(parts, ", "));
+}
+
+std::string Speller::assignment(std::span<const Id> operands, bool isDifferentiated) {
+    const std::span<const Id> target = operands.first(operands.size() - 1);
+    if (!isDifferentiated || !holdsFloats(module_.values.at(target[0]).type))
+        return place(target) + " = " + value(operands.back());
+    // Slang mixes up a variable and its derivative if it is assigned in parts, in a branch.
+    return value(target[0]) + " = " +
+           replaced(value(target[0]), module_.values.at(target[0]).type, target.subspan(1), value(operands.back()));
 }
 
 std::string Speller::shuffle(const Statement& statement) {

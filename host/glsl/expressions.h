@@ -15,8 +15,13 @@ public:
 
     std::string type(Id id);
     std::string value(Id id);
+    /// Declares a struct's member of a type.
+    std::string member(Id id, const std::string& name);
     /// A variable, and indices into it.
     std::string place(std::span<const Id> operands);
+
+    /// Of a Store's operands.
+    std::string assignment(std::span<const Id> operands, bool isDifferentiated);
 
     /// Of a Compute. Nothing if WebGL has no such operation.
     std::optional<std::string> expression(const Statement& statement);
@@ -29,6 +34,8 @@ private:
     /// What picks a part of a value of this type. It moves the type on to that part's.
     std::string indexBy(Id& type, Id at);
     std::string index(Id& type, uint32_t at, const std::string& variableAt = {}) const;
+    /// A copy of `whole` with another part at these indices.
+    std::string replaced(const std::string& whole, Id wholeType, std::span<const Id> indices, const std::string& part);
     std::string shuffle(const Statement& statement);
     bool holdsFloats(Id type) const;
 

@@ -126,6 +126,19 @@ public:
         return outputs;
     }
 
+    /// Whether the block takes it from the y of a point.
+    bool isHeight(const Output& output) const {
+        std::set<Id> heights;
+        return std::ranges::any_of(statements_, [&](const Statement* each) {
+            if (each->kind == Statement::Kind::Load && each->operands.size() == 2 &&
+                !views_.contains(each->operands[0]) && module_.isFloats(module_.values.at(each->operands[0]).type, 3) &&
+                module_.values.at(each->operands[1]).bits == 1)
+                heights.insert(each->result);
+            return each->operation == spv::OpFSub && heights.contains(each->operands[0]) &&
+                   isScalarView(each->operands[1]) && views_.at(each->operands[1]) == output;
+        });
+    }
+
 private:
     bool isScalarView(Id value) const {
         return views_.contains(value) && module_.typeOf(value).kind == Type::Kind::Float;
@@ -177,8 +190,9 @@ public:
                 return step->function != id && outer != candidates_.end() && outer->second.isMarched &&
                        pointsOf(*outer->second.function).size() == 1;
             });
-            if (!isPart && (candidate.isMarched || (name == kUsualNameScore && !candidate.isDensity &&
-                                                    pointsOf(*candidate.function).size() == 1)))
+            if (!isPart && !candidate.isHeight &&
+                (candidate.isMarched ||
+                 (name == kUsualNameScore && !candidate.isDensity && pointsOf(*candidate.function).size() == 1)))
                 candidate.score += name + (calls_[id] > 1 ? kOftenCalledScore : 0);
             else
                 candidate.score = 0;
@@ -257,6 +271,7 @@ private:
             own.distance = both != distances.end() ? *both : *distances.begin();
         else if (compared.size() == 1)
             own.distance = *compared.begin();
+        own.isHeight = own.isMarched && watcher.isHeight(own.distance);
         own.isDensity = isInLoop && !own.isMarched && compared.empty();
         own.score = (own.isMarched ? kMarchedScore : 0) + (compared.contains(own.distance) ? kComparedScore : 0);
         if (best.route.empty() || std::pair(own.isMarched, own.score > 0) > std::pair(best.isMarched, best.score > 0))

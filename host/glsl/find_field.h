@@ -36,6 +36,8 @@ struct Candidate {
     bool isMarched = false;
     /// It is called in a loop that neither marches it nor asks whether it is small, as is the density of a cloud.
     bool isDensity = false;
+    /// It gives the ground's height, and not the distance to it.
+    bool isHeight = false;
     /// How much speaks for it. 0 if too little does.
     int score = 0;
 };

@@ -33,8 +33,43 @@ private:
     }
 
     std::string typeOf(Id value) { return speller_.type(module_.values.at(value).type); }
-    std::string declaration(Id value, bool isOutput) {
-        return fmt::format("{}{} {}", isOutput ? "inout " : "", typeOf(value), speller_.value(value));
+    std::string declaration(Id value) { return typeOf(value) + " " + speller_.value(value); }
+
+    /// The parameters and globals that a function hands back.
+    std::vector<Id> outputsOf(const Function& function) const {
+        std::vector<Id> outputs;
+        for (const Parameter& parameter : function.parameters)
+            if (parameter.isOutput && slice_.needs(parameter.value))
+                outputs.push_back(parameter.value);
+        for (const auto& [global, isWritten] : slice_.globalsOf(function.id))
+            if (isWritten && &function != entry_)
+                outputs.push_back(global);
+        return outputs;
+    }
+
+    /// In forward mode, Slang leaves the derivative of an `inout` argument undefined if it holds a constant. So outputs
+    /// are returned, in a struct.
+    std::string declareResult(const Function& function) {
+        const bool hasResult = slice_.needsResultOf(function.id);
+        if (outputsOf(function).empty())
+            return hasResult ? speller_.type(function.resultType) : "void";
+        line("\nstruct {}_Results : IDifferentiable\n{{", nameOf(function.id));
+        for (const Id output : outputsOf(function))
+            line("    {};", speller_.member(module_.values.at(output).type, speller_.value(output)));
+        if (hasResult)
+            line("    {};", speller_.member(function.resultType, "result"));
+        line("}}");
+        return nameOf(function.id) + "_Results";
+    }
+
+    void writeReturn(const std::string& result) {
+        std::vector<std::string> values;
+        for (const Id output : outputsOf(*function_))
+            values.push_back(speller_.value(output));
+        const bool isStruct = !values.empty();
+        if (slice_.needsResultOf(function_->id))
+            values.push_back(result);
+        line("return {};", isStruct ? "{ " + join(values, ", ") + " }" : join(values, ""));
     }
 
     std::string nameOf(Id function) const {
@@ -52,24 +87,24 @@ private:
         });
         for (const Parameter& parameter : function.parameters) {
             if (slice_.needs(parameter.value))
-                parameters.push_back(declaration(parameter.value, parameter.isOutput));
+                parameters.push_back(declaration(parameter.value));
             locals.erase(parameter.value);
         }
         for (const auto& [global, isWritten] : slice_.globalsOf(function.id)) {
             if (&function == entry_)
                 locals.insert(global);
             else
-                parameters.push_back(declaration(global, isWritten));
+                parameters.push_back(declaration(global));
         }
-        const std::string result = slice_.needsResultOf(function.id) ? speller_.type(function.resultType) : "void";
+        const std::string result = declareResult(function);
         line("\n{}{} {}({})\n{{", purpose_ == Purpose::Field ? "[ForwardDifferentiable]\n" : "", result,
              nameOf(function.id), join(parameters, ", "));
         ++depth_;
         for (const Id local : locals)
-            line("{} = {{}};", declaration(local, false));
+            line("{} = {{}};", declaration(local));
         write(function.body);
-        if (result != "void" && (function.body.empty() || function.body.back().kind != Return))
-            line("return {{}};");
+        if (function.body.empty() || function.body.back().kind != Return)
+            writeReturn("{}");
         --depth_;
         line("}}");
     }
@@ -100,8 +135,7 @@ private:
         case Load:
             return define(statement.result, speller_.place(operands));
         case Store:
-            return line("{} = {};", speller_.place(operands.first(operands.size() - 1)),
-                        speller_.value(operands.back()));
+            return line("{};", speller_.assignment(operands, purpose_ == Purpose::Field));
         case Call:
             return writeCall(statement);
         case If:
@@ -128,7 +162,7 @@ private:
             writeBraced(loops_.back()->blocks[1]);
             return line("continue;");
         case Return:
-            return line("return{};", slice_.needsResultOf(function_->id) ? " " + speller_.value(operands[0]) : "");
+            return writeReturn(operands.empty() ? "" : speller_.value(operands[0]));
         }
     }
 
@@ -141,7 +175,7 @@ private:
             isScreenDerivative(statement) && purpose_ == Purpose::Ray ? "0" : speller_.expression(statement);
         if (!expression)
             throw InputError(listing_.describe(statement.line, "this uses a function that WebGL does not have"));
-        define(statement.result, *expression);
+        define(statement.result, purpose_ == Purpose::Field ? *expression : replaceAll(*expression, "no_diff ", ""));
     }
 
     void writeCall(const Statement& call) {
@@ -157,10 +191,19 @@ private:
         const std::string text = name == "glslLevel" && purpose_ != Purpose::Picture
                                      ? "0"
                                      : fmt::format("{}({})", name, join(arguments, ", "));
+        const Function& callee = module_.functions.at(call.function);
+        const std::vector<Id> outputs = isOurs ? std::vector<Id>() : outputsOf(callee);
+        const std::string results = "results" + speller_.value(call.result);
+        if (!outputs.empty())
+            line("let {} = {};", results, text);
+        for (const Id output : outputs) {
+            const auto parameter = std::ranges::find(callee.parameters, output, &Parameter::value);
+            const Id target =
+                parameter == callee.parameters.end() ? output : call.operands[parameter - callee.parameters.begin()];
+            line("{} = {}.{};", speller_.value(target), results, speller_.value(output));
+        }
         if (slice_.needs(call.result))
-            define(call.result, text);
-        else
-            line("{};", text);
+            define(call.result, outputs.empty() ? text : results + ".result");
     }
 
     void writeSwitch(const Statement& statement) {

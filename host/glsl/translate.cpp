@@ -26,12 +26,14 @@ import shadertoy.support;
 [FromShader({hasNumbers}, {readsPixel})]
 struct {type} : ISDF
 {{
-{fields}
+{fields}    /// For a field that is never negative.
+    [Limits(0, 1e30)] no_diff float addedThickness = 0;
+
     [Differentiable]
     float dist(float3 p)
     {{
         {type}_glsl.Numbers numbers = {{ {numbers} }};
-        return {type}_glsl.distanceOf(this, numbers, p);
+        return thickened({type}_glsl.distanceOf(this, numbers, p), addedThickness);
     }}
 {methods}}}
 
@@ -97,9 +99,8 @@ constexpr std::string_view kSightlineMethod = R"(
     override Optional<DRay> sightline(float2 screen)
     {{
         let shape = this;
-        float3 first = 0, second = 0;
-        let step = {type}_glsl.ray({arguments});
-        return DRay(first, step);
+        let points = {type}_glsl.ray({arguments});
+        return DRay(points[0], points[1] - points[0]);
     }}
 )";
 
@@ -120,12 +121,13 @@ void main(uint3 thread: SV_DispatchThreadID, uint index: SV_GroupIndex)
 
 /// Names that Slang, ISDF or the scene's format has taken, and GLSL has not.
 bool isTakenName(const std::string& name) {
-    return Word{name}.is({"dist",        "exactness", "bounds",       "intersect", "coordinates", "sightline",
-                          "type",        "This",      "Differential", "dadd",      "dzero",       "dmul",
-                          "let",         "var",       "none",         "import",    "no_diff",     "override",
-                          "property",    "func",      "extension",    "typealias", "is",          "as",
-                          "float2",      "float3",    "float4",       "int2",      "int3",        "int4",
-                          "Coordinates", "Optional",  "DRay",         "Tensor"});
+    return Word{name}.is(
+        {"dist",      "exactness", "bounds",    "intersect",    "coordinates", "sightline", "addedThickness",
+         "thickened", "type",      "This",      "Differential", "dadd",        "dzero",     "dmul",
+         "let",       "var",       "none",      "import",       "no_diff",     "override",  "property",
+         "func",      "extension", "typealias", "is",           "as",          "float2",    "float3",
+         "float4",    "int2",      "int3",      "int4",         "Coordinates", "Optional",  "DRay",
+         "Tensor"});
 }
 
 /// A fit should leave it alone.
@@ -210,9 +212,7 @@ private:
                 return port.isChannel() && slice.needs(port.holder) && !field.needs(port.value);
             }))
             return {};
-        const std::vector<Parameter>& parameters = slice.functions().back()->parameters;
-        std::map<Id, std::string> texts = {
-            {screen, "screen"}, {parameters[0].value, "first"}, {parameters[1].value, "second"}};
+        std::map<Id, std::string> texts = {{screen, "screen"}};
         for (const Port& port : ports) {
             if (slice.needs(port.value))
                 aiming_.insert(port.value);
@@ -241,9 +241,9 @@ private:
         const std::string& name = nameOf(port);
         texts_[port.value] = asGiven(port);
         if (port.isChannel()) {
-            const std::string source = channelNamed(listing_, port.input.name).liveSource();
-            fields_ += source.empty() ? "    /// A picture.\n    [Default(0)] "
-                                      : fmt::format("    /// A picture to stand for {}.\n    ", source);
+            const bool isPass = channelNamed(listing_, port.input.name).source == ShaderChannel::Source::Pass;
+            fields_ += isPass ? "    /// It stands for what another pass paints.\n    "
+                              : "    /// A picture.\n    [Default(0)] ";
             fields_ += fmt::format("[Picture] no_diff Tensor {};\n", name);
             return;
         }

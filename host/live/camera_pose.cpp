@@ -22,6 +22,7 @@ std::optional<CameraPose> cameraPoseOf(const Scene& scene) {
         return std::nullopt;
     const bool hasFov = camera.layout->hasFloats("fov", 1);
     pose.isOrthographic = !hasFov && camera.layout->hasFloats("height", 1);
+    pose.isMirrored = camera.layout->field("mirrored") != nullptr && scene.getFloat(camera, "mirrored") != 0;
     const float halfAngle = glm::radians(hasFov ? scene.getFloat(camera, "fov") : 45) / 2;
     pose.halfHeight = pose.isOrthographic ? scene.getFloat(camera, "height") / 2
                                           : glm::distance(position, target) * std::tan(halfAngle);

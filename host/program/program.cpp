@@ -101,15 +101,17 @@ Program::Program(Context& context, Scene scene, KernelSource source)
     boundsKernel_ = kernel("kernels.bounds");
     if (partGrids_->quads() > 0)
         partKernel_ = kernel("kernels.part_distances");
-    refresh();
     if (scene_.isStaged && scene_.hasObject("floor")) {
-        Aabb subjects;
-        for (const size_t index : scene_.chooseObjects({}, "show"))
-            subjects = subjects.merged(objects_[index].worldBox);
         FieldProbe probe(context.device(), *boundsKernel_);
-        arrangeStage(scene_, subjects, probe);
-        refresh();
+        arrangeStage(scene_, probe, [&] {
+            refresh();
+            Aabb subjects;
+            for (const size_t index : scene_.chooseObjects({}, "show"))
+                subjects = subjects.merged(objects_[index].worldBox);
+            return subjects;
+        });
     }
+    refresh();
 }
 
 Program::~Program() = default;
@@ -185,11 +187,14 @@ void Program::placeObjects() {
     std::vector<uint64_t> missingKeys;
     std::vector<ShapeToBound> missing;
     std::vector<bool> steepTypes;
-    for (const Layout* type : scene_.shapeTypes)
+    std::vector<bool> shaderTypes;
+    for (const Layout* type : scene_.shapeTypes) {
         steepTypes.push_back(scene_.mayBeSteep(*type));
+        shaderTypes.push_back(scene_.isShader(*type));
+    }
     for (const Object& object : scene_.objects) {
         const ShapeToBound shape{object.shape, scene_.getFloat(object.placement, "slope"), object.emission.has_value(),
-                                 steepTypes[object.shape.type]};
+                                 steepTypes[object.shape.type], shaderTypes[object.shape.type]};
         const uint64_t key = scene_.hash(object.shape) + uint64_t{2} * std::bit_cast<uint32_t>(shape.slope) +
                              (shape.isAreaLight ? 1 : 0);
         keys.push_back(key);

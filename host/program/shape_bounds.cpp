@@ -58,6 +58,8 @@ public:
         for (const size_t i : those(all, isUnbounded))
             found_[i].box = isOpen(found_[i].box) ? Aabb::everything() : found_[i].box;
         findRoundAreaLights(those(all, [&](size_t i) { return shapes_[i].isAreaLight && found_[i].box.isBounded(); }));
+        for (const size_t i : those(all, [&](size_t i) { return shapes_[i].isShader; }))
+            heedOwnMarch(i);
         for (const size_t i : those(all, [&](size_t i) { return shapes_[i].slope > 0; }))
             found_[i].slope = shapes_[i].slope;
         return found_;
@@ -122,7 +124,8 @@ private:
         for (size_t k = 0; k < indices.size(); ++k) {
             const size_t i = indices[k];
             seen_[i] = seen_[i].merged(surveys[k].seen);
-            found_[i].slope = safeSlope(surveys[k].slope);
+            // Over the runs of a survey, fine detail may seem flat.
+            found_[i].slope = safeSlope(std::max(surveys[k].slope, std::min(surveys[k].usualSlope, 1.0F)));
             const float usual = surveys[k].usualSlope;
             found_[i].usualSlope =
                 usual > 0 && 4 * usual < found_[i].slope ? std::exp2(std::ceil(std::log2(usual))) : found_[i].slope;
@@ -183,6 +186,18 @@ private:
             if (smallest(glm::min(end.low - start.low, start.high - end.high)) > 0 && end.holds(seen_[indices[k]]))
                 found_[indices[k]].box = end;
         }
+    }
+
+    /// A shader's field may jump and may be noise far away, so a survey can find any slope at all. But the shader has a
+    /// picture, and steps that are a few times shorter than its own give that too. Its sightline is one such step.
+    void heedOwnMarch(size_t i) {
+        constexpr float kCare = 4;
+        constexpr float kPretendedField = 0.5F;
+        const std::vector<Sightline> lines = probe_.look(shapes_[i].shape, std::array{glm::vec2(0.5F)});
+        const float own = lines.empty() ? 0 : glm::length(lines[0].direction) / kPretendedField;
+        ShapeBounds& found = found_[i];
+        found.slope = std::max(std::isnormal(own) ? std::min(found.slope, safeSlope(kCare / own)) : found.slope, 1.0F);
+        found.usualSlope = std::clamp(found.usualSlope, 0.25F, found.slope);
     }
 
     /// The corners of a ball's box lie sqrt(3) - 1 radii from it.

@@ -16,6 +16,8 @@ struct ShapeToBound {
     /// Whether to find out if it is round.
     bool isAreaLight = false;
     bool mayBeSteep = true;
+    /// It comes from a shader, whose own march says how far its field can be trusted.
+    bool isShader = false;
 };
 
 /// What is known of a shape's extent and its field, in its own space.

@@ -1,9 +1,10 @@
 #include "program/stage.h"
 
-#include "compiler/catalog.h"
+#include "base/warnings.h"
 #include "program/vantage.h"
 #include "scene/transform.h"
 
+#include <fmt/core.h>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -14,6 +15,14 @@ namespace {
 
 /// A lamp beside the camera lights a place of which the sun reaches less than this.
 constexpr float kLeastSunlit = 0.35F;
+
+/// How far below a subject a floor that does not suit it goes, in sizes.
+constexpr float kOutOfSight = 1e3F;
+
+/// Rays that graze a solid find no inside either, so it takes this share of them to show that there is none.
+constexpr float kMostHollow = 0.5F;
+/// About where shaders stop their march, and about a pixel.
+constexpr float kThicknessPerDepth = 1e-3F;
 
 void setUnlessGiven(Scene& scene, const std::string& path, const std::vector<float>& numbers) {
     const auto touches = [&](const std::string& given) {
@@ -30,50 +39,69 @@ void place(Scene& scene, const std::string& path, glm::vec3 value) {
     setUnlessGiven(scene, path, {value.x, value.y, value.z});
 }
 
-bool arrangeAroundVantage(Scene& scene, FieldProbe& probe) {
-    const Object& subject = scene.object("subject");
-    const Record& sun = scene.lights.front().record;
-    const std::optional<Vantage> vantage =
-        findVantage(probe, subject.shape,
-                    sun.layout->hasFloats("direction", 3) ? scene.getFloat3(sun, "direction") : glm::vec3(0, 1, 0));
-    if (!vantage)
-        return false;
-    const Transform transform = Transform::of(scene, subject);
-    const auto inWorld = [&](glm::vec3 offset) {
-        return transform.worldFromObject(vantage->position + vantage->depth * offset);
-    };
-    const glm::vec3 eye = inWorld(glm::vec3(0));
-    const float depth = glm::distance(eye, inWorld(vantage->ahead));
-    place(scene, "objects.floor.position", {0, eye.y - 1e3F * depth, 0});
+void lowerFloor(Scene& scene, float height) {
+    place(scene, "objects.floor.position", {0, height, 0});
+}
+
+void lookFrom(Scene& scene, const Vantage& vantage, const Aabb& subject) {
+    const Transform transform = Transform::of(scene, scene.object("subject"));
+    const glm::vec3 eye = transform.worldFromObject(vantage.position);
+    const glm::vec3 target = transform.worldFromObject(vantage.position + vantage.depth * vantage.ahead);
+    const float depth = glm::distance(eye, target);
+    // A camera that is only tilted keeps the world's up, about which the viewer turns.
+    const bool isLevel = std::abs(glm::cross(vantage.ahead, vantage.up).y) < 1e-3F && vantage.up.y > 0.05F;
+    const bool suitsFloor = subject.isBounded() && eye.y > subject.low.y && vantage.up.y > 0.3F;
+    lowerFloor(scene, suitsFloor ? subject.low.y : eye.y - kOutOfSight * depth);
     place(scene, "camera.position", eye);
-    place(scene, "camera.target", inWorld(vantage->ahead));
-    place(scene, "camera.up", transform.rotation * (glm::sign(transform.scale) * vantage->up));
-    setUnlessGiven(scene, "camera.fov", {vantage->fov});
-    if (vantage->sunlit < kLeastSunlit) {
+    place(scene, "camera.target", target);
+    place(scene, "camera.up", transform.rotation * (isLevel ? glm::vec3(0, 1, 0) : vantage.up));
+    setUnlessGiven(scene, "camera.fov", {vantage.fov});
+    setUnlessGiven(scene, "camera.mirrored", {vantage.isMirrored ? 1.0F : 0.0F});
+    if (const float reach = depth * vantage.nearDepth / vantage.depth; vantage.sunlit < kLeastSunlit) {
         place(scene, "lights.lamp.position", eye);
-        place(scene, "lights.lamp.intensity", glm::vec3(1.5F * depth * depth));
+        place(scene, "lights.lamp.intensity", glm::vec3(1.2F * reach * reach));
     }
-    return true;
 }
 
 bool isShaderStaged(const Scene& scene) {
     return scene.hasObject("subject") && std::ranges::count(scene.lights, "lamp", &Light::name) > 0 &&
-           scene.catalog->findBySlangName(scene.object("subject").shape.layout->structName)->attribute("FromShader") !=
-               nullptr;
+           scene.isShader(*scene.object("subject").shape.layout);
+}
+
+std::optional<Vantage> vantageOfShader(const Scene& scene, FieldProbe& probe, const Aabb& subject) {
+    const Record& sun = scene.lights.front().record;
+    return findVantage(probe, scene.object("subject").shape,
+                       sun.layout->hasFloats("direction", 3) ? scene.getFloat3(sun, "direction") : glm::vec3(0, 1, 0),
+                       !subject.isBounded());
+}
+
+void thicken(Scene& scene, float depth) {
+    const std::string path = "objects.subject.shape.addedThickness";
+    const float before = scene.get(path)[0];
+    setUnlessGiven(scene, path, {kThicknessPerDepth * depth});
+    if (scene.get(path)[0] != before)
+        warn(fmt::format("{}: much of its field never falls below zero, so it gets {} = {:.3g}", scene.file.string(),
+                         path, scene.get(path)[0]));
 }
 
 } // namespace
 
-void arrangeStage(Scene& scene, const Aabb& subject, FieldProbe& probe) {
-    if (!subject.isBounded() && isShaderStaged(scene) && arrangeAroundVantage(scene, probe))
+void arrangeStage(Scene& scene, FieldProbe& probe, const std::function<Aabb()>& measure) {
+    const Aabb subject = measure();
+    if (const std::optional<Vantage> vantage =
+            isShaderStaged(scene) ? vantageOfShader(scene, probe, subject) : std::nullopt) {
+        if (vantage->hollow > kMostHollow)
+            thicken(scene, vantage->depth);
+        lookFrom(scene, *vantage, measure());
         return;
+    }
     const Aabb box = subject.isBounded() ? subject : Aabb{glm::vec3(-1), glm::vec3(1)};
     const float radius = std::max(glm::length(box.size()) / 2, 1e-6F);
     const bool hasFov = scene.camera.layout->field("fov") != nullptr;
     const float halfAngle = glm::radians(hasFov ? scene.getFloat(scene.camera, "fov") : 45) / 2;
 
     // A flat mesh must not vie with the floor.
-    place(scene, "objects.floor.position", {0, box.low.y - (scene.hasMeshObjects() ? 1e-3F * radius : 0), 0});
+    lowerFloor(scene, box.low.y - (scene.hasMeshObjects() ? 1e-3F * radius : 0));
     place(scene, "camera.target", box.center());
     place(scene, "camera.position",
           box.center() + glm::normalize(glm::vec3(0.5, 0.5, 1)) * radius / std::sin(halfAngle));

@@ -51,6 +51,24 @@ std::vector<Sightline> raysOf(const Vantage& vantage) {
     return rays;
 }
 
+float hollowShare(FieldProbe& probe, const Record& shape, std::span<const Sightline> rays,
+                  std::span<const float> depths) {
+    constexpr size_t kSoundings = 48;
+    std::vector<ShapePoint> points;
+    for (size_t i = 0; i < rays.size(); ++i)
+        for (size_t k = 1; k <= kSoundings && depths[i] < kInfinity; ++k)
+            points.push_back(
+                {shape, rays[i].origin + depths[i] * (1 + 1e-4F * static_cast<float>(k * k)) * rays[i].direction});
+    const std::vector<float> fields = probe.evaluate(points);
+    size_t hollow = 0;
+    for (size_t first = 0; first < fields.size(); first += kSoundings)
+        hollow +=
+            std::ranges::none_of(std::span(fields).subspan(first, kSoundings), [](float field) { return field <= 0; })
+                ? 1
+                : 0;
+    return static_cast<float>(hollow * kSoundings) / static_cast<float>(fields.size());
+}
+
 /// Leaves the coverage at 0 inside the solid.
 Vantage surveyed(FieldProbe& probe, const Record& shape, Vantage vantage, glm::vec3 towardsSun) {
     if (!(probe.evaluate(std::array{ShapePoint{shape, vantage.position}})[0] > 0))
@@ -59,11 +77,13 @@ Vantage surveyed(FieldProbe& probe, const Record& shape, Vantage vantage, glm::v
     std::vector<float> depths = scout(probe, shape, rays, 0);
     std::vector<Sightline> sunRays;
     for (size_t i = 0; i < rays.size(); ++i)
-        if (std::isfinite(depths[i]))
+        if (depths[i] < kInfinity)
             sunRays.push_back({rays[i].origin + 0.9F * depths[i] * rays[i].direction, towardsSun});
     if (sunRays.empty())
         return vantage;
+    vantage.hollow = hollowShare(probe, shape, rays, depths);
     std::ranges::sort(depths);
+    vantage.nearDepth = depths[sunRays.size() / 4];
     vantage.depth = depths[sunRays.size() / 2];
     vantage.coverage = vantage.depth > 0 ? static_cast<float>(sunRays.size()) / static_cast<float>(rays.size()) : 0;
     vantage.sunlit =
@@ -74,7 +94,8 @@ Vantage surveyed(FieldProbe& probe, const Record& shape, Vantage vantage, glm::v
 
 /// The camera of the shape's sightlines: where they meet, and where they start.
 std::vector<Vantage> ownVantages(FieldProbe& probe, const Record& shape) {
-    const std::vector<Sightline> lines = probe.look(shape, std::array{glm::vec2(0.5F), glm::vec2(0.5F, 0.9F)});
+    const std::vector<Sightline> lines =
+        probe.look(shape, std::array{glm::vec2(0.5F), glm::vec2(0.5F, 0.9F), glm::vec2(0.9F, 0.5F)});
     if (lines.empty())
         return {};
     const glm::vec3 ahead = glm::normalize(lines[0].direction);
@@ -89,6 +110,8 @@ std::vector<Vantage> ownVantages(FieldProbe& probe, const Record& shape) {
     const float behind =
         glm::dot(offset, vantage.up) / (isParallel ? 0.8F * std::tan(glm::radians(vantage.fov) / 2) : slant) -
         glm::dot(offset, ahead);
+    vantage.isMirrored = glm::dot(isParallel ? lines[2].origin - lines[0].origin : lines[2].direction,
+                                  glm::cross(ahead, vantage.up)) < 0;
     Vantage apex = vantage;
     apex.position -= ahead * behind;
     return isFinitePoint(apex.position) && isFinitePoint(vantage.up) ? std::vector{apex, vantage}
@@ -97,13 +120,14 @@ std::vector<Vantage> ownVantages(FieldProbe& probe, const Record& shape) {
 
 } // namespace
 
-std::optional<Vantage> findVantage(FieldProbe& probe, const Record& shape, glm::vec3 towardsSun) {
+std::optional<Vantage> findVantage(FieldProbe& probe, const Record& shape, glm::vec3 towardsSun, bool searches) {
     std::vector<Vantage> places = ownVantages(probe, shape);
     for (const float distance : {5.0F, 1.7F, 16.0F, 0.55F, 55.0F, 0.1F, 300.0F}) {
         for (const glm::vec3 way :
              {glm::vec3(0.5, 0.45, 1), glm::vec3(0.05, 0.1, -1), glm::vec3(-1, 0.25, 0.6), glm::vec3(0.3, -0.6, 0.9)}) {
             const glm::vec3 ahead = -glm::normalize(way);
-            places.push_back({-distance * ahead, ahead, glm::normalize(glm::vec3(0, 1, 0) - ahead * ahead.y)});
+            if (searches)
+                places.push_back({-distance * ahead, ahead, glm::normalize(glm::vec3(0, 1, 0) - ahead * ahead.y)});
         }
     }
     for (const Vantage& place : places)

@@ -178,6 +178,10 @@ bool Scene::isMesh(const Layout& shape) const {
     return catalog->findBySlangName(shape.structName)->attribute("MadeOfTriangles") != nullptr;
 }
 
+bool Scene::isShader(const Layout& shape) const {
+    return !shape.isParts() && catalog->findBySlangName(shape.structName)->attribute("FromShader") != nullptr;
+}
+
 bool Scene::hasMeshObjects() const {
     return std::ranges::any_of(shapeTypes, [&](const Layout* type) { return isMesh(*type); });
 }

@@ -157,6 +157,9 @@ struct Scene {
     bool isMesh(const Layout& shape) const;
     bool hasMeshObjects() const;
 
+    /// Whether a shape's type was made from GLSL.
+    bool isShader(const Layout& shape) const;
+
     /// Whether a material's type overrides `medium`, and whether any does.
     bool hasMedium(const Layout& material) const;
     bool hasMedia() const;

@@ -196,7 +196,8 @@ FieldSchema describeField(const Catalog& catalog, const TypeInfo& type, const Fi
         describeGeneric(type, schema);
     else
         describeStruct(catalog, type, schema);
-    schema.field.isSwitch = schema.field.isOffAtZero && schema.field.kind == FieldKind::Bool && !type.isUser;
+    schema.field.isSwitch = schema.field.isOffAtZero && schema.field.kind == FieldKind::Bool && !type.isUser &&
+                            type.kind == TypeKind::Material;
     // What an __init() would assign is unknown.
     if (type.hasDefaultConstructor && info.initializer.empty() && schema.wanted != TypeKind::Texture)
         schema.defaults.reset();

@@ -116,7 +116,8 @@ public:
     void setTime(double seconds);
 
     /// Writes the scene's file with all changes made so far. Its comments and layout stay. The source of `fromSlang`
-    /// is written beside it, under the same name, and so is a .npy file for each tensor that has been set.
+    /// is written beside it, under the same name, and so is a .npy file for each tensor that has been set. To a
+    /// shader's extension, it writes the GLSL of the scene's shape instead, with the values of its constants.
     void save(const std::filesystem::path& file) const;
 
     /// Throws if the file cannot be written, or is one that the scene reads.

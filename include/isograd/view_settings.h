@@ -19,6 +19,8 @@ struct CameraPose {
     /// Half the height of the picture at the target.
     float halfHeight = 1;
     bool isOrthographic = false;
+    /// Left and right are swapped.
+    bool isMirrored = false;
 
     bool operator==(const CameraPose&) const = default;
 };

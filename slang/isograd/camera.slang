@@ -36,11 +36,14 @@ struct PerspectiveCamera : ICamera
     [Range(0, 0.5)] [Limits(0, 1e30)] float aperture = 0;
     /// The distance of the sharp plane; 0 means the target's distance.
     [Range(0, 20)] [Limits(0, 1e30)] float focus = 0;
+    /// Swaps left and right, for a left-handed world.
+    [OffAtZero] bool mirrored = false;
 
     [Differentiable]
     DRay generateRay(float2 film, no_diff float2 lens)
     {
         let frame = lookAt(position, target, up);
+        film.x = mirrored ? -film.x : film.x;
         let onLens = aperture * lens;
         let sharpAt = focus > 0 ? focus : norm(target - position);
         let heading = float3(film * tan(fov * (kPi / 360)) - onLens * (1 / sharpAt), -1);

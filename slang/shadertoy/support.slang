@@ -33,13 +33,159 @@ DifferentialPair<float> glslDivideForward(DifferentialPair<float> a, Differentia
     return diffPair(quotient, change == 0 ? 0 : change / b.p);
 }
 
-[ForwardDifferentiable]
+[ForwardDerivative(glslDivideForward)]
 vector<float, N> glslDivide<let N : int>(vector<float, N> a, vector<float, N> b)
+{
+    return a / b;
+}
+
+typealias VectorPair<let N : int> = DifferentialPair<vector<float, N>>;
+
+VectorPair<N> glslDivideForward<let N : int>(VectorPair<N> a, VectorPair<N> b)
+{
+    let quotient = a.p / b.p;
+    let change = a.d - select(b.d == 0, b.d, quotient * b.d);
+    return diffPair(quotient, select(change == 0, change, change / b.p));
+}
+
+// Shaders count on `min` and `max` to drop a NaN, so its derivative must go too.
+
+DifferentialPair<float> chosen(float value, DifferentialPair<float> a, DifferentialPair<float> b)
+{
+    return diffPair(value, select(a.p == b.p, 0.5 * (a.d + b.d), select(value == a.p, a.d, b.d)));
+}
+
+VectorPair<N> chosen<let N : int>(vector<float, N> value, VectorPair<N> a, VectorPair<N> b)
+{
+    return diffPair(value, select(a.p == b.p, 0.5 * (a.d + b.d), select(value == a.p, a.d, b.d)));
+}
+
+[ForwardDerivative(glslMinForward)]
+float glslMin(float a, float b)
+{
+    return min(a, b);
+}
+
+DifferentialPair<float> glslMinForward(DifferentialPair<float> a, DifferentialPair<float> b)
+{
+    return chosen(min(a.p, b.p), a, b);
+}
+
+[ForwardDerivative(glslMinForward)]
+vector<float, N> glslMin<let N : int>(vector<float, N> a, vector<float, N> b)
+{
+    return min(a, b);
+}
+
+VectorPair<N> glslMinForward<let N : int>(VectorPair<N> a, VectorPair<N> b)
+{
+    return chosen(min(a.p, b.p), a, b);
+}
+
+[ForwardDerivative(glslMaxForward)]
+float glslMax(float a, float b)
+{
+    return max(a, b);
+}
+
+DifferentialPair<float> glslMaxForward(DifferentialPair<float> a, DifferentialPair<float> b)
+{
+    return chosen(max(a.p, b.p), a, b);
+}
+
+[ForwardDerivative(glslMaxForward)]
+vector<float, N> glslMax<let N : int>(vector<float, N> a, vector<float, N> b)
+{
+    return max(a, b);
+}
+
+VectorPair<N> glslMaxForward<let N : int>(VectorPair<N> a, VectorPair<N> b)
+{
+    return chosen(max(a.p, b.p), a, b);
+}
+
+/// Lowers a field by `amount` at zero, and by nothing from four times that on.
+[Differentiable]
+float thickened(float field, no_diff float amount)
+{
+    return field - clamp(amount - field / 4, 0, amount);
+}
+
+// With the driver's own values, which are coarser than the library's, so that a field is the same as in its shader.
+
+[ForwardDerivative(glslAsinForward)]
+float glslAsin(float x)
+{
+    return asin<float>(x);
+}
+
+DifferentialPair<float> glslAsinForward(DifferentialPair<float> x)
+{
+    return diffPair(glslAsin(x.p), abs(x.p) < 1 ? x.d * rsqrt((1 - x.p) * (1 + x.p)) : 0);
+}
+
+[ForwardDifferentiable]
+vector<float, N> glslAsin<let N : int>(vector<float, N> x)
 {
     [ForceUnroll]
     for (int i = 0; i < N; ++i)
-        a[i] = glslDivide(a[i], b[i]);
-    return a;
+        x[i] = glslAsin(x[i]);
+    return x;
+}
+
+[ForwardDerivative(glslAcosForward)]
+float glslAcos(float x)
+{
+    return acos<float>(x);
+}
+
+DifferentialPair<float> glslAcosForward(DifferentialPair<float> x)
+{
+    return diffPair(glslAcos(x.p), abs(x.p) < 1 ? -x.d * rsqrt((1 - x.p) * (1 + x.p)) : 0);
+}
+
+[ForwardDifferentiable]
+vector<float, N> glslAcos<let N : int>(vector<float, N> x)
+{
+    [ForceUnroll]
+    for (int i = 0; i < N; ++i)
+        x[i] = glslAcos(x[i]);
+    return x;
+}
+
+// Copies with one part replaced.
+
+[ForwardDifferentiable]
+T[N] glslWith<T : IDifferentiable, let N : int>(T[N] whole, int index, T part)
+{
+    whole[index] = part;
+    return whole;
+}
+
+T[N] glslWith<T, let N : int>(T[N] whole, int index, T part)
+{
+    whole[index] = part;
+    return whole;
+}
+
+[ForwardDifferentiable]
+vector<float, N> glslWith<let N : int>(vector<float, N> whole, int index, float part)
+{
+    whole[index] = part;
+    return whole;
+}
+
+vector<int, N> glslWith<let N : int>(vector<int, N> whole, int index, int part)
+{
+    whole[index] = part;
+    return whole;
+}
+
+[ForwardDifferentiable]
+matrix<float, R, C> glslWith<let R : int, let C : int>(matrix<float, R, C> whole, int index, vector<float, C> part)
+{
+    whole[index] = part;
+    return whole;
 }
 
 /// It has the divisor's sign.

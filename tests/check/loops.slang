@@ -68,3 +68,49 @@ struct PastMaxIters : ISDF
         return (length(p) - 0.5) / 2;
     }
 }
+
+[Differentiable]
+void addSquare(inout float sum, float x)
+{
+    sum += x * x;
+}
+
+[Differentiable]
+void split(inout float3 p, out float size)
+{
+    p.y = 0;
+    size = 0.5;
+    if (p.x > 10)
+        size = p.x;
+}
+
+struct ConstantsByReference : ISDF
+{
+    [Differentiable]
+    float dist(float3 p)
+    {
+        float size = p.x, sum = 0;
+        var rest = 0.0;
+        addSquare(rest, p.y);
+        split(p, size);
+        addSquare(sum, length(p));
+        return sqrt(sum + rest) - size;
+    }
+}
+
+struct PartsAroundBranches : ISDF
+{
+    [Differentiable]
+    float dist(float3 p)
+    {
+        float3 best = float3(1e10, 0, 0);
+        let ball = length(p) - 1;
+        best.x = min(best.x, ball);
+        if (ball < 0.1)
+            best.y = 3;
+        best.x = min(p.y + 0.5, best.x);
+        if (ball < 0.2)
+            best.y = 4;
+        return best.x;
+    }
+}

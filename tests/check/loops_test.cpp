@@ -11,7 +11,11 @@ TEST_CASE("loops have right derivatives unless they pass their MaxIters, and sha
     std::map<std::string, bool> passes;
     for (const ShapeReport& shape : report.shapes)
         passes[shape.type] = std::ranges::none_of(shape.findings, &Finding::fails);
-    CHECK(passes == std::map<std::string, bool>{{"Rows", true}, {"NestedLoops", true}, {"PastMaxIters", false}});
+    CHECK(passes == std::map<std::string, bool>{{"Rows", true},
+                                                {"NestedLoops", true},
+                                                {"ConstantsByReference", true},
+                                                {"PartsAroundBranches", true},
+                                                {"PastMaxIters", false}});
 }
 
 } // namespace isograd

@@ -7,6 +7,7 @@
 #include "compiler/worker/anchors.h"
 #include "compiler/worker/library_anchors.h"
 #include "compiler/worker/loop_results.h"
+#include "compiler/worker/marked_stores.h"
 #include "compiler/worker/records.h"
 #include "compiler/worker/shaders.h"
 #include "isograd/error.h"
@@ -112,7 +113,11 @@ std::string Sources::textForSlang(const fs::path& path) {
         const std::string text = withoutAnchorLines(read(path).value_or(""));
         return text + '\n' + anchorsFor(text);
     }
-    std::string text = withLoopResultsCopied(withDifferentiableRecords(withoutAnchorLines(withClashesRenamed(path))));
+    std::vector<std::string_view> visible;
+    for (const fs::path& file : usersFilesSeenBy(path))
+        visible.push_back(this->text(file));
+    std::string text = withStoresMarked(
+        withLoopResultsCopied(withDifferentiableRecords(withoutAnchorLines(withClashesRenamed(path)))), visible);
     if (isPreprocessing_)
         included_.insert(path);
     if (included_.contains(path))
@@ -124,18 +129,21 @@ std::string Sources::textForSlang(const fs::path& path) {
     return text + "\n\n" + anchorsFor(plain);
 }
 
-std::string Sources::withClashesRenamed(const fs::path& path) {
+std::set<fs::path> Sources::usersFilesSeenBy(const fs::path& path) {
     std::set<fs::path> visible = {path};
     for (const std::string& imported : outline(path).imports)
         for (const std::string& name : {imported, replaceAll(imported, "_", "-")})
             visible.insert(locate(path.parent_path(), name));
+    std::erase_if(visible, [&](const fs::path& file) { return !isUsers(file); });
+    return visible;
+}
 
+std::string Sources::withClashesRenamed(const fs::path& path) {
     std::set<std::string> clashes;
-    for (const fs::path& file : visible)
-        if (isUsers(file))
-            for (const std::string& name : outline(file).names)
-                if (libraryNames().contains(name))
-                    clashes.insert(name);
+    for (const fs::path& file : usersFilesSeenBy(path))
+        for (const std::string& name : outline(file).names)
+            if (libraryNames().contains(name))
+                clashes.insert(name);
     return rename(read(path).value_or(""), clashes);
 }
 

@@ -30,7 +30,7 @@ public:
     bool exists(const std::filesystem::path& path) { return read(path).has_value(); }
 
     /// The text of a file that exists, with [anchors](anchors.h). A user's also has its types renamed, and gets round
-    /// the faults of records.h and loop_results.h.
+    /// the faults of records.h, loop_results.h and marked_stores.h.
     std::string textForSlang(const std::filesystem::path& path);
 
     /// The users' modules that Slang has asked for, with their types renamed and after the preprocessor.
@@ -65,6 +65,8 @@ public:
 private:
     const std::optional<std::string>& read(const std::filesystem::path& path);
     const std::set<std::string>& libraryNames();
+    /// With the file itself.
+    std::set<std::filesystem::path> usersFilesSeenBy(const std::filesystem::path& path);
     std::string withClashesRenamed(const std::filesystem::path& path);
 
     const CompileJob& job_;

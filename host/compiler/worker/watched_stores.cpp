@@ -23,6 +23,7 @@ std::optional<size_t> targetBefore(Tokens body, size_t i) {
 /// Reads `a.b[i].c` from its end.
 Assignment targetEndingAt(Tokens body, size_t i) {
     Assignment target;
+    const size_t end = i + 1;
     for (int depth = 0; i > 0; --i) {
         depth += int{body[i].text == "]"} - int{body[i].text == "["};
         if (depth == 0 && isWord(body[i].text) && body[i - 1].text != ".")
@@ -34,6 +35,7 @@ Assignment targetEndingAt(Tokens body, size_t i) {
     target.variable = body[i].text;
     target.isDeclaration = i > 0 && isWord(body[i - 1].text) && !isOneOf(body[i - 1], {"else", "do", "return"});
     target.isNoDiff = target.isDeclaration && i > 1 && body[i - 2].text == "no_diff";
+    target.target = body.first(end).subspan(target.isDeclaration ? i - 1 : i);
     return target;
 }
 
@@ -88,6 +90,7 @@ std::vector<Assignment> assignmentsIn(Tokens body) {
             const Tokens rest = body.subspan(i + 1);
             const std::vector<Tokens> parts = partsOf(rest.first(findOutside(rest, {";", ")", "]", "}"})));
             assignments.push_back(targetEndingAt(body, *last));
+            assignments.back().isCompound = *last + 1 != i;
             assignments.back().value = parts.empty() ? Tokens() : parts.front();
         }
     }

@@ -17,6 +17,10 @@ struct Assignment {
     bool isPartial = false;
     bool isDeclaration = false;
     bool isNoDiff = false;
+    /// As in `+=`.
+    bool isCompound = false;
+    /// For a declaration, it begins with the word before the variable.
+    Tokens target;
     Tokens value;
 };
 

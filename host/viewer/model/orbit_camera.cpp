@@ -10,8 +10,12 @@
 namespace isograd {
 
 OrbitCamera OrbitCamera::of(const CameraPose& pose) {
-    return {glm::make_vec3(pose.position.data()), glm::make_vec3(pose.target.data()), glm::make_vec3(pose.up.data()),
-            pose.halfHeight, pose.isOrthographic};
+    return {glm::make_vec3(pose.position.data()),
+            glm::make_vec3(pose.target.data()),
+            glm::make_vec3(pose.up.data()),
+            pose.halfHeight,
+            pose.isOrthographic,
+            pose.isMirrored};
 }
 
 CameraPose OrbitCamera::pose() const {
@@ -19,7 +23,8 @@ CameraPose OrbitCamera::pose() const {
             {target.x, target.y, target.z},
             {up.x, up.y, up.z},
             halfHeight,
-            isOrthographic};
+            isOrthographic,
+            isMirrored};
 }
 
 glm::mat3 OrbitCamera::frame() const {
@@ -29,7 +34,7 @@ glm::mat3 OrbitCamera::frame() const {
         right =
             glm::cross(std::abs(back.z) < 0.9F ? glm::vec3(0, std::abs(back.x), -back.y) : glm::vec3(0, 1, 0), back);
     right = glm::normalize(right);
-    return {right, glm::cross(back, right), back};
+    return {isMirrored ? -right : right, glm::cross(back, right), back};
 }
 
 float OrbitCamera::filmUnitAt(glm::vec3 point) const {
@@ -56,8 +61,9 @@ void OrbitCamera::orbit(glm::vec2 drag) {
     const float fromPole = std::acos(std::clamp(glm::dot(frame()[2], axis), -1.0F, 1.0F));
     const float wanted =
         std::clamp(fromPole + kRadiansPerFilmUnit * drag.y, kLeastAngle, glm::pi<float>() - kLeastAngle);
-    position = target + glm::angleAxis(-kRadiansPerFilmUnit * drag.x, axis) *
-                            (glm::angleAxis(wanted - fromPole, frame()[0]) * (position - target));
+    const float hand = isMirrored ? -1 : 1;
+    position = target + glm::angleAxis(-hand * kRadiansPerFilmUnit * drag.x, axis) *
+                            (glm::angleAxis(wanted - fromPole, hand * frame()[0]) * (position - target));
 }
 
 void OrbitCamera::pan(glm::vec2 drag) {

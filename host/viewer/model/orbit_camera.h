@@ -22,6 +22,7 @@ struct OrbitCamera {
     /// Half the height of the picture at the target.
     float halfHeight = 1;
     bool isOrthographic = false;
+    bool isMirrored = false;
 
     static OrbitCamera of(const CameraPose& pose);
     CameraPose pose() const;

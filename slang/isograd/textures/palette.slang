@@ -25,3 +25,6 @@ struct Palette : ITexture
         return color;
     }
 }
+
+#define ANCHORS_OF_textures_palette
+#include "isograd/anchors.slangh"
