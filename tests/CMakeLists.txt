@@ -49,6 +49,9 @@ target_link_libraries(test_viewer PRIVATE isograd_api)
 add_executable(reverse_cost benchmark/reverse_cost.cpp)
 target_link_libraries(reverse_cost PRIVATE isograd_diff)
 
+add_executable(moving_picture benchmark/moving_picture.cpp)
+target_link_libraries(moving_picture PRIVATE isograd_api)
+
 if(TARGET test_cli)
     add_subdirectory(cli/failing_layer)
     add_dependencies(test_cli isograd_cli failing_layer)

@@ -46,7 +46,7 @@ void requireValid(const ViewSettings& settings, const ViewFrame& frame) {
 uint32_t extrasFor(const ViewSettings& settings, const ViewFrame& frame) {
     uint32_t extras = frame.fitView ? 0U : kGBuffer;
     if (settings.denoises && settings.integrator == Integrator::Path)
-        extras |= kDenoiser;
+        extras |= kDenoiser | kGBuffer;
     if (settings.channel == ViewChannel::Slice)
         extras |= kSlice;
     if (frame.needsClearance)

@@ -145,7 +145,9 @@ void Differentiator::sumValues(const GradientRequest& request, const Buffer& sum
 DerivativeImage Differentiator::forward(const GradientRequest& request) {
     requireFaintCaustics(request);
     if (!forwardKernel_)
-        forwardKernel_ = derivativeKernel(program_, "kernels.forward").bind("slots", slotBuffer_);
+        tape_->prepare(Tape::Use::Forward, {[&] {
+                           forwardKernel_ = derivativeKernel(program_, "kernels.forward").bind("slots", slotBuffer_);
+                       }});
     for (const TrackedTensor& tensor : tensors_)
         program_.tensors().derivatives(tensor.index).fill(std::bit_cast<uint32_t>(1.0F));
     DerivativeImage result{blankImage(request.view), blankImage(request.view)};
@@ -161,10 +163,18 @@ DerivativeImage Differentiator::forward(const GradientRequest& request) {
     return result;
 }
 
+void Differentiator::compileReverse(const std::function<void()>& beside) {
+    const auto compile = [&] {
+        if (!reverseKernel_)
+            reverseKernel_ = derivativeKernel(program_, "kernels.reverse", onlyShades_ ? "shading" : "main")
+                                 .bind("slots", slotBuffer_);
+    };
+    tape_->prepare(onlyShades_ ? Tape::Use::ReverseShading : Tape::Use::Reverse, {compile, beside});
+}
+
 Kernel& Differentiator::prepareReverse(const View& view) {
     if (!reverseKernel_)
-        reverseKernel_ =
-            derivativeKernel(program_, "kernels.reverse", onlyShades_ ? "shading" : "main").bind("slots", slotBuffer_);
+        compileReverse([] {});
     const auto camera =
         std::span(slots_).subspan(size_t{view.cameraQuad} * kWordsPerQuad, program_.scene().camera.layout->words);
     return reverseKernel_->set("movesCamera", std::ranges::any_of(camera, [](int32_t slot) { return slot >= 0; }),

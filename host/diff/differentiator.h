@@ -66,6 +66,9 @@ public:
     [[nodiscard]] bool addGradient(const GradientRequest& request, const Buffer& weights, std::span<double> gradient);
     void clearTensorGradients();
 
+    /// Compiles all that reverse mode needs, side by side, and does some other work meanwhile. Its first use would too.
+    void compileReverse(const std::function<void()>& beside);
+
     /// Reverse mode, once for each channel.
     Jacobian jacobian(const GradientRequest& request);
 

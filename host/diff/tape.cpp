@@ -1,5 +1,7 @@
 #include "diff/tape.h"
 
+#include "base/parallel.h"
+
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -84,8 +86,7 @@ float pixelSizeAtTarget(const Scene& scene, const View& view) {
 } // namespace
 
 Tape::Tape(Program& program, std::span<const int32_t> slots)
-    : program_(program), device_(program.context().device()), slots_(slots),
-      record_(derivativeKernel(program, "kernels.record")), status_(device_, sizeof(Status)),
+    : program_(program), device_(program.context().device()), slots_(slots), status_(device_, sizeof(Status)),
       materialTracking_(device_, program.scene().objects.size() * sizeof(uint32_t)),
       mostSamples_(device_.info().isSoftware ? 8 : 256) {}
 
@@ -141,9 +142,17 @@ void Tape::reserve(const GradientRequest& request, Run run, Use use) {
     provide(skippedSegments_, use == Use::ReverseShading, kSkippedBytes);
     provide(searches_, hasEdges, kSearchBytes * kSearchesPerSegment);
     provide(edges_, hasEdges, kEdgeBytes / kSegmentsPerEdge);
-    if (hasEdges && edgeKernels_.empty())
-        for (const char* entryPoint : {"silhouettes", "creases", "evaluateEdges"})
-            edgeKernels_.push_back(derivativeKernel(program_, "kernels.edges", entryPoint));
+}
+
+void Tape::prepare(Use use, std::vector<std::function<void()>> others) {
+    constexpr std::array kEdgeEntryPoints = {"silhouettes", "creases", "evaluateEdges"};
+    if (!record_)
+        others.emplace_back([&] { record_ = derivativeKernel(program_, "kernels.record"); });
+    for (size_t i = 0; i < edgeKernels_.size() && (use == Use::Forward || use == Use::Reverse); ++i)
+        if (!edgeKernels_[i])
+            others.emplace_back(
+                [&, i] { edgeKernels_[i] = derivativeKernel(program_, "kernels.edges", kEdgeEntryPoints[i]); });
+    parallelFor(others.size(), 1, [&](size_t i) { others[i](); });
 }
 
 void Tape::bindTo(Kernel& kernel, const Batch& batch) const {
@@ -192,13 +201,14 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
         }
         return filled <= segmentCapacity_;
     };
-    bindTo(record_, batch);
-    for (Kernel& kernel : edgeKernels_)
-        bindTo(kernel, batch);
+    bindTo(*record_, batch);
+    for (std::optional<Kernel>& kernel : edgeKernels_)
+        if (kernel)
+            bindTo(*kernel, batch);
     const double secondsBefore = statistics.deviceSeconds;
 
     const bool isRisky = batch.sampleCount == 1 && (!hasPlayedAll_ || hasOverrun_);
-    status = submit({{&record_, batch.pixelCount}}, isRisky, [&](Commands& commands) {
+    status = submit({{&*record_, batch.pixelCount}}, isRisky, [&](Commands& commands) {
         commands.fill(status_);
         if (isFirst)
             commands.fill(values_);
@@ -207,16 +217,16 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
     });
     if (status.silhouetteSearches > 0 && fits()) {
         status =
-            submit({{&edgeKernels_[kSilhouettes].set("count", status.silhouetteSearches), status.silhouetteSearches},
-                    {&edgeKernels_[kCreases].set("count", status.creaseSearches), status.creaseSearches}},
+            submit({{&edgeKernels_[kSilhouettes]->set("count", status.silhouetteSearches), status.silhouetteSearches},
+                    {&edgeKernels_[kCreases]->set("count", status.creaseSearches), status.creaseSearches}},
                    isRisky);
     }
     if (player && fits()) {
         bindTo(*player->kernel, batch);
         const Pass playing{player->kernel, batch.pixelCount * player->threadsPerPixel};
         if (status.edgeCount > 0)
-            status = submit({{&edgeKernels_[kEvaluateEdges].set("count", status.edgeCount), status.edgeCount}, playing},
-                            isRisky);
+            status = submit(
+                {{&edgeKernels_[kEvaluateEdges]->set("count", status.edgeCount), status.edgeCount}, playing}, isRisky);
         else
             status = submit({playing}, isRisky);
     }
@@ -229,6 +239,7 @@ bool Tape::playBatch(const Batch& batch, const std::optional<Player>& player, St
 void Tape::play(const GradientRequest& request, Run run, const std::optional<Player>& player,
                 const std::function<void(double)>& progress) {
     const Use use = player ? player->use : Use::Values;
+    prepare(use);
     reserve(request, run, use);
     noteTrackedMaterials();
     Batch batch{.view = request.view,

@@ -31,6 +31,9 @@ public:
     /// `slots` is that of `slotsOf`, and must outlive the tape.
     Tape(Program& program, std::span<const int32_t> slots);
 
+    /// Compiles the kernels that this use still lacks, side by side with the `others`, which go first.
+    void prepare(Use use, std::vector<std::function<void()>> others = {});
+
     /// Goes through all samples of a run. Without a player, it only adds up `values`.
     void play(const GradientRequest& request, Run run, const std::optional<Player>& player,
               const std::function<void(double)>& progress);
@@ -62,9 +65,8 @@ private:
     Program& program_;
     Device& device_;
     std::span<const int32_t> slots_;
-    Kernel record_;
-    /// Compiled when edges are first wanted.
-    std::vector<Kernel> edgeKernels_;
+    std::optional<Kernel> record_;
+    std::array<std::optional<Kernel>, 3> edgeKernels_;
     Buffer status_;
     Buffer values_;
     Buffer firstSegments_;

@@ -40,7 +40,7 @@ const std::map<spv::Op, std::string_view> kOperations = {
     {spv::OpMatrixTimesMatrix, "mul({1}, {0})"},
     {spv::OpOuterProduct, "glslOuterProduct({A})"},
     {spv::OpTranspose, "transpose({0})"},
-    {spv::OpDot, "dot({A})"},
+    {spv::OpDot, "glslDot({A})"},
     {spv::OpConvertFToS, "{T}({0})"},
     {spv::OpConvertFToU, "{T}({0})"},
     {spv::OpConvertSToF, "{T}({0})"},

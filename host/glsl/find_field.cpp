@@ -263,7 +263,7 @@ private:
         }
         // A function that gives a ray's hit moves both that ray's origin and its direction.
         // One that gives a direction or a colour is not asked whether it is small.
-        own.isMarched = fed == 1 && !takesRay(*own.function) &&
+        own.isMarched = (fed == 1 || (fed == 2 && takesPoint(*own.function, own.point))) && !takesRay(*own.function) &&
                         (!module_.isFloats(own.function->resultType, 3) || !compared.empty() ||
                          scoreOfName(module_.nameOf(own.function->id)) == kUsualNameScore);
         const auto both = std::ranges::find_first_of(distances, compared);
@@ -276,6 +276,11 @@ private:
         own.score = (own.isMarched ? kMarchedScore : 0) + (compared.contains(own.distance) ? kComparedScore : 0);
         if (best.route.empty() || std::pair(own.isMarched, own.score > 0) > std::pair(best.isMarched, best.score > 0))
             best = std::move(own);
+    }
+
+    bool takesPoint(const Function& function, size_t point) const {
+        static const std::regex kPoint("^(p|pt|pos|point|position)$");
+        return isNamedLike(module_.nameOf(function.parameters[point].value), kPoint);
     }
 
     bool takesRay(const Function& function) const {

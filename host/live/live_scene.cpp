@@ -41,8 +41,10 @@ LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extra
         strip.renderer = std::make_unique<Renderer>(*strip.program);
         if (has(kGBuffer))
             strip.gbuffer = std::make_unique<GBuffer>(*strip.program);
-        if (has(kDenoiser))
-            strip.denoiser = std::make_unique<Denoiser>(*strip.program);
+        if (has(kDenoiser | kGBuffer)) {
+            strip.history = std::make_unique<LightHistory>(*strip.program);
+            strip.denoiser = std::make_unique<Denoiser>(*strip.program, *strip.history);
+        }
         if (has(kSlice))
             strip.slice = std::make_unique<DistanceSlice>(*strip.program);
         if (has(kGround) && strips_.size() == 1)

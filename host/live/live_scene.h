@@ -1,8 +1,7 @@
 #pragma once
 
+#include "live/light_history.h"
 #include "live/probes.h"
-#include "render/denoiser.h"
-#include "render/gbuffer.h"
 #include "render/renderer.h"
 
 namespace isograd {
@@ -35,6 +34,7 @@ public:
         std::unique_ptr<Program> program;
         std::unique_ptr<Renderer> renderer;
         std::unique_ptr<GBuffer> gbuffer;
+        std::unique_ptr<LightHistory> history;
         std::unique_ptr<Denoiser> denoiser;
         std::unique_ptr<DistanceSlice> slice;
         std::unique_ptr<GroundProbe> ground;

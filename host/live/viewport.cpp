@@ -106,6 +106,8 @@ bool Viewport::draw(const LiveScene& live, const ViewSettings& settings, const F
         view.size = view_.size;
         if (frame.fitView && fit && *frame.fitView < fit->views.size())
             view.cameraQuad = fit->views[*frame.fitView].camera.quad;
+        // The same samples again would add nothing to the history.
+        view.seed += settings.denoises ? ++restartCount_ : 0;
         strip.renderer->restart(view, {0, wanted});
     }
 
@@ -121,20 +123,25 @@ bool Viewport::draw(const LiveScene& live, const ViewSettings& settings, const F
 
     const Stopwatch stopwatch;
     double seconds = samples ? addSamples(live, settings, frame, limit) : 0;
-    if (live.has(kGBuffer) && (showsGBuffer(channel) || frame.selectedObject))
+    const bool denoises = settings.denoises && live.has(kDenoiser | kGBuffer) && !showsGBuffer(channel);
+    if (live.has(kGBuffer) && (showsGBuffer(channel) || frame.selectedObject || denoises))
         seconds += renderGBuffer(live);
-    const bool denoises = settings.denoises && live.has(kDenoiser) && !showsGBuffer(channel);
     // The filter costs several samples, and the picture changes less and less.
-    const bool denoisesAgain = denoises && statistics_.samples > denoisedSamples_ + denoisedSamples_ / 4;
+    const bool denoisesAgain = denoises && statistics_.samples < Denoiser::kUnfilteredSamples &&
+                               statistics_.samples > denoisedSamples_ + denoisedSamples_ / 4;
 
     std::vector<DisplayStrip> shown;
     for (const LiveScene::Strip& strip : live.strips()) {
         const Scene& scene = strip.program->scene();
-        if (denoisesAgain)
-            seconds +=
-                denoisedSamples_ == 0 ? strip.denoiser->run(*strip.renderer) : strip.denoiser->update(*strip.renderer);
+        if (denoisesAgain && denoisedSamples_ == 0) {
+            seconds += strip.history->advance(*strip.gbuffer, view_.size);
+            seconds += strip.denoiser->run(*strip.renderer);
+        } else if (denoisesAgain) {
+            seconds += strip.denoiser->update(*strip.renderer);
+        }
         DisplayStrip& out = shown.emplace_back();
-        out.picture = denoises ? &strip.denoiser->picture() : &strip.renderer->picture();
+        out.picture = denoises && statistics_.samples < Denoiser::kUnfilteredSamples ? &strip.denoiser->picture()
+                                                                                     : &strip.renderer->picture();
         out.emptySamples = scene.render.transparent ? &strip.renderer->film().emptySamples : nullptr;
         out.channel = channel;
         out.tone = scene.render.toneMapping();

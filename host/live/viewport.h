@@ -71,6 +71,7 @@ private:
     bool hasGBuffer_ = false;
     bool hasSlice_ = false;
     uint32_t denoisedSamples_ = 0;
+    uint32_t restartCount_ = 0;
     Buffer shaderPixels_;
 };
 

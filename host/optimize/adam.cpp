@@ -83,6 +83,7 @@ public:
             terms_ = kInteriorTerm;
         stepCount_ = fitted.scene().fit->steps.value_or(kStepsPerStage * static_cast<uint32_t>(stages_));
         differentiator_.setProgress([](double /*done*/) { throwIfCancelled(); });
+        differentiator_.compileReverse([] {});
     }
 
     bool step() override {

@@ -95,6 +95,12 @@ Objective::Objective(Program& program, const std::vector<Parameter>& parameters,
         for (int level = 0; level <= topLevel_ + 1; ++level)
             levels.push_back(factorsOf(target, level, targets_.size()));
     }
+    if (!parameters.empty()) {
+        differentiator_.compileReverse([&] {
+            if (!std::ranges::all_of(targets_, &FitTarget::isOutline))
+                renderer_.emplace(program_);
+        });
+    }
 }
 
 size_t Objective::pixels() const {

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace isograd {
 namespace {
 
@@ -16,6 +18,9 @@ constexpr uint32_t kMostGuideSamples = 256;
 
 /// Each pass doubles the stride, so the filter is 61 pixels across.
 constexpr int kPasses = 4;
+
+/// A moving picture at rest fades into the path tracer's own while its samples double so often.
+constexpr float kFadeDoublings = 4;
 
 Kernel filterKernel(const Program& program, const std::string& entryPoint) {
     return {program.context(), CompileRequest{.module = "kernels.denoise", .entryPoint = entryPoint}};
@@ -30,6 +35,10 @@ Denoiser::Denoiser(const Program& program, DenoiseMethod method)
       measure_(filterKernel(program, "measure")), smooth_(filterKernel(program, "smooth")),
       combine_(filterKernel(program, "combine")) {
     checkSize(View::of(program));
+}
+
+Denoiser::Denoiser(const Program& program, ILightMemory& memory) : Denoiser(program) {
+    memory_ = &memory;
 }
 
 Denoiser::~Denoiser() = default;
@@ -70,10 +79,10 @@ double Denoiser::update(const Renderer& renderer) {
         picture_.upload(oidn_->denoise(renderer.picture(), own, many_, size_));
         return seconds;
     }
-    return seconds + filter(renderer.picture(), own);
+    return seconds + filter(renderer.picture(), own, renderer.samples().count);
 }
 
-double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own) {
+double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own, uint32_t samples) {
     double seconds = 0;
     const auto pass = [&](Kernel& kernel) {
         std::swap(picture_, scratch_);
@@ -89,10 +98,15 @@ double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own) {
     };
     pass(separate_);
     pass(despeckle_);
+    if (memory_ != nullptr) {
+        std::swap(picture_, scratch_);
+        seconds += memory_->blend(scratch_, samples, picture_);
+    }
     pass(measure_);
     for (int i = 0; i < kPasses; ++i)
         pass(smooth_.set("stride", 1 << i));
-    pass(combine_);
+    const float rawShare = 1 + std::log2(static_cast<float>(samples) / kUnfilteredSamples) / kFadeDoublings;
+    pass(combine_.set("rawShare", memory_ != nullptr ? std::clamp(rawShare, 0.0F, 1.0F) : 0));
     return seconds;
 }
 

@@ -9,6 +9,16 @@ namespace isograd {
 
 class OpenImageDenoise;
 
+/// What a denoiser of a moving picture knows from earlier frames.
+class ILightMemory {
+public:
+    virtual ~ILightMemory() = default;
+
+    /// Mixes that with this frame's light, which has so many samples, and remembers the result. The buffers are as in
+    /// kernels/denoise.slang. Returns its seconds on the device.
+    virtual double blend(const Buffer& light, uint32_t samples, const Buffer& blended) = 0;
+};
+
 /// Takes the noise out of a path-traced picture.
 ///
 ///     Denoiser denoiser(program);
@@ -17,8 +27,13 @@ class OpenImageDenoise;
 ///     Image picture = denoiser.download();
 class Denoiser {
 public:
+    /// With so many, a moving picture is the path tracer's own.
+    static constexpr uint32_t kUnfilteredSamples = 1024;
+
     /// Throws, before anything is rendered, if the method is not installed or the scene's picture is too large.
     explicit Denoiser(const Program& program, DenoiseMethod method = DenoiseMethod::Builtin);
+    /// For a moving picture. As samples gather, its result gives way to the picture itself, which has no bias.
+    Denoiser(const Program& program, ILightMemory& memory);
     ~Denoiser();
 
     /// Denoises the renderer's picture as it stands, and returns the seconds on the device. A preview has no noise,
@@ -36,10 +51,11 @@ public:
 
 private:
     void checkSize(const View& view) const;
-    double filter(const Buffer& noisy, const DenoiserFeatures& own);
+    double filter(const Buffer& noisy, const DenoiserFeatures& own, uint32_t samples);
 
     const Program& program_;
     std::unique_ptr<OpenImageDenoise> oidn_;
+    ILightMemory* memory_ = nullptr;
     Kernel features_;
     /// Over the picture's own samples, while they are few, and over more.
     DenoiserFeatures own_;

@@ -18,7 +18,10 @@ constexpr uint32_t kSamplesWhileFitting = 4;
 } // namespace
 
 Application::Application(const Engine& engine, const SceneSource& source, const std::string& entryPoint, Report report)
-    : fitting(engine), engine_(engine), report_(std::move(report)), view_(engine, source, {.entryPoint = entryPoint}) {}
+    : fitting(engine), engine_(engine), report_(std::move(report)), view_(engine, source, {.entryPoint = entryPoint}) {
+    // On a processor, the filter takes as long as many samples.
+    settings.denoises = !engine.device().isSoftware;
+}
 
 std::optional<OrbitCamera> Application::eye() const {
     const std::optional<CameraPose> pose = showsFit ? std::nullopt : view_.eye();

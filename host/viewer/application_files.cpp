@@ -25,7 +25,7 @@ void Application::open(const fs::path& file, bool isPreset) {
     view_ = LiveView(engine_, {file}, {.isPreset = isPreset});
     fitting.discard();
     isPlaying = false;
-    settings = {.samplesPerFrame = settings.samplesPerFrame};
+    settings = {.denoises = settings.denoises, .samplesPerFrame = settings.samplesPerFrame};
     selection = {};
     pickedPoint_.reset();
     reportedGeneration_ = 0;

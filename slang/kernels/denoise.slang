@@ -190,11 +190,12 @@ void smooth(int2 pixel: SV_DispatchThreadID, uniform Grid grid, uniform int stri
 /// Writes the finished pixel, with the picture's own count of samples.
 [shader("compute")]
 [numthreads(8, 8, 1)]
-void combine(int2 pixel: SV_DispatchThreadID, uniform Grid grid)
+void combine(int2 pixel: SV_DispatchThreadID, uniform Grid grid, uniform float rawShare)
 {
     if (!grid.holds(pixel))
         return;
     let index = grid.index(pixel);
     let color = (emissionSums[index].rgb + albedoSums[index].rgb * source[index].rgb) / max(emissionSums[index].w, 1);
-    target[index] = float4(isFinite(color) ? max(color, 0) : picture[index].rgb, picture[index].w);
+    let raw = picture[index];
+    target[index] = isFinite(color) && rawShare < 1 ? float4(lerp(max(color, 0), raw.rgb, rawShare), raw.w) : raw;
 }

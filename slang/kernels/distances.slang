@@ -10,6 +10,12 @@ import engine.scene.parameters;
 import engine.scene.tables;
 import scene_types;
 
+/// See shadertoy/support.slang.
+export bool isAskedForDistances()
+{
+    return true;
+}
+
 StructuredBuffer<int> chosenObjects;
 /// In w, the derivative of a loss by the point's distance.
 StructuredBuffer<float4> points;

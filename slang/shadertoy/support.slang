@@ -48,6 +48,18 @@ VectorPair<N> glslDivideForward<let N : int>(VectorPair<N> a, VectorPair<N> b)
     return diffPair(quotient, select(change == 0, change, change / b.p));
 }
 
+/// Slang's own derivative adds up its value in another order. A hash turns that rounding into another shape.
+[ForwardDerivative(glslDotForward)]
+float glslDot<let N : int>(vector<float, N> a, vector<float, N> b)
+{
+    return dot(a, b);
+}
+
+DifferentialPair<float> glslDotForward<let N : int>(VectorPair<N> a, VectorPair<N> b)
+{
+    return diffPair(dot(a.p, b.p), dot(a.d, b.p) + dot(a.p, b.d));
+}
+
 // Shaders count on `min` and `max` to drop a NaN, so its derivative must go too.
 
 DifferentialPair<float> chosen(float value, DifferentialPair<float> a, DifferentialPair<float> b)
@@ -104,11 +116,16 @@ VectorPair<N> glslMaxForward<let N : int>(VectorPair<N> a, VectorPair<N> b)
     return chosen(max(a.p, b.p), a, b);
 }
 
-/// Lowers a field by `amount` at zero, and by nothing from four times that on.
+/// True in the kernel that gives users a field's own values, and not the solid that is drawn.
+extern bool isAskedForDistances()
+{
+    return false;
+}
+
 [Differentiable]
 float thickened(float field, no_diff float amount)
 {
-    return field - clamp(amount - field / 4, 0, amount);
+    return no_diff isAskedForDistances() ? field : field - amount;
 }
 
 // With the driver's own values, which are coarser than the library's, so that a field is the same as in its shader.

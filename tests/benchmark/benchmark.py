@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ Row = tuple[str, str, str]
 
 # Mitsuba's `path` has no caustics of point lights and suns.
 NO_CAUSTICS: list[Word] = ["--set", "render.caustics=false"]
+SAMPLERS = ["independent", "stratified", "multijitter", "ldsampler"]
 
 
 @dataclass
@@ -107,7 +109,7 @@ class Benchmark:
         yield "Gallery preview, 1920x1080", result, "4.5 times"
 
     def paths(self) -> Iterator[Row]:
-        for name, size, samples, target in [("weekend", "1200x675", 500, 7), ("balls", "1280x720", 256, 12)]:
+        for name, size, samples, target in [("weekend", "1200x675", 500, 10), ("balls", "1280x720", 256, 12)]:
             scene = REFERENCE / "scenes" / f"{name}.toml"
             work: list[Word] = ["--size", size, "--samples", samples]
             ours = self.render(scene, *work, *NO_CAUSTICS, "--repeat", 7)
@@ -135,7 +137,7 @@ class Benchmark:
 
     def equal_error(self) -> Iterator[Row]:
         for name in ("cornell", "materials", "sky", "shapes"):
-            yield f"`{name}`, 1280x960", self.equal_error_of(REFERENCE / "scenes" / f"{name}.toml"), "5 times"
+            yield f"`{name}`, 1280x960", self.equal_error_of(REFERENCE / "scenes" / f"{name}.toml"), "10 times"
 
     def equal_error_of(self, scene: Path) -> str:
         def measure(render: Callable[..., float], samples: int, *words: Word) -> tuple[float, float]:
@@ -147,7 +149,10 @@ class Benchmark:
         seconds, error = measure(self.render, samples, "--repeat", 5)
         if not self.options.mitsuba:
             return f"{seconds:.3g} s for 256 samples, RMSE {error:.3g}"
-        their_seconds, their_error = measure(self.mitsuba, 256)
+        # The best is the one that would take the least time to any error.
+        theirs = {name: measure(self.mitsuba, 256, "--sampler", name) for name in self.options.samplers}
+        sampler = min(theirs, key=lambda name: theirs[name][0] * theirs[name][1] ** 2)
+        their_seconds, their_error = theirs[sampler]
         # Aim at their error, and go up until it is reached.
         for attempt in range(6):
             if attempt > 0 and error <= their_error:
@@ -156,8 +161,52 @@ class Benchmark:
             seconds, error = measure(self.render, samples, "--repeat", 5)
         return (
             f"{seconds:.3g} s (RMSE {error:.3g} at {samples} samples), {their_seconds / seconds:.1f} times as fast as "
-            f"Mitsuba ({their_seconds:.3g} s, RMSE {their_error:.3g} at 256)"
+            f"Mitsuba's `{sampler}` ({their_seconds:.3g} s, RMSE {their_error:.3g} at 256)"
         )
+
+    def costly(self) -> Iterator[Row]:
+        for name, target in [("octopus", 0.44), ("gear", 0.113), ("table", 0.1), ("sponge", 0.067)]:
+            work: list[Word] = ["--size", "1280x720", "--samples", 64, "--set", "render.integrator=path", "--repeat", 3]
+            seconds = self.render(ROOT / "examples" / f"{name}.toml", *work)
+            yield f"`{name}`, 1280x720, 64 samples", f"{seconds:.3g} s", f"{target} s"
+
+    def meshes(self) -> Iterator[Row]:
+        if scene := self.options.mesh_scene:
+            work: list[Word] = ["--size", "1280x720", "--samples", 256]
+            ours = self.render(scene, *work, "--repeat", 5)
+            result = f"{ours:.3g} s"
+            if self.options.mitsuba:
+                theirs = self.mitsuba(scene, *work)
+                result += f", {theirs / ours:.1f} times as fast as Mitsuba ({theirs:.3g} s)"
+            yield f"`{scene.stem}`, 1280x720, 256 samples", result, "4 times"
+        runs = []
+        # The first run compiles.
+        for triangles in (100, 150_000, 1_500_000):
+            file = self.folder / "ring.ply"
+            file.write_bytes(scenes.ring_ply(triangles, random.random()))
+            runs.append(self.isograd("render", file, "-o", self.folder / "ring.pfm", "--size", "16x16"))
+        _, few, many = runs
+        result = f"{many.seconds:.2f} s and {many.megabytes:.0f} MB; a tenth: {few.seconds:.2f} s and {few.megabytes:.0f} MB"
+        yield "1.5 million triangles, ready", result, "3 s, 1 GB"
+
+    def shadertoy(self) -> Iterator[Row]:
+        glsl = self.write("glsl.toml", scenes.TWINS.format(module="twin.glsl"))
+        slang = self.write("slang.toml", scenes.TWINS.format(module="twin.slang"))
+        for name in ("twin.glsl", "twin.slang"):
+            self.write(name, Path(__file__).with_name(name).read_text())
+        imported, written = (self.start(scene, scene.stem).seconds for scene in (glsl, slang))
+        yield "A cold start from GLSL, against Slang", f"{imported:.1f} and {written:.1f} s", "1 s more"
+        for integrator in ("preview", "path"):
+            work: list[Word] = ["--set", f"render.integrator={integrator}", "--samples", self.options.samples]
+            imported, written = (self.render(scene, *work, "--repeat", 5) for scene in (glsl, slang))
+            yield f"The same field, by `{integrator}`", f"{imported / written:.2f} times as long", "1.2 times"
+
+    def moving(self) -> Iterator[Row]:
+        program = Path(self.options.program).parent / "tests" / "moving_picture"
+        report = run([program, ROOT / "examples" / "balls.toml", 1920, 1080, self.options.device or ""]).report
+        result = f"{1000 * report['device_seconds']:.1f} ms, {1000 * report['clock_seconds']:.1f} ms by the clock; "
+        result += f"RMSE {report['error']:.3g}, against {report['raw_error']:.3g} for 16 raw samples"
+        yield "A denoised frame of `balls` in motion, 1920x1080", result, "8 ms; less error"
 
     def sample_ratio(self, few: str, many: str) -> str:
         work: list[Word] = ["--set", "render.integrator=path", "--set", "render.bounces=3", "--repeat", 3]
@@ -180,14 +229,29 @@ class Benchmark:
         result = f"{many.seconds:.2f} s and {many.megabytes:.0f} MB, {many.seconds / few.seconds:.1f} times 10,000"
         yield "100,000 objects, ready", result, "5 s, 1 GB, 12 times"
 
-    def starts(self) -> Iterator[Row]:
-        def start(scene: Path, cache: str, *words: Word) -> Run:
-            home = self.folder / cache
-            home.mkdir(exist_ok=True)
-            caches = {"XDG_CACHE_HOME": str(home), "__GL_SHADER_DISK_CACHE_PATH": str(home)}
-            return self.isograd("render", scene, "-o", home / "a.png", "--size", "640x360", *words, environment=caches)
+    def caches(self, name: str) -> dict[str, str]:
+        home = self.folder / f"cache-{name}"
+        home.mkdir(exist_ok=True)
+        return {"XDG_CACHE_HOME": str(home), "__GL_SHADER_DISK_CACHE_PATH": str(home)}
 
-        yield "Cold start to a gallery preview", f"{start(GALLERY, 'preview').seconds:.1f} s", "8 s"
+    def start(self, scene: Path, cache: str, *words: Word, command: str = "render") -> Run:
+        (self.folder / "a.png").unlink(missing_ok=True)
+        work: list[Word] = [command, scene, "-o", self.folder / "a.png", "--size", "640x360", *words]
+        return self.isograd(*work, environment=self.caches(cache))
+
+    def starts(self) -> Iterator[Row]:
+        start = self.start
+        ours = start(GALLERY, "preview").seconds
+        result = f"{ours:.1f} s"
+        if self.options.baselines:
+            theirs = start(self.options.baselines / "gallery.slang", "baseline", command="shader").seconds
+            result += f", {ours / theirs:.2f} times as long as the baseline ({theirs:.1f} s)"
+        yield "Cold start to a gallery preview", result, "Half as long; 2 s on a GPU"
+        shape = '{ type = "Union", a = { type = "Torus" }, b = { type = "Cone" } }'
+        new = start(Path("Sphere"), "preview", "--set", f"objects.subject.shape={shape}")
+        yield "A new combination of built-in shapes", f"{new.seconds:.1f} s", "0.3 s"
+        duck: list[Word] = ["fit", ROOT / "examples" / "fit" / "duck.toml", "-o", self.folder / "duck.toml"]
+        yield "A first fit of the duck", f"{self.isograd(*duck, environment=self.caches('fit')).seconds:.1f} s", "8 s"
         path = start(GALLERY, "path", "--set", "render.integrator=path", "--samples", 1)
         yield "Cold start to a path-traced gallery, 1 sample", f"{path.seconds:.1f} s", "20 s"
         yield "Warm start to a 640x360 gallery preview", f"{start(GALLERY, 'preview').seconds:.2f} s", "1 s"
@@ -246,13 +310,16 @@ class Benchmark:
 
 
 def main() -> None:
-    long_renders = ["paths", "glass", "equal_error"]
-    parts = ["gallery", *long_renders, "sizes", "starts", "fits", "reverse", "texture", "reconstructions"]
+    long_renders = ["paths", "glass", "equal_error", "costly", "moving"]
+    parts = ["gallery", *long_renders, "meshes", "shadertoy", "sizes", "starts", "fits", "reverse", "texture"]
+    parts += ["reconstructions"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "isograd")
     parser.add_argument("--device", help="as for isograd")
     parser.add_argument("--baselines", type=Path, help="a folder with the baseline shader gallery.slang")
     parser.add_argument("--mitsuba", metavar="VARIANT", help="also run Mitsuba, such as cuda_ad_rgb")
+    parser.add_argument("--samplers", nargs="+", default=SAMPLERS, help="those of Mitsuba's to try for equal error")
+    parser.add_argument("--mesh-scene", type=Path, help="a scene whose meshes are OBJ or PLY files")
     parser.add_argument("--cases", nargs="+", type=Path, default=[], help="folders of views to reconstruct")
     parser.add_argument(
         "--only", nargs="+", choices=parts, help="by default all; on lavapipe, all but the long renders"

@@ -3,6 +3,8 @@
 import math
 import random
 
+import numpy as np
+
 STAGE = """format = 1
 [render]
 size = [640, 360]
@@ -23,6 +25,32 @@ parameters = ["objects.back.material.color.file.texels"]
 samples = 16
 views = [{ image = "target.exr" }]
 """
+
+TWINS = """modules = ["{module}"]
+render = {{ size = [640, 360], bounces = 3 }}
+camera = {{ position = [3, 2.5, 4], target = [0, 0, 0], fov = 35 }}
+environment.type = "UniformSky"
+lights.sun.type = "SunLight"
+objects.subject.shape.type = "Twin"
+"""
+
+
+def ring_ply(triangles: int, phase: float) -> bytes:
+    """A binary PLY of a bumpy ring with about so many triangles. Another phase makes a mesh that no cache has."""
+    side = round(math.sqrt(triangles / 2))
+    i, j = (index.ravel() for index in np.indices((side, side)))
+    u, v = 2 * math.pi * i / side, 2 * math.pi * j / side
+    minor = 0.4 + 0.03 * np.sin(7 * u + 5 * v + phase)
+    reach = 1 + minor * np.cos(v)
+    points = np.stack([reach * np.cos(u), minor * np.sin(v), reach * np.sin(u)], axis=1).astype("<f4")
+    faces = np.zeros(side * side, [("count", "u1"), ("corners", "<u4", 4)])
+    faces["count"] = 4
+    corners = [(i + a) % side * side + (j + b) % side for a, b in ((0, 0), (0, 1), (1, 1), (1, 0))]
+    faces["corners"] = np.stack(corners, axis=1)
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(points)}\n"
+    header += "".join(f"property float {axis}\n" for axis in "xyz")
+    header += f"element face {len(faces)}\nproperty list uchar uint vertex_indices\nend_header\n"
+    return header.encode() + points.tobytes() + faces.tobytes()
 
 
 def crowd(count: int) -> str:

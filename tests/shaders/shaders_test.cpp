@@ -184,7 +184,7 @@ TEST_CASE("a field with no inside gets a thickness, and says so") {
                                           {.onMessage = [&](const Message& message) { said += message.text; }});
     CHECK_THAT(said, Contains("addedThickness"));
     CHECK(pixelOf(scene.render({.aov = Aov::Depth}), 16, 9).r == Approx(4).margin(0.02));
-    CHECK(scene.distances(std::vector<Float3>{{0, 0, 103}}).values.at(0) == 1);
+    CHECK(scene.distances(std::vector<Float3>{{0, 0, 104}}).values.at(0) == 0);
 }
 
 TEST_CASE("a fit writes a shader back with only its numbers changed") {
