@@ -242,9 +242,8 @@ private:
         texts_[port.value] = asGiven(port);
         if (port.isChannel()) {
             const bool isPass = channelNamed(listing_, port.input.name).source == ShaderChannel::Source::Pass;
-            fields_ += isPass ? "    /// It stands for what another pass paints.\n    "
-                              : "    /// A picture.\n    [Default(0)] ";
-            fields_ += fmt::format("[Picture] no_diff Tensor {};\n", name);
+            fields_ += isPass ? "    /// On Shadertoy another pass paints it, and that is not run.\n" : "";
+            fields_ += fmt::format("    [Default(0)] [Picture] no_diff Tensor {};\n", name);
             return;
         }
         const Id type = module_.values.at(port.value).type;

@@ -308,8 +308,8 @@ uint32_t RecordReader::readTriangles(const Node& node, const Slot& slot) {
 
 size_t RecordReader::readTensor(const Node* node, const Node& table, const Field& field, const Slot& slot) {
     if (node == nullptr && field.tensor.isPicture)
-        warn(fmt::format("{}: {} has no picture, so it is blank; give it one as {}.{} = \"FILE\"", scene_.name(),
-                         field.name, table.path(), field.name));
+        warn(fmt::format("{}: {} has no picture, so it is blank; give it one as {}.{} = \"FILE\". {}", scene_.name(),
+                         field.name, table.path(), field.name, field.doc));
     TensorUse tensor = readTensorField(node, field, scene_);
     if (const Node* from = field.tensor.holdsDistances ? table.find("from") : nullptr)
         tensor.from = read(from, table, {.kind = TypeKind::Shape, .depth = slot.depth});

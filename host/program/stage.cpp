@@ -95,6 +95,9 @@ void arrangeStage(Scene& scene, FieldProbe& probe, const std::function<Aabb()>& 
         lookFrom(scene, *vantage, measure());
         return;
     }
+    if (isShaderStaged(scene) && !subject.isBounded())
+        warn(scene.file.string() + ": no place was found from which a surface can be seen. It may need another iTime, "
+                                   "a channel's picture, or --function");
     const Aabb box = subject.isBounded() ? subject : Aabb{glm::vec3(-1), glm::vec3(1)};
     const float radius = std::max(glm::length(box.size()) / 2, 1e-6F);
     const bool hasFov = scene.camera.layout->field("fov") != nullptr;

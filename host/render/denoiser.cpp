@@ -19,6 +19,9 @@ constexpr uint32_t kMostGuideSamples = 256;
 /// Each pass doubles the stride, so the filter is 61 pixels across.
 constexpr int kPasses = 4;
 
+/// History would blur textures and outlines, so in a moving picture they get the samples that fit in this time.
+constexpr double kMovingFeatureSeconds = 3e-3;
+
 /// A moving picture at rest fades into the path tracer's own while its samples double so often.
 constexpr float kFadeDoublings = 4;
 
@@ -72,7 +75,11 @@ double Denoiser::update(const Renderer& renderer) {
 
     // An outline must keep the samples that its alpha was counted from.
     const uint32_t factor = program_.scene().render.transparent ? 1 : kGuideFactor;
-    double seconds = many_.extendTo(std::max(samples, std::min(factor * samples, kSmoothSamples)));
+    const uint32_t wanted = std::max(factor * samples, factor > 1 ? affordableSamples_ : 0);
+    double seconds = many_.extendTo(std::max(samples, std::min(wanted, kSmoothSamples)));
+    if (memory_ != nullptr && samples == 1 && seconds > 0)
+        affordableSamples_ =
+            static_cast<uint32_t>(std::min<double>(wanted * kMovingFeatureSeconds / seconds, kSmoothSamples));
     DenoiserFeatures& own = samples < kSmoothSamples ? own_ : many_;
     seconds += own.extendTo(samples);
     if (oidn_) {

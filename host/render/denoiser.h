@@ -56,6 +56,7 @@ private:
     const Program& program_;
     std::unique_ptr<OpenImageDenoise> oidn_;
     ILightMemory* memory_ = nullptr;
+    uint32_t affordableSamples_ = 0;
     Kernel features_;
     /// Over the picture's own samples, while they are few, and over more.
     DenoiserFeatures own_;

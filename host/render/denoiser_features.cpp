@@ -1,6 +1,11 @@
 #include "render/denoiser_features.h"
 
 namespace isograd {
+namespace {
+
+constexpr uint32_t kSamplesPerDispatch = 32;
+
+} // namespace
 
 void DenoiserFeatures::restart(const View& view, uint32_t firstSample) {
     for (Buffer* sums : {&albedoSums_, &emissionSums_, &geometrySums_}) {
@@ -15,8 +20,14 @@ void DenoiserFeatures::restart(const View& view, uint32_t firstSample) {
 
 double DenoiserFeatures::extendTo(uint32_t count) {
     double seconds = 0;
-    for (; done_.count < count; ++done_.count) {
-        kernel_.set("sampleIndex", done_.end()).set("maxBounces", program_.scene().render.bounces);
+    // Lavapipe limits the turns of a thread's loops.
+    const uint32_t most = program_.context().device().info().isSoftware ? 1 : kSamplesPerDispatch;
+    while (done_.count < count) {
+        const uint32_t more = std::min(count - done_.count, most);
+        kernel_.set("firstSample", done_.end())
+            .set("sampleCount", more)
+            .set("maxBounces", program_.scene().render.bounces);
+        done_.count += more;
         for (Band band; band.end() < view_.size.y;) {
             band = Band::startingAt(view_, band.end(), kMaxBandPixels);
             kernel_.set("band", band)

@@ -1,4 +1,4 @@
-// Gathers the denoiser's features. It retraces one sample of the path tracer, with the same random numbers, through
+// Gathers the denoiser's features. It retraces samples of the path tracer, with the same random numbers, through
 // mirrors and clear glass as far as the first surface that scatters light widely.
 
 import isograd;
@@ -65,23 +65,28 @@ struct DenoiserFeatures : IPathObserver
 
 [shader("compute")]
 [numthreads(8, 8, 1)]
-void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint sampleIndex, uniform uint maxBounces)
+void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint firstSample, uniform uint sampleCount,
+          uniform uint maxBounces)
 {
     if (!band.holds(thread.xy))
         return;
     let pixel = band.pixel(thread.xy);
-    let setting = PathSetting(Sampler.create(band.view.seed, pixel, sampleIndex), maxBounces,
-                              Eye.at(band.view, float2(pixel) + 0.5));
-    var path = Path.start(setting, pixel);
-    var features = DenoiserFeatures();
-    while (path.advance(features, setting, path.ray))
+    let eye = Eye.at(band.view, float2(pixel) + 0.5);
+    var sums = float3x4(0);
+    for (uint i = 0; i < sampleCount; ++i)
     {
+        let setting = PathSetting(Sampler.create(band.view.seed, pixel, firstSample + i), maxBounces, eye);
+        var path = Path.start(setting, pixel);
+        var features = DenoiserFeatures();
+        while (path.advance(features, setting, path.ray))
+        {
+        }
+        if (isFinite(features.albedo.rgb + path.radiance + features.geometry.xyz + features.geometry.w))
+            sums += float3x4(features.albedo, float4(path.radiance, 1), features.geometry);
     }
     reportCutLoops();
-    if (!isFinite(features.albedo.rgb + path.radiance + features.geometry.xyz + features.geometry.w))
-        return;
     let index = band.index(thread.xy);
-    albedoSums[index] += features.albedo;
-    emissionSums[index] += float4(path.radiance, 1);
-    geometrySums[index] += features.geometry;
+    albedoSums[index] += sums[0];
+    emissionSums[index] += sums[1];
+    geometrySums[index] += sums[2];
 }

@@ -19,33 +19,34 @@ struct WrittenAtAttribute
     int length;
 }
 
+/// GLSL leaves 0 / 0 open, and shaders with a blend of no width or a line of no length work only where it does no harm.
 /// Slang's own derivative squares the divisor, which overflows in a fractal.
 [ForwardDerivative(glslDivideForward)]
 float glslDivide(float a, float b)
 {
-    return a / b;
+    return select(a == 0, a, a / b);
 }
 
 DifferentialPair<float> glslDivideForward(DifferentialPair<float> a, DifferentialPair<float> b)
 {
-    let quotient = a.p / b.p;
+    let quotient = glslDivide(a.p, b.p);
     let change = a.d - (b.d == 0 ? 0 : quotient * b.d);
-    return diffPair(quotient, change == 0 ? 0 : change / b.p);
+    return diffPair(quotient, b.p == 0 ? 0 : change / b.p);
 }
 
 [ForwardDerivative(glslDivideForward)]
 vector<float, N> glslDivide<let N : int>(vector<float, N> a, vector<float, N> b)
 {
-    return a / b;
+    return select(a == 0, a, a / b);
 }
 
 typealias VectorPair<let N : int> = DifferentialPair<vector<float, N>>;
 
 VectorPair<N> glslDivideForward<let N : int>(VectorPair<N> a, VectorPair<N> b)
 {
-    let quotient = a.p / b.p;
+    let quotient = glslDivide(a.p, b.p);
     let change = a.d - select(b.d == 0, b.d, quotient * b.d);
-    return diffPair(quotient, select(change == 0, change, change / b.p));
+    return diffPair(quotient, select(b.p == 0, b.p, change / b.p));
 }
 
 /// Slang's own derivative adds up its value in another order. A hash turns that rounding into another shape.

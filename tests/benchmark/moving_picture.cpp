@@ -26,9 +26,11 @@ double errorOf(const Pixels& picture, const Pixels& reference) {
 
 Pixels settled(LiveView& view, const ViewSettings& settings, ViewFrame frame, uint32_t samples) {
     frame.mostSamples = samples;
-    while (view.poll() || view.draw(settings, frame) || view.busySeconds() || !view.picture().isCurrent)
+    do {
+        view.poll();
         if (!view.problem().empty())
             throw InputError(view.problem());
+    } while (view.draw(settings, frame) || view.busySeconds() || !view.picture().isCurrent);
     return view.download();
 }
 

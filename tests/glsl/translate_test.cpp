@@ -188,11 +188,10 @@ TEST_CASE("a picture needs a single pass") {
     CHECK_THROWS_WITH(pictureOf(kBall), Contains("no mainImage"));
 }
 
-TEST_CASE("a channel that another pass feeds must be given") {
+TEST_CASE("a channel that another pass feeds says so") {
     const std::string code = "float map(vec3 p) { return p.y - texture(iChannel0, p.xz).x; }";
-    CHECK_THAT(translated(exportOf({{"image", code}}, "texture"), "", "a.json"), Contains("[Default(0)] [Picture]"));
-    CHECK_THAT(translated(exportOf({{"image", code}}, "buffer"), "", "a.json"),
-               Contains("another pass") && !Contains("Default"));
+    CHECK_THAT(translated(exportOf({{"image", code}}, "texture"), "", "a.json"), !Contains("another pass"));
+    CHECK_THAT(translated(exportOf({{"image", code}}, "buffer"), "", "a.json"), Contains("another pass"));
 }
 
 } // namespace

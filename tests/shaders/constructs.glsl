@@ -19,7 +19,7 @@ float early(float x) { for (int i = 0; i < 9; i++) if (float(i) > x) return floa
 
 float field(vec3 p, float scale)
 {
-    if (CASE == 0) return mod(p.x, K) + mod(p.yz, -K).x;
+    if (CASE == 0) return mod(p.x, K) + mod(p.yz, -K).x + max(iMouse.x - abs(p.z), 0.) / iMouse.x;
     if (CASE == 1)
     {
         mat2 a = mat2(1, 2, 3, K), b = mat2(p.z, 1, 0, 2);
