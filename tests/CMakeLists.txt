@@ -116,14 +116,16 @@ add_test(NAME manual CONFIGURATIONS Full COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sha
     python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/follow.py $<TARGET_FILE:isograd_cli>)
 set_tests_properties(oidn manual PROPERTIES RESOURCE_LOCK micromamba TIMEOUT 1800
     ENVIRONMENT XDG_CACHE_HOME=${ISOGRAD_TEST_CACHE})
-add_test(NAME examples CONFIGURATIONS Full COMMAND test_shading [examples])
 add_test(NAME videos CONFIGURATIONS Full COMMAND test_cli [ffmpeg])
-# The newer lavapipe takes a third of the time. `./dev test --full` runs new_FOLDER in place of FOLDER, and the tests of
-# `api`, `cli` and `python` still take derivatives on the system's own.
+# The newer lavapipe takes a third of the time. `./dev test --full` runs new_FOLDER in place of FOLDER. The host's
+# tests still render and take derivatives on the system's own, and so do those of its limit on loops.
 set(on_new_lavapipe ${CMAKE_CURRENT_SOURCE_DIR}/export/with_new_lavapipe ${PROJECT_BINARY_DIR}/lavapipe)
 add_test(NAME new_lavapipe CONFIGURATIONS Full COMMAND ${on_new_lavapipe} true)
 set_tests_properties(new_lavapipe PROPERTIES FIXTURES_SETUP lavapipe RESOURCE_LOCK micromamba)
-foreach(folder diff optimize tensors)
+foreach(folder render solids)
+    add_test(NAME limit_${folder} CONFIGURATIONS Full COMMAND test_${folder} [limit])
+endforeach()
+foreach(folder IN LISTS device_folders)
     add_test(NAME new_${folder} CONFIGURATIONS Full COMMAND ${on_new_lavapipe} $<TARGET_FILE:test_${folder}>)
     set_tests_properties(new_${folder} PROPERTIES FIXTURES_REQUIRED lavapipe TIMEOUT 1800 COST 100)
 endforeach()
@@ -131,6 +133,8 @@ foreach(folder diff render)
     add_test(NAME slow_${folder} CONFIGURATIONS Full COMMAND ${on_new_lavapipe} $<TARGET_FILE:test_${folder}> [slow])
     set_tests_properties(slow_${folder} PROPERTIES FIXTURES_REQUIRED lavapipe TIMEOUT 1800 COST 100)
 endforeach()
+add_test(NAME examples CONFIGURATIONS Full COMMAND ${on_new_lavapipe} $<TARGET_FILE:test_shading> [examples])
+set_tests_properties(examples PROPERTIES FIXTURES_REQUIRED lavapipe)
 get_directory_property(earlier_tests TESTS)
 add_test(NAME sanitizers CONFIGURATIONS Full COMMAND ${CMAKE_COMMAND} --workflow --preset sanitize
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -50,18 +50,22 @@ void prepare(glslang::TShader& shader) {
     throw InputError(fmt::format("{}: {} {}", listing.fileName(), message, trim(rest.substr(0, rest.find('(')))));
 }
 
-/// glslang takes `F()` to have no argument, where a macro of one parameter should get an empty one.
-std::vector<TextEdit> fillEmptyArguments(const std::string& code) {
+/// Unlike WebGL, glslang drops a macro whose text touches its name, and takes `F()` to have no argument where a macro
+/// of one parameter should get an empty one.
+std::vector<TextEdit> mendMacros(const std::string& code) {
     SplitCode parts = split(code);
     std::set<std::string_view> macros;
+    std::vector<TextEdit> edits;
     for (const Words directive : parts.directives) {
-        if (directive.size() > 5 && directive[1].text == "define" &&
-            directive[3].text.begin() == directive[2].text.end() && directive[4].isName() && directive[5].text == ")")
+        const bool touches = directive.size() > 3 && directive[1].text == "define" &&
+                             directive[3].text.begin() == directive[2].text.end();
+        if (touches && directive[3].text != "(")
+            edits.push_back({static_cast<size_t>(directive[3].text.data() - code.data()), 0, " "});
+        else if (touches && directive.size() > 5 && directive[4].isName() && directive[5].text == ")")
             macros.insert(directive[2].text);
         if (directive.size() > 3)
             parts.words.insert(parts.words.end(), directive.begin() + 3, directive.end());
     }
-    std::vector<TextEdit> edits;
     for (size_t i = 2; i < parts.words.size(); ++i)
         if (parts.words[i].text == ")" && parts.words[i - 1].text == "(" && macros.contains(parts.words[i - 2].text))
             edits.push_back({static_cast<size_t>(parts.words[i].text.data() - code.data()), 0, "ISOGRAD_NOTHING"});
@@ -69,7 +73,7 @@ std::vector<TextEdit> fillEmptyArguments(const std::string& code) {
 }
 
 std::string preprocess(const Listing& listing, std::span<const Constant> constants) {
-    std::vector<TextEdit> edits = fillEmptyArguments(listing.code());
+    std::vector<TextEdit> edits = mendMacros(listing.code());
     for (const Constant& constant : constants)
         edits.push_back({static_cast<size_t>(constant.value.data() - listing.code().data()), constant.value.size(),
                          " " + constant.standIn + std::string(std::ranges::count(constant.value, '\n'), '\n')});

@@ -19,12 +19,13 @@ struct WrittenAtAttribute
     int length;
 }
 
-/// GLSL leaves 0 / 0 open, and shaders with a blend of no width or a line of no length work only where it does no harm.
+/// Shaders with a blend of no width or a line of no length need x / 0 to be huge, and 0 / 0 to do no harm. GLSL leaves
+/// both open, and lavapipe drops a division by a constant zero.
 /// Slang's own derivative squares the divisor, which overflows in a fractal.
 [ForwardDerivative(glslDivideForward)]
 float glslDivide(float a, float b)
 {
-    return select(a == 0, a, a / b);
+    return select(b == 0, a * float.maxValue, a / b);
 }
 
 DifferentialPair<float> glslDivideForward(DifferentialPair<float> a, DifferentialPair<float> b)
@@ -37,7 +38,7 @@ DifferentialPair<float> glslDivideForward(DifferentialPair<float> a, Differentia
 [ForwardDerivative(glslDivideForward)]
 vector<float, N> glslDivide<let N : int>(vector<float, N> a, vector<float, N> b)
 {
-    return select(a == 0, a, a / b);
+    return select(b == 0, a * float.maxValue, a / b);
 }
 
 typealias VectorPair<let N : int> = DifferentialPair<vector<float, N>>;

@@ -58,6 +58,12 @@ std::string exportOf(const std::vector<std::pair<std::string, std::string>>& pas
 
 const std::string kBall = "float ball(vec3 p) { return length(p) - 1.; }\n";
 
+TEST_CASE("a macro's text may touch its name") {
+    CHECK(constantsOf("#define R.5\n#define DOWN-1.\n#define ON+\n#ifdef ON\nfloat map(vec3 p) { return p.y * R ON "
+                      "DOWN; }\n#endif" +
+                      marching("map(p)")) == Names{"float R = 0.5", "float DOWN = -1.0"});
+}
+
 TEST_CASE("the field is the function that is marched, whatever its name") {
     const std::string noise = "float noise(vec3 p) { return sin(p.x); }\n";
     CHECK(functionOf(kBall + noise + marching("ball(p)")) == "ball");

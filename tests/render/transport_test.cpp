@@ -117,7 +117,7 @@ TEST_CASE("a scene looks the same a thousand times smaller and larger") {
     CHECK(worstBlockError(renderScaled(scene, 1000), usual) < 0.02);
 }
 
-TEST_CASE("marched glass at 50 bounces matches its closed form, on a driver that cuts long loops too") {
+TEST_CASE("marched glass at 50 bounces matches its closed form, on a driver that cuts long loops too", "[limit]") {
     const auto glassWith = [](const char* intersection) {
         return render(
             furnace("{ type = 'Glass', ior = 2.4, color = [0.9, 0.97, 1] }",

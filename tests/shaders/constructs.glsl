@@ -17,6 +17,8 @@ float pick(float x) { return 1.; }
 float pick(vec2 x) { return 2.; }
 float early(float x) { for (int i = 0; i < 9; i++) if (float(i) > x) return float(i) * x; return -1.; }
 
+float ramp(float x, float width) { return clamp(.5 + x / width, 0., 1.); }
+
 float field(vec3 p, float scale)
 {
     if (CASE == 0) return mod(p.x, K) + mod(p.yz, -K).x + max(iMouse.x - abs(p.z), 0.) / iMouse.x;
@@ -78,7 +80,7 @@ float field(vec3 p, float scale)
             for (float j = 0.; j < 2.; j++) { z += sin(K * z.yzx) / float(i); weight += 1. + z.x * z.x; }
         return (z / weight).y;
     }
-    if (CASE == 11) return iTime + iMouse.y * p.x + iResolution.x / iResolution.y + float(iFrame);
+    if (CASE == 11) return iTime + iMouse.y * p.x + iResolution.x / iResolution.y + float(iFrame) + ramp(p.y, 0.) * p.z + ramp(0., 0.);
     if (CASE == 12) return dot(texture(iChannel0, p.xy), vec4(1, 0, 0, 10)) + texelFetch(iChannel0, ivec2(1, 0), 0).x + iChannelResolution[0].x;
     if (CASE == 13)
     {

@@ -75,7 +75,7 @@ double construct(int number, dvec3 p, double k) {
         return p.y / weight;
     }
     case 11:
-        return 2.5 + 7 * p.x + 16 / 9.0 + 120;
+        return 2.5 + 7 * p.x + 16 / 9.0 + 120 + (p.y > 0 ? p.z : 0) + 0.5;
     case 12:
         return mixed(0.2, 1, 2 * p.x - 0.5) + 10 * mixed(1, 0.4, 2 * p.y - 0.5) + 1 + 2;
     case 13:

@@ -68,7 +68,7 @@ TEST_CASE("a steep field has the derivative of the distance with the same solid"
     CHECK(change == Approx(-std::numbers::pi * 0.25 / (2.5 * 2.5)).epsilon(0.05));
 }
 
-TEST_CASE("a driver's limit on loops gives the right picture or an error") {
+TEST_CASE("a driver's limit on loops gives the right picture or an error", "[limit]") {
     Studio studio(R"(a.shape = { type = "Laborious", turns = 9000 })");
     studio.show("a");
     try {

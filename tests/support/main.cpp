@@ -37,7 +37,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     setenv("ISOGRAD_VALIDATE", "1", 1);
     setenv("NODEVICE_SELECT", "1", 1); // As the program does, and for the same reason.
     // A program that closes its device unloads the driver, whose globals then look leaked. Our own check has begun.
-    setenv("ASAN_OPTIONS", "detect_leaks=0", 1);
+    setenv("ASAN_OPTIONS", "detect_leaks=0:malloc_context_size=0", 1);
     const int status = Catch::Session().run(argc, argv);
     return status == 0 && validationMessageCount > 0 ? 1 : status;
 }
