@@ -50,7 +50,7 @@ public:
 
     EntryBuilder(Module& module, const Given& given) : module_(module), given_(given), entry_{module.nextId++} {
         for (const auto& [global, value] : given)
-            if (module.values.at(global).kind == Value::Kind::Global)
+            if (module.values.at(global).kind == SsaValue::Kind::Global)
                 body_.push_back({Store, 0, {global, value}});
         main_ = &module.functions.at(module.main).body;
         for (const Statement& each : *main_)
@@ -108,7 +108,7 @@ public:
 
 private:
     Id floats(uint32_t count) { return module_.numericType(Type::Kind::Float, count); }
-    Id computed(Id type) { return module_.add({Value::Kind::Computed, type}); }
+    Id computed(Id type) { return module_.add({SsaValue::Kind::Computed, type}); }
 
     Id compute(spv::Op operation, Id type, std::vector<Id> operands, std::vector<uint32_t> literals = {}) {
         body_.push_back({Compute, computed(type), std::move(operands), {}, operation, std::move(literals)});
@@ -123,7 +123,7 @@ private:
     }
 
     Id variableWith(Id value) {
-        body_.push_back({Store, 0, {module_.add({Value::Kind::Local, module_.values.at(value).type}), value}});
+        body_.push_back({Store, 0, {module_.add({SsaValue::Kind::Local, module_.values.at(value).type}), value}});
         return body_.back().operands[0];
     }
 
@@ -217,7 +217,7 @@ private:
 Id initialValueOf(Module& module, Id global) {
     for (const Statement& each : module.functions.at(module.main).body)
         if (each.kind == Statement::Kind::Store && each.operands[0] == global)
-            return module.values.at(each.operands[1]).kind == Value::Kind::Constant ? each.operands[1] : 0;
+            return module.values.at(each.operands[1]).kind == SsaValue::Kind::Constant ? each.operands[1] : 0;
     return module.filled(module.values.at(global).type, 0);
 }
 

@@ -209,7 +209,7 @@ std::string Speller::member(Id id, const std::string& name) {
 }
 
 std::string Speller::constant(Id id) {
-    const Value& own = module_.values.at(id);
+    const SsaValue& own = module_.values.at(id);
     const Type& ownType = module_.typeOf(id);
     if (ownType.count == 0)
         return scalarLiteral(ownType.kind, own.bits);
@@ -228,8 +228,8 @@ std::string Speller::constant(Id id) {
 
 std::string Speller::value(Id id) {
     // The number keeps a name apart from all of Slang's.
-    return module_.values.at(id).kind == Value::Kind::Constant ? constant(id)
-                                                               : fmt::format("{}_{}", module_.nameOf(id), id);
+    return module_.values.at(id).kind == SsaValue::Kind::Constant ? constant(id)
+                                                                  : fmt::format("{}_{}", module_.nameOf(id), id);
 }
 
 std::string Speller::index(Id& type, uint32_t at, const std::string& variableAt) const {
@@ -244,8 +244,8 @@ std::string Speller::index(Id& type, uint32_t at, const std::string& variableAt)
 }
 
 std::string Speller::indexBy(Id& type, Id at) {
-    const Value& own = module_.values.at(at);
-    return index(type, own.bits, own.kind == Value::Kind::Constant ? "" : value(at));
+    const SsaValue& own = module_.values.at(at);
+    return index(type, own.bits, own.kind == SsaValue::Kind::Constant ? "" : value(at));
 }
 
 std::string Speller::place(std::span<const Id> operands) {
@@ -261,11 +261,11 @@ std::string Speller::replaced(const std::string& whole, Id wholeType, std::span<
     if (indices.empty())
         return part;
     const Type& own = module_.types.at(wholeType);
-    const Value& at = module_.values.at(indices[0]);
+    const SsaValue& at = module_.values.at(indices[0]);
     Id inner = wholeType;
     const std::string old = whole + indexBy(inner, indices[0]);
     const std::string changed = replaced(old, inner, indices.subspan(1), part);
-    if (own.kind == Type::Kind::Array || at.kind != Value::Kind::Constant)
+    if (own.kind == Type::Kind::Array || at.kind != SsaValue::Kind::Constant)
         return fmt::format("glslWith({}, clamp(int({}), 0, {}), {})", whole, value(indices[0]), own.count - 1, changed);
     std::vector<std::string> parts;
     for (uint32_t i = 0; i < own.count; ++i)

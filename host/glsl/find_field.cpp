@@ -4,7 +4,6 @@
 #include "glsl/flow.h"
 
 #include <algorithm>
-#include <ranges>
 #include <regex>
 
 namespace isograd::glsl {
@@ -154,7 +153,7 @@ private:
             views_.contains(each.operands[0])) {
             Output part = views_[each.operands[0]];
             part.path.insert(part.path.end(), each.literals.begin(), each.literals.end());
-            for (const Id index : each.operands | std::views::drop(1))
+            for (const Id index : std::span(each.operands).subspan(1))
                 part.path.push_back(module_.values.at(index).bits);
             views_[made] = part;
             return;

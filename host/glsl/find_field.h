@@ -15,7 +15,7 @@ struct Output {
     /// Indices into that.
     std::vector<uint32_t> path = {};
 
-    auto operator<=>(const Output&) const = default;
+    auto operator<=>(const Output&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads this.
 };
 
 /// From a statement of `main` to a call: each is a call of the function that has the next, or holds the next.

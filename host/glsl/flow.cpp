@@ -3,7 +3,6 @@
 #include "glsl/dialect.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace isograd::glsl {
 
@@ -17,7 +16,7 @@ const std::set<Id>& globalsWrittenBy(const Module& module, Id function, std::map
     if (!isNew)
         return written;
     forEachStatement(module.functions.at(function).body, [&](const Statement& each) {
-        if (each.kind == Statement::Kind::Store && module.values.at(each.operands[0]).kind == Value::Kind::Global)
+        if (each.kind == Statement::Kind::Store && module.values.at(each.operands[0]).kind == SsaValue::Kind::Global)
             written.insert(each.operands[0]);
         if (each.kind == Statement::Kind::Call)
             std::ranges::copy(globalsWrittenBy(module, each.function, known), std::inserter(written, written.end()));
@@ -63,18 +62,19 @@ std::set<Id> DataFlow::sourcesOf(Id value) const {
     return found;
 }
 
-Slice::Slice(const Module& module, Id entry) : module_(module), needed_{entry}, called_{entry} {
+ProgramSlice::ProgramSlice(const Module& module, Id entry) : module_(module), needed_{entry}, called_{entry} {
     for (size_t before = 0; before < needed_.size() + statements_.size();) {
         before = needed_.size() + statements_.size();
-        for (const Id function : std::set(called_) | std::views::reverse)
+        for (const Id function : std::vector(called_.rbegin(), called_.rend()))
             mark(module_.functions.at(function).body, {function});
     }
     gatherGlobals(entry);
 }
 
-bool Slice::mark(const Block& block, const Enclosing& enclosing) {
+bool ProgramSlice::mark(const Block& block, const Enclosing& enclosing) {
     bool hasNeeded = false;
-    for (const Statement& statement : block | std::views::reverse) {
+    for (size_t i = block.size(); i-- > 0;) {
+        const Statement& statement = block[i];
         if (!isNeeded(statement, enclosing))
             continue;
         hasNeeded = true;
@@ -86,7 +86,7 @@ bool Slice::mark(const Block& block, const Enclosing& enclosing) {
     return hasNeeded;
 }
 
-bool Slice::isNeeded(const Statement& statement, const Enclosing& enclosing) {
+bool ProgramSlice::isNeeded(const Statement& statement, const Enclosing& enclosing) {
     using Kind = Statement::Kind;
     switch (statement.kind) {
     case Kind::Compute:
@@ -115,7 +115,7 @@ bool Slice::isNeeded(const Statement& statement, const Enclosing& enclosing) {
     return hasNeeded;
 }
 
-bool Slice::isCallNeeded(const Statement& call) {
+bool ProgramSlice::isCallNeeded(const Statement& call) {
     const std::vector<Parameter>& parameters = module_.functions.at(call.function).parameters;
     bool isWanted = needs(call.result);
     if (isWanted)
@@ -136,14 +136,14 @@ bool Slice::isCallNeeded(const Statement& call) {
     return true;
 }
 
-void Slice::gatherGlobals(Id function) {
+void ProgramSlice::gatherGlobals(Id function) {
     const auto [entry, isNew] = globals_.try_emplace(function);
     if (!isNew)
         return;
     std::map<Id, bool>& globals = entry->second;
     forEachStatement(module_.functions.at(function).body, [&](const Statement& each) {
         const bool isAccess = each.kind == Statement::Kind::Load || each.kind == Statement::Kind::Store;
-        if (needs(each) && isAccess && module_.values.at(each.operands[0]).kind == Value::Kind::Global)
+        if (needs(each) && isAccess && module_.values.at(each.operands[0]).kind == SsaValue::Kind::Global)
             globals[each.operands[0]] |= each.kind == Statement::Kind::Store;
         if (!needs(each) || each.kind != Statement::Kind::Call || isSupport(module_, each.function))
             return;
@@ -154,7 +154,7 @@ void Slice::gatherGlobals(Id function) {
     order_.push_back(function);
 }
 
-std::vector<const Function*> Slice::functions() const {
+std::vector<const Function*> ProgramSlice::functions() const {
     std::vector<const Function*> functions;
     functions.reserve(order_.size());
     for (const Id id : order_)

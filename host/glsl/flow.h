@@ -31,9 +31,9 @@ private:
 };
 
 /// The part of a shader that one function's result needs.
-class Slice {
+class ProgramSlice {
 public:
-    Slice(const Module& module, Id entry);
+    ProgramSlice(const Module& module, Id entry);
 
     bool needs(Id value) const { return needed_.contains(value); }
     bool needs(const Statement& statement) const { return statements_.contains(&statement); }

@@ -13,8 +13,8 @@ namespace {
 
 class FunctionWriter {
 public:
-    FunctionWriter(const Module& module, const Slice& slice, Purpose purpose, const std::string& name, Speller& speller,
-                   const Listing& listing)
+    FunctionWriter(const Module& module, const ProgramSlice& slice, Purpose purpose, const std::string& name,
+                   Speller& speller, const Listing& listing)
         : module_(module), slice_(slice), purpose_(purpose), name_(name), speller_(speller), listing_(listing),
           entry_(slice.functions().back()) {}
 
@@ -82,7 +82,7 @@ private:
         std::set<Id> locals;
         forEachStatement(function.body, [&](const Statement& each) {
             for (const Id operand : slice_.needs(each) ? each.operands : std::vector<Id>())
-                if (module_.values.at(operand).kind == Value::Kind::Local && slice_.needs(operand))
+                if (module_.values.at(operand).kind == SsaValue::Kind::Local && slice_.needs(operand))
                     locals.insert(operand);
         });
         for (const Parameter& parameter : function.parameters) {
@@ -218,7 +218,7 @@ private:
     }
 
     const Module& module_;
-    const Slice& slice_;
+    const ProgramSlice& slice_;
     Purpose purpose_;
     const std::string& name_;
     Speller& speller_;
@@ -232,7 +232,7 @@ private:
 
 } // namespace
 
-std::string writeFunctions(const Module& module, const Slice& slice, Purpose purpose, const std::string& name,
+std::string writeFunctions(const Module& module, const ProgramSlice& slice, Purpose purpose, const std::string& name,
                            Speller& speller, const Listing& listing) {
     return FunctionWriter(module, slice, purpose, name, speller, listing).run();
 }

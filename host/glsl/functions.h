@@ -16,7 +16,7 @@ enum class Purpose {
 
 /// The Slang of a slice, whose entry gets this name and those of its parameters that are needed. Globals are passed
 /// from function to function, since Slang takes no derivatives through them.
-std::string writeFunctions(const Module& module, const Slice& slice, Purpose purpose, const std::string& name,
+std::string writeFunctions(const Module& module, const ProgramSlice& slice, Purpose purpose, const std::string& name,
                            Speller& speller, const Listing& listing);
 
 } // namespace isograd::glsl

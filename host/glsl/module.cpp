@@ -6,7 +6,7 @@ namespace isograd::glsl {
 
 Id Module::globalNamed(std::string_view name) const {
     for (const auto& [id, own] : names)
-        if (own == name && values.contains(id) && values.at(id).kind == Value::Kind::Global)
+        if (own == name && values.contains(id) && values.at(id).kind == SsaValue::Kind::Global)
             return id;
     return 0;
 }
@@ -31,13 +31,13 @@ Type::Kind Module::scalarOf(Id type) const {
     return own.element != 0 ? scalarOf(own.element) : own.kind;
 }
 
-Id Module::add(Value value) {
+Id Module::add(SsaValue value) {
     values[nextId] = std::move(value);
     return nextId++;
 }
 
 Id Module::filled(Id type, float number) {
-    Value constant{Value::Kind::Constant, type, isFloats(type, 1) ? std::bit_cast<uint32_t>(number) : 0};
+    SsaValue constant{SsaValue::Kind::Constant, type, isFloats(type, 1) ? std::bit_cast<uint32_t>(number) : 0};
     for (uint32_t i = 0; number != 0 && i < types.at(type).count; ++i)
         constant.parts.push_back(filled(types.at(type).part(i), number));
     return add(std::move(constant));

@@ -29,7 +29,7 @@ struct Type {
     Id part(uint32_t index) const { return kind == Kind::Struct ? members[index] : element; }
 };
 
-struct Value {
+struct SsaValue {
     enum class Kind { Computed, Constant, Local, Global };
 
     Kind kind = Kind::Computed;
@@ -98,7 +98,7 @@ struct Function {
 
 struct Module {
     std::map<Id, Type> types;
-    std::map<Id, Value> values;
+    std::map<Id, SsaValue> values;
     std::map<Id, Function> functions;
     std::map<Id, std::string> names;
     /// It begins by setting the globals.
@@ -117,7 +117,7 @@ struct Module {
     /// That of a scalar, or of the scalars of a vector, matrix or array.
     Type::Kind scalarOf(Id type) const;
 
-    Id add(Value value);
+    Id add(SsaValue value);
     /// A constant in which every float is `number`, and all else 0.
     Id filled(Id type, float number);
 };

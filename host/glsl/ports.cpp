@@ -16,11 +16,11 @@ bool isNumbers(const Type& type) {
 
 Port portFor(Module& module, Input input, Id holder, Id initial) {
     const Id type = module.values.at(holder).type;
-    Port port{std::move(input), holder, module.add({Value::Kind::Computed, type})};
+    Port port{std::move(input), holder, module.add({SsaValue::Kind::Computed, type})};
     if (!isNumbers(module.types.at(type)))
         return port;
     constexpr std::array kResolution = {"1280.0", "720.0", "1.0", "0.0"};
-    const Value& start = module.values.at(initial);
+    const SsaValue& start = module.values.at(initial);
     for (size_t i = 0; i < std::max(module.types.at(type).count, 1U); ++i) {
         const uint32_t bits = start.parts.empty() ? start.bits : module.values.at(start.parts[i]).bits;
         const Type::Kind kind = module.scalarOf(type);
@@ -84,7 +84,7 @@ void addArgumentPorts(Module& module, const Candidate& field, std::vector<Port>&
     }
 }
 
-void removeLoopLengths(const Module& module, const Slice& slice, std::vector<Port>& ports) {
+void removeLoopLengths(const Module& module, const ProgramSlice& slice, std::vector<Port>& ports) {
     DataFlow flow(module);
     std::set<Id> comparisons;
     for (const Function* function : slice.functions()) {

@@ -27,7 +27,7 @@ std::vector<Port> findPorts(CompiledPass& pass, const Listing& listing);
 void addArgumentPorts(Module& module, const Candidate& field, std::vector<Port>& ports);
 
 /// Takes out the constants that set how often a loop of the slice runs, wherever the point is.
-void removeLoopLengths(const Module& module, const Slice& slice, std::vector<Port>& ports);
+void removeLoopLengths(const Module& module, const ProgramSlice& slice, std::vector<Port>& ports);
 
 Given givenBy(std::span<const Port> ports);
 

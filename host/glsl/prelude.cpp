@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 namespace isograd::glsl {
 namespace {
@@ -93,7 +92,8 @@ Input inputNamed(std::string_view name) {
 
 std::string preludeFor(std::set<std::string_view> names, std::vector<Input>& inputs) {
     std::string prelude;
-    for (const PreludeEntry& entry : kPrelude | std::views::reverse) {
+    for (size_t i = kPrelude.size(); i-- > 0;) {
+        const PreludeEntry& entry = kPrelude[i];
         if (!names.contains(entry.name))
             continue;
         for (const Word& word : split(entry.code).words)

@@ -94,7 +94,7 @@ private:
         if (it.result != 0)
             module_.values[it.result].type = pointees_.contains(it.type) ? pointees_[it.type] : it.type;
         if (it.operation == spv::OpPhi)
-            phis_[it.result] = module_.add({Value::Kind::Local, it.type});
+            phis_[it.result] = module_.add({SsaValue::Kind::Local, it.type});
         if (it.operation != spv::OpFunctionEnd)
             block_->push_back(std::move(it));
     }
@@ -149,17 +149,18 @@ private:
         case spv::OpConstantNull:
         case spv::OpUndef:
             module_.values[it.result] = {
-                Value::Kind::Constant, it.type,
+                SsaValue::Kind::Constant, it.type,
                 it.literals.empty() ? static_cast<uint32_t>(it.operation == spv::OpConstantTrue) : it.literals[0],
                 it.ids};
             return true;
         case spv::OpVariable:
-            module_.values[it.result] = {function_ != nullptr ? Value::Kind::Local : Value::Kind::Global,
+            module_.values[it.result] = {function_ != nullptr ? SsaValue::Kind::Local : SsaValue::Kind::Global,
                                          pointees_.at(it.type)};
             return true;
         case spv::OpFunctionParameter:
-            module_.values[it.result] = pointees_.contains(it.type) ? Value{Value::Kind::Local, pointees_[it.type]}
-                                                                    : Value{Value::Kind::Computed, it.type};
+            module_.values[it.result] = pointees_.contains(it.type)
+                                            ? SsaValue{SsaValue::Kind::Local, pointees_[it.type]}
+                                            : SsaValue{SsaValue::Kind::Computed, it.type};
             function_->parameters.push_back({it.result});
             return true;
         default:

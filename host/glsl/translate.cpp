@@ -158,7 +158,7 @@ ShaderChannel channelNamed(const Listing& listing, const std::string& name) {
 }
 
 /// For those of its parameters that the entry needs.
-std::string argumentsFor(const Slice& slice, const std::map<Id, std::string>& texts) {
+std::string argumentsFor(const ProgramSlice& slice, const std::map<Id, std::string>& texts) {
     std::vector<std::string> arguments;
     for (const Parameter& parameter : slice.functions().back()->parameters)
         if (slice.needs(parameter.value))
@@ -176,8 +176,8 @@ public:
     std::string run() {
         if (field_.route.empty())
             addArgumentPorts(module_, field_, ports_);
-        removeLoopLengths(module_, Slice(module_, addFieldEntry(module_, field_, givenBy(ports_))), ports_);
-        const Slice slice(module_, addFieldEntry(module_, field_, givenBy(ports_)));
+        removeLoopLengths(module_, ProgramSlice(module_, addFieldEntry(module_, field_, givenBy(ports_))), ports_);
+        const ProgramSlice slice(module_, addFieldEntry(module_, field_, givenBy(ports_)));
         std::string code = writeFunctions(module_, slice, Purpose::Field, "field", speller_, listing_);
         const std::string sightline = field_.isMarched ? writeSightline(slice, code) : "";
         for (const Port& port : ports_)
@@ -198,15 +198,15 @@ public:
 
 private:
     /// The shader's camera follows the field's parameters and the inputs. Its other constants stay as they are.
-    std::string writeSightline(const Slice& field, std::string& code) {
+    std::string writeSightline(const ProgramSlice& field, std::string& code) {
         std::vector<Port> ports = ports_;
         std::erase_if(ports, [&](const Port& port) {
             return !field.needs(port.value) && (port.constant != nullptr || port.isChannel());
         });
         Given given = givenBy(ports);
         const Id screen = given[module_.globalNamed(kScreen)] =
-            module_.add({Value::Kind::Computed, module_.numericType(Type::Kind::Float, 2)});
-        const Slice slice(module_, addRayEntry(module_, field_, given));
+            module_.add({SsaValue::Kind::Computed, module_.numericType(Type::Kind::Float, 2)});
+        const ProgramSlice slice(module_, addRayEntry(module_, field_, given));
         // Such a camera is steered by what we do not have.
         if (std::ranges::any_of(ports_, [&](const Port& port) {
                 return port.isChannel() && slice.needs(port.holder) && !field.needs(port.value);
@@ -329,8 +329,8 @@ std::string translatePicture(const ShaderFile& shader) {
     std::map<Id, std::string> texts;
     for (const auto& [name, text] : {std::pair(kPixel, "float2(pixel) + 0.5"), std::pair(kScreen, "float2(0)")})
         texts[given[module.globalNamed(name)] =
-                  module.add({Value::Kind::Computed, module.numericType(Type::Kind::Float, 2)})] = text;
-    const Slice slice(module, addPictureEntry(module, given));
+                  module.add({SsaValue::Kind::Computed, module.numericType(Type::Kind::Float, 2)})] = text;
+    const ProgramSlice slice(module, addPictureEntry(module, given));
     Speller speller(module);
     std::string uniforms;
     for (const Port& port : ports) {

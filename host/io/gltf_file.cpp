@@ -221,14 +221,14 @@ void GltfFile::placeNodes() {
     }
 }
 
-Mesh GltfFile::posed(int index, int primitiveIndex) const {
+Mesh GltfFile::posed(int nodeIndex, int primitiveIndex) const {
     const auto placementOf = [&](int node) {
         if (!placements_.contains(node))
             throw InputError(fmt::format("its scene has no node {}", node));
         return placements_.at(node);
     };
-    const glm::dmat4 placement = placementOf(index);
-    const tinygltf::Node& node = model_.nodes[index];
+    const glm::dmat4 placement = placementOf(nodeIndex);
+    const tinygltf::Node& node = model_.nodes[nodeIndex];
     const tinygltf::Mesh& source = gltfItem(model_.meshes, node.mesh, "mesh");
     const tinygltf::Primitive& primitive = gltfItem(source.primitives, primitiveIndex, "primitive");
     Mesh mesh = readPrimitive(model_, primitive, node.weights.empty() ? source.weights : node.weights);

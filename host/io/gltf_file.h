@@ -29,7 +29,7 @@ public:
 
 private:
     void placeNodes();
-    Mesh posed(int node, int primitive) const;
+    Mesh posed(int nodeIndex, int primitiveIndex) const;
 
     tinygltf::Model model_;
     std::vector<std::filesystem::path> files_;

@@ -131,7 +131,7 @@ private:
 
     /// One number that a channel of a texture may scale.
     std::string scaledBy(const tinygltf::TextureInfo& info, int channel, double factor) const {
-        const std::string number = fmt::format("{:.7g}", std::clamp(factor, 0.0, 1.0));
+        std::string number = fmt::format("{:.7g}", std::clamp(factor, 0.0, 1.0));
         if (info.index < 0 || factor == 0)
             return number;
         return fmt::format(R"({{ type = "Channel", index = {}, texture = {} }})", channel, scaled(info, number));

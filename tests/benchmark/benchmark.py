@@ -186,7 +186,9 @@ class Benchmark:
             file.write_bytes(scenes.ring_ply(triangles, random.random()))
             runs.append(self.isograd("render", file, "-o", self.folder / "ring.pfm", "--size", "16x16"))
         _, few, many = runs
-        result = f"{many.seconds:.2f} s and {many.megabytes:.0f} MB; a tenth: {few.seconds:.2f} s and {few.megabytes:.0f} MB"
+        result = (
+            f"{many.seconds:.2f} s and {many.megabytes:.0f} MB; a tenth: {few.seconds:.2f} s and {few.megabytes:.0f} MB"
+        )
         yield "1.5 million triangles, ready", result, "3 s, 1 GB"
 
     def shadertoy(self) -> Iterator[Row]:

@@ -128,7 +128,7 @@ TEST_CASE("a concave polygon is filled without overlap, wherever it starts") {
         comb.triangles.clear();
         triangulatePolygon(corners, comb.positions, comb.triangles);
         CHECK(comb.area() == Approx(11));
-        std::ranges::rotate(corners, corners.begin() + 1);
+        std::rotate(corners.begin(), corners.begin() + 1, corners.end());
     }
 }
 

@@ -196,7 +196,7 @@ TEST_CASE("no changed byte does worse than an InputError") {
         for (int i = 0; i < 150; ++i) {
             std::string changed = bytes;
             const auto pick = [&] {
-                return static_cast<size_t>(random.uniform(0, static_cast<float>(bytes.size() - 1)));
+                return static_cast<size_t>(random.uniform(0, static_cast<float>(changed.size() - 1)));
             };
             const size_t at = pick();
             changed[at] = bytes[pick()];

@@ -5,9 +5,10 @@ import pickle
 import zipfile
 from xml.etree import ElementTree
 
-import isograd
 import numpy as np
 import pytest
+
+import isograd
 
 VERTICES = np.array([[0, 0, 0], [2, 0, 0], [0, 3, 0], [0, 0, 1]], float)
 TRIANGLES = np.array([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])
@@ -16,7 +17,7 @@ TRIANGLES = np.array([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])
 def test_a_mesh_from_arrays_outlives_them_and_is_saved_with_its_scene(tmp_path):
     scene = isograd.load(isograd.Mesh(VERTICES, TRIANGLES))
     assert scene.distance([[0.1, 0.5, 0.2], [-1, 1, 0.1]]) == pytest.approx([-0.1, 1])
-    scene["objects.subject.shape"] = {"type": "Mesh", "file": isograd.Mesh(VERTICES + [1, 0, 0], TRIANGLES)}
+    scene["objects.subject.shape"] = {"type": "Mesh", "file": isograd.Mesh(VERTICES + np.eye(3)[0], TRIANGLES)}
     gc.collect()
     scene["objects.subject.material.color"] = {"type": "Constant"}
     scene.save(tmp_path / "a.toml")

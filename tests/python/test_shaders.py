@@ -1,8 +1,9 @@
 """GLSL shaders."""
 
-import isograd
 import numpy as np
 import pytest
+
+import isograd
 
 CODE = """
 #define LIFT 0.5
