@@ -152,7 +152,13 @@ void Tape::prepare(Use use, std::vector<std::function<void()>> others) {
         if (!edgeKernels_[i])
             others.emplace_back(
                 [&, i] { edgeKernels_[i] = derivativeKernel(program_, "kernels.edges", kEdgeEntryPoints[i]); });
-    parallelFor(others.size(), 1, [&](size_t i) { others[i](); });
+    // Only a compiler at work is interrupted, so a fit whose kernels are cached always has a first step to keep.
+    const auto token = cancellationToken();
+    const CancellationScope uninterrupted({});
+    parallelFor(others.size(), 1, [&](size_t i) {
+        const CancellationScope scope(token);
+        others[i]();
+    });
 }
 
 void Tape::bindTo(Kernel& kernel, const Batch& batch) const {

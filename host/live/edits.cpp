@@ -82,11 +82,11 @@ std::vector<const TypeInfo*> choosableTypes(const Catalog& catalog, TypeKind kin
     return types;
 }
 
-std::string exampleValue(const Catalog& catalog, const TypeInfo& type, const std::string& imageFile) {
+std::string exampleValue(const Catalog& catalog, const TypeInfo& type, const std::string& file) {
     std::vector<std::string> keys = exampleKeys(type, catalog);
     for (const FieldSchema& field : makeSchema(catalog, type).fields)
         if (field.field.isFile())
-            keys.push_back(quoteKey(field.field.name) + " = " + quoteString(imageFile));
+            keys.push_back(quoteKey(field.field.name) + " = " + quoteString(file));
     return "{ " + join(keys, ", ") + " }";
 }
 
@@ -128,9 +128,9 @@ void remove(Editor& editor, const SceneItem& item) {
     });
 }
 
-void changeType(Editor& editor, const std::string& path, const TypeInfo& type, const std::string& imageFile) {
+void changeType(Editor& editor, const std::string& path, const TypeInfo& type, const std::string& file) {
     const Catalog& catalog = *editor.scene().catalog;
-    const std::string fresh = exampleValue(catalog, type, imageFile);
+    const std::string fresh = exampleValue(catalog, type, file);
     std::vector<std::string> always;
     if (type.kind == TypeKind::Material)
         always.emplace_back("emission");

@@ -15,7 +15,7 @@ std::string itemPath(const SceneItem& item);
 /// The types that can fill a place of this kind, the user's first. Constant textures are left out.
 std::vector<const TypeInfo*> choosableTypes(const Catalog& catalog, TypeKind kind);
 /// A table that is a value of the type, as TOML.
-std::string exampleValue(const Catalog& catalog, const TypeInfo& type, const std::string& imageFile = {});
+std::string exampleValue(const Catalog& catalog, const TypeInfo& type, const std::string& file = {});
 
 SceneItem addObject(Editor& editor, const std::string& shape, glm::vec3 position, float scale = 1);
 SceneItem addLight(Editor& editor, const std::string& light);
@@ -26,6 +26,6 @@ void remove(Editor& editor, const SceneItem& item);
 
 /// Gives the shape, material, texture, light, sky or camera at a path another type. Fields that both types have keep
 /// their values.
-void changeType(Editor& editor, const std::string& path, const TypeInfo& type, const std::string& imageFile = {});
+void changeType(Editor& editor, const std::string& path, const TypeInfo& type, const std::string& file = {});
 
 } // namespace isograd

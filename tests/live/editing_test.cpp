@@ -103,9 +103,14 @@ Scene load(const fs::path& file) {
     return loadScene(compiler, {file});
 }
 
+std::string fileFor(const TypeInfo& type) {
+    return type.name.starts_with("Mesh") ? "tile.obj" : "tile.png";
+}
+
 struct Session {
     explicit Session(const std::string& text = kScene) : file(folder.write("scene.toml", text)), editor(load(file)) {
         writeImage(folder / "tile.png", Image(2, 2));
+        folder.write("tile.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     }
 
     const TypeInfo& type(const std::string& name) const { return *editor.scene().catalog->find(name); }
@@ -122,13 +127,12 @@ public:
 
     void makeOne() {
         const Scene& scene = editor_.scene();
-        const Catalog& catalog = *scene.catalog;
         switch (below(12)) {
         case 0:
-            addObject(editor_, exampleValue(catalog, anyType(TypeKind::Shape), "tile.png"), {number(), 0, number()});
+            addObject(editor_, anyValue(TypeKind::Shape), {number(), 0, number()});
             break;
         case 1:
-            addLight(editor_, exampleValue(catalog, anyType(TypeKind::Light), "tile.png"));
+            addLight(editor_, anyValue(TypeKind::Light));
             break;
         case 2:
             duplicate(editor_, anyEntry(), {number(), 0, 0});
@@ -183,7 +187,15 @@ private:
                                             : SceneItem{"lights", scene.lights[index - scene.objects.size()].name};
     }
 
-    void retype(const std::string& path, TypeKind kind) { changeType(editor_, path, anyType(kind), "tile.png"); }
+    std::string anyValue(TypeKind kind) {
+        const TypeInfo& type = anyType(kind);
+        return exampleValue(*editor_.scene().catalog, type, fileFor(type));
+    }
+
+    void retype(const std::string& path, TypeKind kind) {
+        const TypeInfo& type = anyType(kind);
+        changeType(editor_, path, type, fileFor(type));
+    }
 
     void dragNumbers() {
         std::vector<Value> values = editor_.scene().valuesUnder("");
@@ -285,7 +297,7 @@ TEST_CASE_METHOD(Session, "every type that the menus offer can be chosen") {
         REQUIRE(choosableTypes(*catalog, kind).size() >= 2);
         for (const TypeInfo* chosen : choosableTypes(*catalog, kind)) {
             CAPTURE(chosen->name);
-            changeType(editor, path, *chosen, "tile.png");
+            changeType(editor, path, *chosen, fileFor(*chosen));
             CHECK(std::ranges::any_of(editor.scene().layouts,
                                       [&](const auto& layout) { return layout->structName == chosen->slangName; }));
             editor.undo();

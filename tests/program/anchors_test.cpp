@@ -206,9 +206,10 @@ TEST_CASE("a method keeps its derivative in another module, after a call through
     const Catalog catalog = context().compiler().reflect(modules);
     std::vector<const TypeInfo*> types;
     for (const TypeInfo& type : catalog.types) {
-        const bool hasImage =
-            std::ranges::any_of(type.fields, [](const FieldInfo& field) { return field.type.name == "Image"; });
-        if (type.kind != TypeKind::Plain && type.parameters.empty() && !hasImage)
+        const bool hasFile = std::ranges::any_of(type.fields, [](const FieldInfo& field) {
+            return field.type.name == "Image" || field.type.name == "Triangles";
+        });
+        if (type.kind != TypeKind::Plain && type.parameters.empty() && !hasFile)
             types.push_back(&type);
     }
 

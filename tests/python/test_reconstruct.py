@@ -70,7 +70,7 @@ def test_a_ring_is_reconstructed_with_its_hole_and_its_colour(folder):
 
 def test_colours_are_written_as_srgb_to_obj_and_ply():
     corners, triangle = np.eye(3, dtype=np.float32), np.array([[0, 1, 2]], np.uint32)
-    mesh = isograd.Mesh(corners, triangle, None, 0, 0, 0, [], np.float32([[0, 0.2140, 1]] * 3))
+    mesh = isograd.Mesh(corners, triangle, colors=np.float32([[0, 0.2140, 1]] * 3))
     mesh.save("a.obj")
     assert "v 1 0 0 0.0000 0.5000 1.0000\n" in Path("a.obj").read_text()
     mesh.save("a.ply")

@@ -97,7 +97,7 @@ def test_the_distance_of_many_parts_is_right_far_from_them_too():
 
 def test_meshes_checks_and_exports_see_the_edits(scene):
     scene[RADIUS] = 0.625
-    mesh = scene.mesh(resolution=32, normals=True)
+    mesh = scene.mesh(resolution=32, normals=True, tolerance=0)
     np.testing.assert_allclose(np.linalg.norm(mesh.vertices, axis=1), 0.625, atol=2e-3)
     assert mesh.volume == pytest.approx(4 / 3 * math.pi * 0.625**3, rel=0.01)
     assert mesh.triangles.max() == len(mesh.vertices) - 1 == len(mesh.normals) - 1

@@ -116,9 +116,10 @@ TEST_CASE("Shell and Round have their thickness around fields that are not exact
     for (const auto& [name, shape] : operands) {
         INFO(name);
         studio.show(name);
-        const Mesh operand = studio.mesh().mesh;
+        // Gaps are measured between vertices, so all of those are kept.
+        const Mesh operand = studio.mesh({}, 0).mesh;
         studio.show(name + "Moved");
-        const std::vector<float> gaps = gapsBetween(studio.mesh(64).mesh, operand);
+        const std::vector<float> gaps = gapsBetween(studio.mesh(64, 0).mesh, operand);
         CHECK(gaps.front() > 0.098);
         CHECK(gaps.back() < 0.102);
     }

@@ -38,8 +38,8 @@ void Studio::show(const std::string& name, glm::vec3 position) {
     shown_ = name;
 }
 
-SceneMesh Studio::mesh(std::optional<int> resolution) {
-    return mesher_.mesh({.object = shown_, .resolution = resolution});
+SceneMesh Studio::mesh(std::optional<int> resolution, std::optional<double> tolerance) {
+    return mesher_.mesh({.object = shown_, .resolution = resolution, .tolerance = tolerance});
 }
 
 Studio::Rays Studio::look(glm::vec3 from, glm::vec3 at, float side) {

@@ -19,7 +19,7 @@ public:
     /// Puts one object at `position`, and the others far out of sight.
     void show(const std::string& name, glm::vec3 position = {});
 
-    SceneMesh mesh(std::optional<int> resolution = {});
+    SceneMesh mesh(std::optional<int> resolution = {}, std::optional<double> tolerance = {});
 
     /// Parallel rays from a square of this side around `from`, in rows and columns of `kSide`.
     struct Rays {

@@ -39,6 +39,11 @@ struct NestedShape_<Name : IShapeName_> : ISDF
     {
         return inner.coordinates(p);
     }
+
+    override Optional<DRay> sightline(float2 screen)
+    {
+        return inner.sightline(screen);
+    }
 }
 
 interface IProfileName_

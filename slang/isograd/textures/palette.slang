@@ -19,9 +19,10 @@ struct Palette : ITexture
         // The golden ratio keeps whole numbers apart, and the second term tenths.
         let hue = 0.05 + 0.618034 * number + 3 * frac(number);
         var color = 0.42 + 0.34 * cos(6.283185 * (hue - float3(0, 1, 2) / 3));
+        // With && and ?:, which branch, Slang never finishes the reverse derivative of this loop.
         [ForceUnroll]
         for (int i = 0; i < 16; ++i)
-            color = i < count && abs(numbers[i] - number) < 1e-3 ? colors[i] : color;
+            color = select(and(i < count, abs(numbers[i] - number) < 1e-3), colors[i], color);
         return color;
     }
 }
