@@ -48,6 +48,12 @@ float2 evaluate(no_diff {type} shape, Numbers numbers, float3 p)
     return field({arguments});
 }}
 
+// Reverse mode crashes Slang on a call of a forward-only function, even after no_diff.
+float materialOf({type} shape, Numbers numbers, float3 p)
+{{
+    return evaluate(shape, numbers, p).y;
+}}
+
 [ForwardDerivative(distanceForward)]
 [BackwardDerivative(distanceBackward)]
 float distanceOf(no_diff {type} shape, Numbers numbers, float3 p)
@@ -91,7 +97,7 @@ constexpr std::string_view kCoordinatesMethod = R"(
     override Coordinates coordinates(float3 p)
     {{
         {type}_glsl.Numbers numbers = {{ {numbers} }};
-        return {{ float2((no_diff {type}_glsl.evaluate(this, numbers, p)).y, 0), false, 0 }};
+        return {{ float2(no_diff {type}_glsl.materialOf(this, numbers, p), 0), false, 0 }};
     }}
 )";
 

@@ -187,6 +187,29 @@ TEST_CASE("a field with no inside gets a thickness, and says so") {
     CHECK(scene.distances(std::vector<Float3>{{0, 0, 104}}).values.at(0) == 0);
 }
 
+TEST_CASE("a shader's constants and its materials' colours are fitted to a picture") {
+    const TempFolder folder;
+    folder.write("ball.glsl", "#define R 0.8\nvec2 map(vec3 p) { return vec2(length(p) - R, p.x > 0. ? 1 : 2); }");
+    const auto file = folder.write("scene.toml", R"(format = 1
+        modules = ["ball.glsl"]
+        render = { size = [32, 32], integrator = "path", bounces = 1, samples = 64 }
+        camera = { position = [0, 0, 4], target = [0, 0, 0] }
+        environment.type = "UniformSky"
+        objects.subject.shape.type = "Ball"
+        objects.subject.material = { type = "Diffuse", color = { type = "Palette", numbers = [1], colors = [[0.2, 0.2, 0.2]] } }
+        fit.parameters = ["objects.subject.shape.R", "objects.subject.material.color.colors"]
+        fit.views = [{ image = "target.exr" }])");
+    const std::string colors = "objects.subject.material.color.colors";
+    writePixels(
+        folder / "target.exr",
+        LoadedScene::load(engine(), {.file = file, .overrides = {{kShape + "R", "0.9"}, {colors, "[[0.2, 0.5, 0.2]]"}}})
+            .render());
+    fitScene(engine(), {.file = file}, {.output = folder / "fitted.toml"});
+    const LoadedScene fitted = LoadedScene::load(engine(), {.file = folder / "fitted.toml"});
+    CHECK(fitted.get(kShape + "R").at(0) == Approx(0.9).margin(0.01));
+    CHECK(fitted.get(colors + ".0").at(1) == Approx(0.5).margin(0.02));
+}
+
 TEST_CASE("a fit writes a shader back with only its numbers changed") {
     const TempFolder folder;
     const std::string code = "\xEF\xBB\xBF" + replaceAll(replaceAll(kTunnel, "SHEET 0", "SHEET 2"), "\n", "\r\n");
