@@ -92,3 +92,6 @@ endif()
 if(ISOGRAD_BUILD_PYTHON)
     add_subdirectory(python)
 endif()
+
+# glslang is built without RTTI, which this check needs.
+target_compile_options(isograd_glsl PRIVATE $<$<BOOL:${ISOGRAD_SANITIZE}>:-fno-sanitize=vptr>)
