@@ -126,9 +126,9 @@ bool Viewport::draw(const LiveScene& live, const ViewSettings& settings, const F
     const bool denoises = settings.denoises && live.has(kDenoiser | kGBuffer) && !showsGBuffer(channel);
     if (live.has(kGBuffer) && (showsGBuffer(channel) || frame.selectedObject || denoises))
         seconds += renderGBuffer(live);
+    const bool isFiltered = denoises && statistics_.samples < Denoiser::kUnfilteredSamples;
     // The filter costs several samples, and the picture changes less and less.
-    const bool denoisesAgain = denoises && statistics_.samples < Denoiser::kUnfilteredSamples &&
-                               statistics_.samples > denoisedSamples_ + denoisedSamples_ / 4;
+    const bool denoisesAgain = isFiltered && statistics_.samples > denoisedSamples_ + denoisedSamples_ / 4;
 
     std::vector<DisplayStrip> shown;
     for (const LiveScene::Strip& strip : live.strips()) {
@@ -140,8 +140,7 @@ bool Viewport::draw(const LiveScene& live, const ViewSettings& settings, const F
             seconds += strip.denoiser->update(*strip.renderer);
         }
         DisplayStrip& out = shown.emplace_back();
-        out.picture = denoises && statistics_.samples < Denoiser::kUnfilteredSamples ? &strip.denoiser->picture()
-                                                                                     : &strip.renderer->picture();
+        out.picture = isFiltered ? &strip.denoiser->picture() : &strip.renderer->picture();
         out.emptySamples = scene.render.transparent ? &strip.renderer->film().emptySamples : nullptr;
         out.channel = channel;
         out.tone = scene.render.toneMapping();

@@ -66,12 +66,13 @@ void ShaderRunner::set(const Override& input) {
             fmt::format("{}the shader reads no input of that name{}", start, didYouMean(input.path, names)));
     const Node value = parseOverrideValue(input.value);
     if (inputs_[input.path] == kChannelUniform) {
-        TensorValues picture = readPictureTensor(value.isString() ? value.text : input.value);
+        const std::filesystem::path file = value.isString() ? value.text : input.value;
+        TensorValues picture = readPictureTensor(file);
         if (picture.shape.size() < 2 || picture.shape.size() > 3 || picture.values.empty())
             throw InputError(start + "a picture has rows and columns, and may have channels");
         picture.shape.resize(3, 1);
         pictures_[input.path] = std::move(picture);
-        files_.emplace_back(value.isString() ? value.text : input.value);
+        files_.push_back(file);
         texels_ = {};
         return;
     }

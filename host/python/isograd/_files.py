@@ -87,7 +87,7 @@ def paint(
 
     `inputs` gives a GLSL shader's inputs their numbers, and its channels their pictures' files.
     """
-    given = [_core.Override(name, _core.to_toml(value), "setting") for name, value in (inputs or {}).items()]
+    given = _options.settings(inputs)
     with Observer() as observer:
         return _core.paint(native_engine(engine), file, given, *size, time, observer)
 

@@ -21,6 +21,10 @@ def is_slang_text(source: Source) -> bool:
     return isinstance(source, str) and "{" in source and not os.path.exists(source)
 
 
+def settings(values: Mapping[str, Any] | None) -> list[_core.Override]:
+    return [_core.Override(path, _core.to_toml(to), "setting") for path, to in (values or {}).items()]
+
+
 def scene_source(
     source: Source, overrides: Mapping[str, Any] | None, type: str | None, function: str | None = None
 ) -> _core.SceneSource:
@@ -32,7 +36,7 @@ def scene_source(
     else:
         is_type_name = os.fspath(source).isidentifier() and not os.path.isfile(source)
         result = _core.SceneSource(source if is_type_name else Path(source).absolute())
-    result.overrides = [_core.Override(path, _core.to_toml(to), "setting") for path, to in (overrides or {}).items()]
+    result.overrides = settings(overrides)
     result.staged_type = type or ""
     result.function = function or ""
     return result
