@@ -1,6 +1,9 @@
 #include "base/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <numeric>
 
@@ -82,6 +85,22 @@ std::string lowercase(std::string_view text) {
         if (c >= 'A' && c <= 'Z')
             c = static_cast<char>(c - 'A' + 'a');
     return result;
+}
+
+std::string typeNameFor(std::string_view words, const std::string& prefix) {
+    std::string type;
+    bool startsWord = true;
+    for (const unsigned char c : words) {
+        if (std::isalnum(c) != 0)
+            type += static_cast<char>(startsWord ? std::toupper(c) : c);
+        startsWord = c < 128 && std::isalnum(c) == 0;
+    }
+    return type.empty() || std::isdigit(static_cast<unsigned char>(type[0])) != 0 ? prefix + type : type;
+}
+
+std::string decimalLiteral(float number) {
+    const std::string text = fmt::format("{}", number);
+    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
 std::string escapeHtml(std::string_view text) {

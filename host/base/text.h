@@ -21,6 +21,12 @@ std::string_view trim(std::string_view text);
 /// Lowers ASCII letters and leaves all other bytes alone.
 std::string lowercase(std::string_view text);
 
+/// "MyPart" for "my-part". Slang's names are ASCII and start with a letter; one that would not gets the prefix.
+std::string typeNameFor(std::string_view words, const std::string& prefix);
+
+/// The shortest text that reads back as this finite number, and that no language takes for an integer.
+std::string decimalLiteral(float number);
+
 /// Makes text safe between tags and inside quoted attributes.
 std::string escapeHtml(std::string_view text);
 

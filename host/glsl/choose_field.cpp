@@ -22,8 +22,7 @@ std::string describeCandidate(const Module& module, const Listing& listing, cons
                                              : "");
 }
 
-std::vector<Candidate> eligible(const Module& module, const std::string& function) {
-    std::vector<Candidate> candidates = findCandidates(module);
+std::vector<Candidate> eligible(const Module& module, std::vector<Candidate> candidates, const std::string& function) {
     std::erase_if(candidates, [&](const Candidate& each) {
         return function.empty() ? each.score == 0 : module.nameOf(each.function->id) != function;
     });
@@ -43,11 +42,13 @@ Listing choosePass(const ShaderFile& shader, const std::string& function) {
         try {
             const Listing listing(shader, pass);
             const Module module = compile(listing).module;
-            if (const auto own = eligible(module, function); !own.empty() && own.front().score > bestScore) {
+            const std::vector<Candidate> candidates = findCandidates(module);
+            if (const auto own = eligible(module, candidates, function);
+                !own.empty() && own.front().score > bestScore) {
                 best = listing;
                 bestScore = own.front().score;
             }
-            for (const Candidate& each : findCandidates(module))
+            for (const Candidate& each : candidates)
                 if (const std::string line = describeCandidate(module, listing, each);
                     std::ranges::count(listed, line) == 0)
                     listed.push_back(line);
@@ -73,7 +74,7 @@ Listing choosePass(const ShaderFile& shader, const std::string& function) {
 }
 
 Candidate chooseField(const Module& module, const Listing& listing, const std::string& function) {
-    std::vector<Candidate> candidates = eligible(module, function);
+    std::vector<Candidate> candidates = eligible(module, findCandidates(module), function);
     if (candidates.empty())
         throw InputError(listing.fileName() +
                          ": it is unclear which function is the distance; pick it with --function NAME");

@@ -161,10 +161,8 @@ std::string scalarLiteral(Type::Kind kind, uint32_t bits) {
 } // namespace
 
 std::string floatLiteral(float number) {
-    if (!std::isfinite(number))
-        return fmt::format("asfloat({}u)", std::bit_cast<uint32_t>(number));
-    const std::string text = fmt::format("{}", number);
-    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+    return std::isfinite(number) ? decimalLiteral(number)
+                                 : fmt::format("asfloat({}u)", std::bit_cast<uint32_t>(number));
 }
 
 bool isScreenDerivative(const Statement& statement) {

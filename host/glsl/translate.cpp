@@ -61,10 +61,14 @@ float distanceOf(no_diff {type} shape, Numbers numbers, float3 p)
     return evaluate(shape, numbers, p).x;
 }}
 
+float changeOf({type} shape, DifferentialPair<Numbers> numbers, float3 p, float3 dp)
+{{
+    return fwd_diff(evaluate)(shape, numbers, diffPair(besideTies(p), dp)).d.x;
+}}
+
 DifferentialPair<float> distanceForward({type} shape, DifferentialPair<Numbers> numbers, DifferentialPair<float3> p)
 {{
-    let both = fwd_diff(evaluate)(shape, numbers, p);
-    return diffPair(both.p.x, both.d.x);
+    return diffPair(evaluate(shape, numbers.p, p.p).x, changeOf(shape, numbers, p.p, p.d));
 }}
 
 void distanceBackward({type} shape, inout DifferentialPair<Numbers> numbers, inout DifferentialPair<float3> p,
@@ -76,7 +80,7 @@ void distanceBackward({type} shape, inout DifferentialPair<Numbers> numbers, ino
     for (int i = 0; i < 3; ++i)
     {{
         let axis = float3(int3(0, 1, 2) == i);
-        byPoint += axis * (incoming * distanceForward(shape, diffPair(numbers.p, still), diffPair(p.p, axis)).d);
+        byPoint += axis * (incoming * changeOf(shape, diffPair(numbers.p, still), p.p, axis));
     }}
     Numbers byNumbers = {{}};
     [loop]
@@ -84,7 +88,7 @@ void distanceBackward({type} shape, inout DifferentialPair<Numbers> numbers, ino
     {{
         var one = still;
         one[i] = 1;
-        byNumbers[i] = incoming * distanceForward(shape, diffPair(numbers.p, one), diffPair(p.p, float3(0))).d;
+        byNumbers[i] = incoming * changeOf(shape, diffPair(numbers.p, one), p.p, float3(0));
     }}
     numbers = diffPair(numbers.p, byNumbers);
     p = diffPair(p.p, byPoint);

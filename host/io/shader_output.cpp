@@ -14,8 +14,7 @@ namespace isograd {
 namespace {
 
 std::string glslNumber(float number, FieldKind kind) {
-    const std::string text = kind == FieldKind::Float ? fmt::format("{}", number) : fmt::format("{:.0f}", number);
-    return kind != FieldKind::Float || text.find_first_of(".e") != std::string::npos ? text : text + ".0";
+    return kind == FieldKind::Float ? decimalLiteral(number) : fmt::format("{:.0f}", number);
 }
 
 /// A vector whose components are spelled out keeps its spaces, and those that are the same.

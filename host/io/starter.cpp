@@ -7,23 +7,10 @@
 #include "scene/path.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace isograd {
 
 namespace {
-
-/// "my-part" gives "MyPart". Slang's names are ASCII and start with a letter.
-std::string typeNameFor(const std::string& stem) {
-    std::string type;
-    bool startsWord = true;
-    for (const unsigned char c : stem) {
-        if (std::isalnum(c) != 0)
-            type += static_cast<char>(startsWord ? std::toupper(c) : c);
-        startsWord = c < 128 && std::isalnum(c) == 0;
-    }
-    return type.empty() || std::isdigit(static_cast<unsigned char>(type[0])) != 0 ? "Shape" + type : type;
-}
 
 /// A type of the user's hides the library's, so it must not take a name that the starter files need.
 bool isUsedIn(const std::string& module, const std::string& scene, const std::string& type) {
@@ -40,7 +27,7 @@ StarterFiles writeStarter(const std::filesystem::path& name) {
         throw InputError("'" + name.string() + "' is no name for a shape; try `isograd new bead`");
 
     StarterFiles starter = {name.parent_path() / (stem + ".slang"), name.parent_path() / (stem + ".toml"),
-                            typeNameFor(stem)};
+                            typeNameFor(stem, "Shape")};
     for (const std::filesystem::path& file : {starter.module, starter.scene}) {
         std::error_code error;
         if (std::filesystem::exists(std::filesystem::symlink_status(file, error)))

@@ -118,6 +118,14 @@ VectorPair<N> glslMaxForward<let N : int>(VectorPair<N> a, VectorPair<N> b)
     return chosen(max(a.p, b.p), a, b);
 }
 
+/// Where derivatives are taken: just beside `p`, off its planes of symmetry. At an exact tie, `abs`, `min` and
+/// `?:` each take another side, and then even a smooth field has a wrong gradient.
+float3 besideTies(float3 p)
+{
+    // The step must outlast sums with a shader's constants, which are seldom above 100.
+    return p + float3(0.23, 0.59, 0.97) * (1e-6 * largest(abs(p)) + 1e-5);
+}
+
 /// True in the kernel that gives users a field's own values, and not the solid that is drawn.
 extern bool isAskedForDistances()
 {
@@ -207,17 +215,17 @@ matrix<float, R, C> glslWith<let R : int, let C : int>(matrix<float, R, C> whole
     return whole;
 }
 
-/// It has the divisor's sign.
+/// It has the divisor's sign. GLSL leaves a divisor of 0 open; shaders write that for an axis that does not repeat.
 [ForwardDifferentiable]
 float glslMod(float a, float b)
 {
-    return a - b * floor(detach(a) / detach(b));
+    return a - b * select(b == 0, detach(b), floor(detach(a) / detach(b)));
 }
 
 [ForwardDifferentiable]
 vector<float, N> glslMod<let N : int>(vector<float, N> a, vector<float, N> b)
 {
-    return a - b * floor(detach(a) / detach(b));
+    return a - b * select(b == 0, detach(b), floor(detach(a) / detach(b)));
 }
 
 [ForwardDifferentiable]

@@ -128,6 +128,27 @@ TEST_CASE("GLSL keeps its meaning, and has its derivatives") {
     }
 }
 
+TEST_CASE("a smooth field has its gradient also where its parts tie, and a period of 0 repeats nothing") {
+    const TempFolder folder;
+    folder.write("blend.glsl", R"(
+        float blend(float a, float b) {
+            float overlap = max(1. - abs(a - b), 0.);
+            return (a < b ? a : b) - overlap * overlap / 4.;
+        }
+        float map(vec3 p) { return blend(p.x, p.y) + mod(p, vec3(1, 1, 0)).z; })");
+    LoadedScene scene = LoadedScene::fromText(engine(), R"(
+        modules = ["blend.glsl"]
+        objects.subject.shape.type = "Blend")",
+                                              folder / "scene.toml");
+    const std::vector<Float3> points = {{0, 0, 0}, {0, 0, 2}, {0.7F, 0.7F, -0.1F}, {-30, -30, 5}};
+    const Distances found = scene.distances(points, {}, true);
+    for (size_t i = 0; i < points.size(); ++i) {
+        CHECK(found.values[i] == Approx(points[i][0] - 0.25 + points[i][2]));
+        for (int axis = 0; axis < 3; ++axis)
+            CHECK(found.gradients[i][axis] == Approx(axis == 2 ? 1 : 0.5).margin(1e-4));
+    }
+}
+
 /// A left-handed camera in a tunnel with a ball to its right, or before a sheet with no inside.
 const std::string kTunnel = R"(// café
 #define SHEET 0

@@ -1,28 +1,15 @@
 #include "compiler/worker/shaders.h"
 
+#include "base/text.h"
 #include "compiler/outcome_cache.h"
 #include "glsl/translate.h"
 
 #include <fmt/core.h>
 
-#include <cctype>
-
 namespace isograd {
 namespace {
 
 constexpr std::string_view kTranslationEnding = "#.slang";
-
-/// "OldCave" for "old_cave".
-std::string typeNameFrom(const std::string& words) {
-    std::string name;
-    bool startsWord = true;
-    for (const unsigned char c : words) {
-        if (std::isalnum(c) != 0)
-            name += static_cast<char>(startsWord ? std::toupper(c) : c);
-        startsWord = std::isalnum(c) == 0;
-    }
-    return name.empty() || std::isdigit(name[0]) != 0 ? "Shader" + name : name;
-}
 
 } // namespace
 
@@ -42,7 +29,7 @@ std::string translateShader(const ShaderFile& shader, const std::string& functio
     // Slang's own types, of which a file might have the name.
     static const std::set<std::string> kSlangs = {"Array", "Buffer", "Numbers", "Optional",
                                                   "Ptr",   "String", "This",    "Tuple"};
-    std::string type = typeNameFrom(shader.file().stem().string() + " " + function);
+    std::string type = typeNameFor(shader.file().stem().string() + " " + function, "Shader");
     type += taken.contains(type) || kSlangs.contains(type) ? "Shader" : "";
     const DiskCache disk(cache.empty() ? cache : cache / "glsl");
     const std::string key = fmt::format("{} {} {} {} {}", compilerHash(), type, function,
