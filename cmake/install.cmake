@@ -7,7 +7,7 @@ endif()
 
 install(TARGETS isograd_worker DESTINATION libexec/isograd)
 install(FILES ${ISOGRAD_SLANG_LIBRARY} ${ISOGRAD_SLANG_OPTIMIZER} DESTINATION libexec/isograd)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd/modules DESTINATION libexec/isograd)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd/precompiled DESTINATION libexec/isograd)
 install(DIRECTORY slang ${PROJECT_BINARY_DIR}/share/isograd/fonts DESTINATION share/isograd)
 install(DIRECTORY examples DESTINATION share/isograd PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/isograd)

@@ -5,7 +5,7 @@ install(TARGETS _core DESTINATION isograd)
 install(TARGETS isograd_cli DESTINATION isograd/bin)
 install(TARGETS isograd_worker DESTINATION isograd/libexec/isograd)
 install(FILES ${ISOGRAD_SLANG_LIBRARY} ${ISOGRAD_SLANG_OPTIMIZER} DESTINATION isograd/libexec/isograd)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd/modules DESTINATION isograd/libexec/isograd)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd/precompiled DESTINATION isograd/libexec/isograd)
 install(DIRECTORY slang examples DESTINATION isograd/share/isograd PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/isograd/fonts DESTINATION isograd/share/isograd)
 

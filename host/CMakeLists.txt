@@ -14,7 +14,8 @@ isograd_layer(geometry ABOVE base)
 isograd_layer(scene    ABOVE compiler geometry image PRIVATE PkgConfig::toml)
 isograd_layer(io       ABOVE scene PRIVATE PkgConfig::toml isograd_mesh_formats)
 isograd_layer(codegen  ABOVE scene)
-isograd_layer(program  ABOVE gpu codegen)
+isograd_layer(linking  ABOVE codegen PUBLIC SPIRV-Headers::SPIRV-Headers PRIVATE SPIRV-Tools-static)
+isograd_layer(program  ABOVE gpu linking)
 isograd_layer(render   ABOVE program io)
 isograd_layer(check    ABOVE program io)
 isograd_layer(export   ABOVE program)
@@ -22,8 +23,7 @@ isograd_layer(mesh     ABOVE program PRIVATE Eigen3::Eigen)
 isograd_layer(diff     ABOVE render)
 isograd_layer(optimize ABOVE diff PRIVATE Eigen3::Eigen)
 isograd_layer(farm     ABOVE render)
-isograd_layer(linking  ABOVE program PRIVATE SPIRV-Headers::SPIRV-Headers SPIRV-Tools-link SPIRV-Tools-opt)
-isograd_layer(live     ABOVE render linking)
+isograd_layer(live     ABOVE render)
 isograd_layer(api      ABOVE check export farm live mesh optimize PRIVATE Vulkan::Headers)
 
 # isograd::isograd is all of the above behind the headers in include/isograd. As a shared library it asks its users for
@@ -64,16 +64,18 @@ configure_file(${ISOGRAD_FONT} ${PROJECT_BINARY_DIR}/share/isograd/fonts/DejaVuS
 
 file(GLOB sources CONFIGURE_DEPENDS compiler/worker/*.cpp)
 add_executable(isograd_worker ${sources})
-target_link_libraries(isograd_worker PRIVATE isograd_glsl isograd_slang SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(isograd_worker PRIVATE isograd_glsl isograd_slang SPIRV-Headers::SPIRV-Headers SPIRV-Tools-opt)
 set_target_properties(isograd_worker PROPERTIES OUTPUT_NAME isograd-slang BUILD_RPATH_USE_ORIGIN ON INSTALL_RPATH $ORIGIN
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/isograd)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/slang/isograd/*.slang)
-add_custom_command(OUTPUT modules.stamp COMMENT "Precompiling the Slang library"
-    COMMAND isograd_worker --precompile COMMAND ${CMAKE_COMMAND} -E touch modules.stamp
-    DEPENDS isograd_worker ${PROJECT_SOURCE_DIR}/slang/isograd.slang ${sources})
-add_custom_target(isograd_modules DEPENDS modules.stamp)
-add_dependencies(isograd_program isograd_modules)
+add_executable(isograd_precompile precompile/main.cpp)
+target_link_libraries(isograd_precompile PRIVATE isograd_linking)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/slang/*.slang)
+add_custom_command(OUTPUT precompiled.stamp COMMENT "Precompiling the Slang library and the kernels"
+    COMMAND isograd_precompile COMMAND ${CMAKE_COMMAND} -E touch precompiled.stamp
+    DEPENDS isograd_worker isograd_precompile ${sources})
+add_custom_target(isograd_precompiled DEPENDS precompiled.stamp)
+add_dependencies(isograd_program isograd_precompiled)
 
 if(ISOGRAD_BUILD_PROGRAM)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS viewer/*.cpp)

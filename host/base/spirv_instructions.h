@@ -14,6 +14,8 @@
 namespace isograd::spirv {
 
 constexpr size_t kHeaderWords = 5;
+/// The word of the header that is greater than every id.
+constexpr size_t kBoundWord = 3;
 
 using Instruction = std::span<const uint32_t>;
 

@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 namespace isograd {
 namespace {
 
@@ -42,6 +45,33 @@ std::string writeNamedLoader(Loaders& loaders, std::string_view name, const Layo
         loaders.resultFor(type), name, function);
 }
 
+/// The names are for a query with derivatives, for one without, and for the medium.
+std::string writeMaterialSwitches(Loaders& loaders, const Cases& materials, std::array<std::string_view, 3> names) {
+    std::string text = writeSwitch(
+        loaders,
+        fmt::format("[Differentiable]\nR_ {}<R_ : IDifferentiable, Q_ : IMaterialQuery<R_>, Source_ : IParameters>"
+                    "(uint type, no_diff Source_ source, Q_ query)",
+                    names[0]),
+        materials, "query.ask({})");
+    text += writeSwitch(
+        loaders,
+        fmt::format(
+            "R_ {}<R_, Q_ : IFixedMaterialQuery<R_>, Source_ : IParameters>(uint type, Source_ source, Q_ query)",
+            names[1]),
+        materials, "query.ask({})");
+    return text +
+           writeSwitch(
+               loaders,
+               fmt::format("[Differentiable]\nMedium {}<Source_ : IParameters>(uint type, no_diff Source_ source)",
+                           names[2]),
+               materials, "{}.medium()");
+}
+
+std::string writeMeshSwitch(Loaders& loaders, const Cases& meshes) {
+    return writeSwitch(loaders, "MeshSurface meshSurface<Source_ : IParameters>(uint type, Source_ source)", meshes,
+                       "{}.surface()");
+}
+
 void collectPartTypes(const Layout& type, std::map<std::string, const Layout*>& byName) {
     for (const Layout* argument : type.arguments) {
         if (type.isParts())
@@ -63,8 +93,23 @@ std::vector<const Layout*> partTypesOf(const Scene& scene) {
     return types;
 }
 
-std::map<std::string, std::string> generateModules(const Scene& scene, const StandIns& standIns) {
-    return {{"scene_types", generateSceneTypes(scene, standIns)}, {"scene_features", generateSceneFeatures(scene)}};
+std::vector<const Layout*> fieldTypesOf(const Scene& scene) {
+    std::vector<const Layout*> types = scene.shapeTypes;
+    std::ranges::replace_if(
+        types, [&](const Layout* type) { return scene.isMesh(*type); }, nullptr);
+    return types;
+}
+
+std::string generateLibraryLoaders(Loaders& loaders, const std::vector<const Layout*>& materials,
+                                   const std::vector<const Layout*>& meshes) {
+    std::string switches = writeMaterialSwitches(loaders, {materials, "AbsentMaterial"},
+                                                 {"withLibraryMaterial", "withFixedLibraryMaterial", "libraryMedium"});
+    switches += writeMeshSwitch(loaders, {meshes, "AbsentMesh"});
+    return kEngineImports + importsOf({"linking.stand_ins"}) + loaders.text() + switches;
+}
+
+std::map<std::string, std::string> generateModules(const Scene& scene) {
+    return {{"scene_types", generateSceneTypes(scene)}, {"scene_features", generateSceneFeatures(scene)}};
 }
 
 std::string generateStartShapes(const Scene& scene, const std::vector<const Layout*>& types) {
@@ -75,12 +120,12 @@ std::string generateStartShapes(const Scene& scene, const std::vector<const Layo
     return kEngineImports + importsOf(scene.catalog->userImports) + loaders.text() + choice;
 }
 
-std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
+std::string generateSceneTypes(const Scene& scene) {
     const Cases shapes{scene.shapeTypes, "AbsentShape"};
-    Cases fields = shapes;
+    const Cases fields{fieldTypesOf(scene), "AbsentShape"};
     Cases meshes{scene.shapeTypes, "AbsentMesh"};
-    for (size_t i = 0; i < shapes.types.size(); ++i)
-        (scene.isMesh(*shapes.types[i]) ? fields : meshes).types[i] = nullptr;
+    for (const Layout*& type : meshes.types)
+        type = scene.isMesh(*type) ? type : nullptr;
     const Cases materials{scene.materialTypes, "AbsentMaterial"};
     const Cases emissions{scene.emissionTypes, "AbsentTexture"};
     const Cases lights{scene.lightTypes, "AbsentLight"};
@@ -89,7 +134,7 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
                            parameters);
     };
 
-    Loaders loaders(*scene.catalog, standIns);
+    Loaders loaders(*scene.catalog);
     // Without meshes, a switch over all shapes serves, and Slang is spared another.
     const auto writeFieldSwitch = [&](std::string_view signature, std::string_view use, std::string_view overAll) {
         return scene.hasMeshObjects() ? writeSwitch(loaders, signature, fields, use)
@@ -101,20 +146,12 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     entries += writeSwitch(
         loaders, "R_ withShape<R_, Q_ : IShapeQuery<R_>, Source_ : IParameters>(uint type, Source_ source, Q_ query)",
         shapes, "query.ask({})");
-    entries += writeSwitch(
-        loaders,
-        "[Differentiable]\nR_ withMaterial<R_ : IDifferentiable, Q_ : IMaterialQuery<R_>, Source_ : IParameters>"
-        "(uint type, no_diff Source_ source, Q_ query)",
-        materials, "query.ask({})");
+    entries += writeMaterialSwitches(loaders, materials, {"withMaterial", "withFixedMaterial", "mediumOf"});
     entries += writeSwitch(
         loaders,
         "[Differentiable]\nR_ withMovingField<R_ : IDifferentiable, Q_ : IMovingShapeQuery<R_>, Source_ : IParameters>"
         "(uint type, no_diff Source_ source, Q_ query)",
         fields, "query.ask({})");
-    entries += writeSwitch(loaders,
-                           "R_ withFixedMaterial<R_, Q_ : IFixedMaterialQuery<R_>, Source_ : IParameters>(uint type, "
-                           "Source_ source, Q_ query)",
-                           materials, "query.ask({})");
     entries += writeSwitch(loaders, "float partDistance<Source_ : IParameters>(uint type, Source_ source, float3 p)",
                            {partTypesOf(scene), "AbsentShape"}, "{}.dist(p)");
     entries += writeSwitch(loaders, differentiable("float shapeDistance", "float3 p"), shapes, "{}.dist(p)");
@@ -123,13 +160,9 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
         "query.ask({})", "withShape<R_>(type, source, query)");
     entries += writeFieldSwitch(differentiable("float fieldDistance", "float3 p"), "{}.dist(p)",
                                 "shapeDistance(type, source, p)");
-    entries += writeSwitch(loaders, "MeshSurface meshSurface<Source_ : IParameters>(uint type, Source_ source)", meshes,
-                           "{}.surface()");
+    entries += writeMeshSwitch(loaders, meshes);
     entries +=
         writeSwitch(loaders, differentiable("Coordinates shapeCoordinates", "float3 p"), shapes, "{}.coordinates(p)");
-    entries += writeSwitch(
-        loaders, "[Differentiable]\nMedium mediumOf<Source_ : IParameters>(uint type, no_diff Source_ source)",
-        materials, "{}.medium()");
     entries +=
         writeSwitch(loaders, differentiable("float3 emissionAt", "TexturePoint at"), emissions, "{}.evaluate(at)");
     entries += writeSwitch(loaders, differentiable("LightSample sampleLight", "float3 receiver, no_diff float2 u"),
@@ -137,9 +170,7 @@ std::string generateSceneTypes(const Scene& scene, const StandIns& standIns) {
     entries += writeSwitch(loaders, differentiable("DistantLight lightAlong", "float3 direction"), lights,
                            "{}.along(direction)");
 
-    std::string imports = kEngineImports;
-    imports += standIns.empty() ? importsOf(scene.catalog->userImports) : importsOf({kStandInsModule});
-    return imports + '\n' + loaders.text() + entries;
+    return kEngineImports + importsOf(scene.catalog->userImports) + '\n' + loaders.text() + entries;
 }
 
 } // namespace isograd

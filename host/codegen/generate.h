@@ -9,14 +9,19 @@
 namespace isograd {
 
 /// The text of each module that is generated for a scene, by its name.
-std::map<std::string, std::string> generateModules(const Scene& scene, const StandIns& standIns = {});
+std::map<std::string, std::string> generateModules(const Scene& scene);
 
 /// The Slang module `scene_types`: a loader for each distinct type of the scene, and the switches over them that
 /// slang/engine/scene/loading.slang lists. The text depends on the set of types alone, not on numbers, names, counts or
-/// order. With stand-ins, it imports `kStandInsModule` in place of the user's modules.
-std::string generateSceneTypes(const Scene& scene, const StandIns& standIns = {});
+/// order.
+std::string generateSceneTypes(const Scene& scene);
 
-constexpr const char* kStandInsModule = "stand_ins";
+/// The module `library_loaders` of slang/linking/switches.slang: its switches over the library's materials and meshes.
+std::string generateLibraryLoaders(Loaders& loaders, const std::vector<const Layout*>& materials,
+                                   const std::vector<const Layout*>& meshes);
+
+/// The cases of the switch `withField`: the scene's shapes, with a null for each that is a mesh.
+std::vector<const Layout*> fieldTypesOf(const Scene& scene);
 
 /// The cases of its switch `partDistance`: every type that is a part of something.
 std::vector<const Layout*> partTypesOf(const Scene& scene);

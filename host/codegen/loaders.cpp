@@ -4,8 +4,7 @@
 
 namespace isograd {
 
-Loaders::Loaders(const Catalog& catalog, StandIns standIns)
-    : ValueWriter(catalog, Numbers::FromSource, std::move(standIns)) {}
+Loaders::Loaders(const Catalog& catalog) : ValueWriter(catalog, Numbers::FromSource) {}
 
 std::string Loaders::functionFor(const Layout& type) {
     if (const auto found = functions_.find(&type); found != functions_.end())

@@ -10,7 +10,7 @@ constexpr uint32_t kPaddingQuads = 4;
 /// Turns records of the parameter buffer into values: a function for each type, and a struct for each set of parts.
 class Loaders : public ValueWriter {
 public:
-    explicit Loaders(const Catalog& catalog, StandIns standIns = {});
+    explicit Loaders(const Catalog& catalog);
 
     /// The function that loads a record of this type from a parameter source. The first call writes it.
     std::string functionFor(const Layout& type);

@@ -53,7 +53,7 @@ std::string Nesting::declareNames(const Spelling& spell) {
 
 int Nesting::depthOf(const Layout& type) const {
     int deepest = 0;
-    if (!type.isParts() && !isLeaf_(type))
+    if (!type.isParts())
         for (const Layout* argument : type.arguments)
             deepest = std::max(deepest, depthOf(*argument));
     return deepest + 1;

@@ -12,13 +12,10 @@ namespace isograd {
 /// Keeps the types in generated Slang shallow, with the structs of engine/scene/nested.slang.
 class Nesting {
 public:
-    /// What is inside a type for which `isLeaf` holds is never spelled.
-    using Test = std::function<bool(const Layout&)>;
     using Spelling = std::function<std::string(const Layout&)>;
 
     /// The names that it makes up are generic over `Source_ : IParameters` if `hasSource`.
-    Nesting(const Catalog& catalog, bool hasSource, Test isLeaf)
-        : catalog_(catalog), hasSource_(hasSource), isLeaf_(std::move(isLeaf)) {}
+    Nesting(const Catalog& catalog, bool hasSource) : catalog_(catalog), hasSource_(hasSource) {}
 
     /// A type with the same words that acts the same. It is `type` itself unless that is deep.
     const Layout& shallow(const Layout& type);
@@ -37,7 +34,6 @@ private:
 
     const Catalog& catalog_;
     bool hasSource_;
-    Test isLeaf_;
     std::deque<Layout> made_;
     std::map<const Layout*, const Layout*> shallow_;
     std::map<const Layout*, const Layout*> wrapped_;

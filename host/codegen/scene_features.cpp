@@ -34,35 +34,71 @@ Filtering filteringOf(const Scene& scene, bool isForDerivatives) {
     return !isOfUse ? Filtering::None : isForced ? Filtering::Autodiff : scene.render.filtering;
 }
 
+bool hasMeshOperands(const Scene& scene) {
+    return std::ranges::any_of(scene.meshes, &MeshUse::isOperand);
+}
+
+struct Flag {
+    const char* name;
+    bool (*holds)(const Scene&);
+};
+
+constexpr std::array<Flag, 11> kFlags = {{
+    {"kAlwaysMarch", [](const Scene& scene) { return scene.render.intersection == Intersection::March; }},
+    {"kHasSteepShapes", hasSteepShapes},
+    {"kHasMeshes", [](const Scene& scene) { return scene.hasMeshObjects(); }},
+    {"kHasLights", [](const Scene& scene) { return !scene.lights.empty(); }},
+    {"kHasAreaLights", [](const Scene& scene) { return !scene.emissionTypes.empty(); }},
+    {"kHasMirrors", [](const Scene& scene) { return scene.hasMirrors(); }},
+    {"kHasMedia", [](const Scene& scene) { return scene.hasMedia(); }},
+    {"kHasCaustics", [](const Scene& scene) { return scene.mayHaveCaustics(); }},
+    {"kIsTransparent", [](const Scene& scene) { return scene.render.transparent; }},
+    {"kHasTextures", hasTextures},
+    {"kHasImageTextures",
+     [](const Scene& scene) {
+         return std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; });
+     }},
+}};
+
+/// The ids of a template's specialisation constants. Those below belong to `Needs`.
+constexpr uint32_t kFilteringId = 16;
+constexpr uint32_t kFirstFlagId = 17;
+
+std::string startOfModule(Normals normals, bool hasMeshOperands) {
+    constexpr std::array kNormalMethods{"Autodiff", "Forward", "Differences"};
+    return fmt::format("import isograd;\n__exported import engine.scene.options;\n"
+                       "static const NormalMethod kNormalMethod = NormalMethod.{};\n"
+                       "static const bool kHasMeshOperands = {};\n",
+                       kNormalMethods.at(static_cast<size_t>(normals)), hasMeshOperands);
+}
+
 } // namespace
 
 std::string generateSceneFeatures(const Scene& scene, bool isForDerivatives) {
-    constexpr std::array kNormalMethods{"Autodiff", "Forward", "Differences"};
-    constexpr std::array kFilterings{"Autodiff", "Neighbours", "None"};
-    const RenderSettings& render = scene.render;
-    return fmt::format("import isograd;\n"
-                       "__exported import engine.scene.options;\n"
-                       "static const NormalMethod kNormalMethod = NormalMethod.{};\n"
-                       "static const Filtering kFiltering = Filtering.{};\n"
-                       "static const bool kAlwaysMarch = {};\n"
-                       "static const bool kHasSteepShapes = {};\n"
-                       "static const bool kHasMeshes = {};\n"
-                       "static const bool kHasMeshOperands = {};\n"
-                       "static const bool kHasLights = {};\n"
-                       "static const bool kHasAreaLights = {};\n"
-                       "static const bool kHasMirrors = {};\n"
-                       "static const bool kHasMedia = {};\n"
-                       "static const bool kHasCaustics = {};\n"
-                       "static const bool kIsTransparent = {};\n"
-                       "static const bool kHasTextures = {};\n"
-                       "static const bool kHasImageTextures = {};\n",
-                       kNormalMethods.at(static_cast<size_t>(render.normals)),
-                       kFilterings.at(static_cast<size_t>(filteringOf(scene, isForDerivatives))),
-                       render.intersection == Intersection::March, hasSteepShapes(scene), scene.hasMeshObjects(),
-                       std::ranges::any_of(scene.meshes, &MeshUse::isOperand), !scene.lights.empty(),
-                       !scene.emissionTypes.empty(), scene.hasMirrors(), scene.hasMedia(), scene.mayHaveCaustics(),
-                       render.transparent, hasTextures(scene),
-                       std::ranges::any_of(scene.images, [](const ImageUse& image) { return !image.isEnvironment; }));
+    std::string text = startOfModule(scene.render.normals, hasMeshOperands(scene));
+    text += fmt::format("static const int kFiltering = {};\n", static_cast<int>(filteringOf(scene, isForDerivatives)));
+    for (const Flag& flag : kFlags)
+        text += fmt::format("static const bool {} = {};\n", flag.name, flag.holds(scene));
+    return text;
+}
+
+std::string generateTemplateFeatures() {
+    std::string text = startOfModule(Normals::Autodiff, false);
+    text += fmt::format("[vk::constant_id({})] const int kFiltering = 0;\n", kFilteringId);
+    for (uint32_t id = kFirstFlagId; const Flag& flag : kFlags)
+        text += fmt::format("[vk::constant_id({})] const bool {} = true;\n", id++, flag.name);
+    return text;
+}
+
+bool fitsTemplateFeatures(const Scene& scene) {
+    return scene.render.normals == Normals::Autodiff && !hasMeshOperands(scene);
+}
+
+std::map<uint32_t, uint32_t> featureValues(const Scene& scene) {
+    std::map<uint32_t, uint32_t> values = {{kFilteringId, static_cast<uint32_t>(filteringOf(scene, false))}};
+    for (uint32_t id = kFirstFlagId; const Flag& flag : kFlags)
+        values[id++] = flag.holds(scene) ? 1 : 0;
+    return values;
 }
 
 } // namespace isograd

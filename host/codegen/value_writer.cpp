@@ -25,9 +25,8 @@ std::string numericType(const Field& field) {
 
 } // namespace
 
-ValueWriter::ValueWriter(const Catalog& catalog, Numbers numbers, StandIns standIns)
-    : hasSource_(numbers == Numbers::FromSource), standIns_(std::move(standIns)),
-      nesting_(catalog, hasSource_, [this](const Layout& type) { return standIns_.contains(&type); }) {}
+ValueWriter::ValueWriter(const Catalog& catalog, Numbers numbers)
+    : hasSource_(numbers == Numbers::FromSource), nesting_(catalog, hasSource_) {}
 
 std::string ValueWriter::writeFunction(const Layout& type, uint32_t word) {
     Body body{.isDifferentiable = hasSource_};
@@ -41,8 +40,6 @@ std::string ValueWriter::writeFunction(const Layout& type, uint32_t word) {
 }
 
 std::string ValueWriter::spell(const Layout& type) {
-    if (const auto standIn = standIns_.find(&type); standIn != standIns_.end())
-        return spell(standIn->second);
     if (type.isParts())
         return partsType(type);
     std::vector<std::string> arguments;
@@ -53,8 +50,6 @@ std::string ValueWriter::spell(const Layout& type) {
 }
 
 std::string ValueWriter::build(const Layout& type, uint32_t word, bool differentiable, Body& body) {
-    if (const auto standIn = standIns_.find(&type); standIn != standIns_.end())
-        return build(standIn->second, word, differentiable, body);
     std::string variable = fmt::format("v{}_", body.variables++);
     const bool hasConst = std::ranges::any_of(type.fields, &Field::isConst);
     if (hasConst || type.hasFixedFields)

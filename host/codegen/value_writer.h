@@ -6,9 +6,6 @@
 
 namespace isograd {
 
-/// For some of a scene's types, another that is loaded from the same place.
-using StandIns = std::map<const Layout*, Layout>;
-
 /// Writes the Slang functions that make values of a scene's types, field by field. It alone knows how each kind of
 /// field is spelled and filled; a subclass says where the numbers and the parts come from. The names that it makes up
 /// end in an underscore, so that they hide none of a user's.
@@ -38,7 +35,7 @@ protected:
         int variables = 0;
     };
 
-    ValueWriter(const Catalog& catalog, Numbers numbers, StandIns standIns = {});
+    ValueWriter(const Catalog& catalog, Numbers numbers);
 
     /// Writes a function that returns the value at `word`, and returns its name.
     std::string writeFunction(const Layout& type, uint32_t word);
@@ -72,7 +69,6 @@ private:
     const char* withSource(const char* text) const { return hasSource_ ? text : ""; }
 
     bool hasSource_;
-    StandIns standIns_;
     Nesting nesting_;
     std::map<const Layout*, std::string> twins_;
     std::map<const Layout*, std::string> defaults_;

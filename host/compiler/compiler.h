@@ -18,6 +18,7 @@ struct CompileRequest {
     std::vector<std::filesystem::path> userModules; ///< Slang or GLSL, imported as Catalog::userImports says.
     std::map<std::string, std::string> generated;   ///< Text by module name. Any module may import these.
     Target target = Target::Spirv;
+    bool isForLinking = false; ///< Asks for SPIR-V in which constants can be followed, and which is quick to copy.
 };
 
 struct CompilerOptions {

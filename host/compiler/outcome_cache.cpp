@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "compiler/shader_file.h"
 #include "platform/files.h"
+#include "platform/installation.h"
 
 namespace isograd {
 namespace {
@@ -56,7 +57,8 @@ std::string_view compilerHash() {
     return ISOGRAD_COMPILER_HASH;
 }
 
-OutcomeCache::OutcomeCache(const fs::path& folder) : disk_(folder.empty() ? folder : folder / "slang") {}
+OutcomeCache::OutcomeCache(const fs::path& folder)
+    : precompiled_(precompiledFolder() / "slang"), disk_(folder.empty() ? folder : folder / "slang") {}
 
 std::string OutcomeCache::key(const CompileJob& job) const {
     // With the content of the user's files in the key, versions of a file do not evict each other.
@@ -76,7 +78,12 @@ std::string OutcomeCache::key(const CompileJob& job) const {
 }
 
 std::optional<Outcome> OutcomeCache::load(const CompileJob& job) const {
-    const auto bytes = disk_.load(key(job));
+    const std::string name = key(job);
+    std::optional<Outcome> outcome = currentIn(precompiled_.load(name), job);
+    return outcome ? std::move(outcome) : currentIn(disk_.load(name), job);
+}
+
+std::optional<Outcome> OutcomeCache::currentIn(const std::optional<std::string>& bytes, const CompileJob& job) {
     if (!bytes)
         return std::nullopt;
     Outcome outcome = decodeOutcome(*bytes);

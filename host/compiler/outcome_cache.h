@@ -20,8 +20,10 @@ public:
     void store(const CompileJob& job, Outcome outcome) const;
 
 private:
+    static std::optional<Outcome> currentIn(const std::optional<std::string>& bytes, const CompileJob& job);
     std::string key(const CompileJob& job) const;
 
+    DiskCache precompiled_;
     DiskCache disk_;
 };
 

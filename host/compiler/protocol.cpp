@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeInfo, name, doc, line, attributes, slangN
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantMember, name, type, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelParameter, name, kind, binding, isUsed, size, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledKernel, entryPoint, spirv, text, groupSize, parameters)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, module, file, userModules, generated, target)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, module, file, userModules, generated, target, isForLinking)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileJob, library, request, entryPoints, cache, seeksCulprit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, path, hash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, error, isCrash, types, kernels, dependencies)

@@ -2,7 +2,6 @@
 
 #include "codegen/generate.h"
 #include "io/origin.h"
-#include "linking/linked_kernels.h"
 #include "live/camera_pose.h"
 
 #include <glm/trigonometric.hpp>
@@ -33,7 +32,7 @@ LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extra
     : extras_(extras) {
     for (Scene& scene : scenes) {
         Strip& strip = strips_.emplace_back();
-        const KernelSource kernels = linkedKernels(context.compiler(), scene);
+        const KernelSource kernels = sceneKernels(context.compiler(), scene);
         std::future<Kernel> integrator = prepareIntegrator(context, scene, kernels, token);
         strip.program = std::make_unique<Program>(context, scene, kernels);
         const Kernel prepared = integrator.get();

@@ -5,7 +5,6 @@
 #include "io/origin.h"
 #include "io/stage.h"
 #include "isograd/error.h"
-#include "linking/linked_kernels.h"
 #include "platform/files.h"
 #include "program/program.h"
 
@@ -101,8 +100,7 @@ void Workspace::startReading(From from) {
         if (const auto& animation = reading.scene->animation; animation && !animation->clash.empty())
             throw InputError(animation->clash);
         if (reading.scene->isStaged) {
-            reading.stage =
-                std::make_unique<Program>(context, *reading.scene, linkedKernels(context.compiler(), *reading.scene));
+            reading.stage = std::make_unique<Program>(context, *reading.scene);
             reading.scene = reading.stage->scene();
         }
         return reading;

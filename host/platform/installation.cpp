@@ -62,6 +62,10 @@ fs::path compilerWorkerProgram() {
     return prefix() / kWorker;
 }
 
+fs::path precompiledFolder() {
+    return compilerWorkerProgram().parent_path() / "precompiled";
+}
+
 fs::path cacheFolder() {
     // The XDG specification says to ignore a relative path.
     if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && fs::path(cache).is_absolute())

@@ -23,6 +23,9 @@ std::filesystem::path fontFile();
 /// The program in which the Slang compiler runs.
 std::filesystem::path compilerWorkerProgram();
 
+/// A compiler's cache that the build has filled.
+std::filesystem::path precompiledFolder();
+
 /// $XDG_CACHE_HOME/isograd, or ~/.cache/isograd. It may not exist yet, and is empty if there is no home.
 std::filesystem::path cacheFolder();
 

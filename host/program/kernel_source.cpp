@@ -1,6 +1,7 @@
 #include "program/kernel_source.h"
 
 #include "codegen/generate.h"
+#include "linking/linked_kernels.h"
 
 namespace isograd {
 
@@ -14,6 +15,14 @@ KernelSource wholeKernels(Compiler& compiler, const Scene& scene) {
         request.userModules = common.userModules;
         request.generated.insert(common.generated.begin(), common.generated.end());
         return compiler.compile(request);
+    };
+}
+
+KernelSource sceneKernels(Compiler& compiler, const Scene& scene) {
+    return [linked = std::shared_ptr(LinkedKernels::of(compiler, scene)),
+            whole = wholeKernels(compiler, scene)](CompileRequest request) {
+        std::optional<CompiledKernel> kernel = linked ? linked->link(request) : std::nullopt;
+        return kernel ? std::move(*kernel) : whole(std::move(request));
     };
 }
 

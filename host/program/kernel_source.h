@@ -16,4 +16,7 @@ using KernelSource = std::function<CompiledKernel(CompileRequest)>;
 /// Gives Slang the user's modules and the generated ones with each request.
 KernelSource wholeKernels(Compiler& compiler, const Scene& scene);
 
+/// Links those kernels that have templates, if the scene allows it, and compiles the rest as a whole.
+KernelSource sceneKernels(Compiler& compiler, const Scene& scene);
+
 } // namespace isograd

@@ -85,7 +85,7 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
 
 Program::Program(Context& context, Scene scene, KernelSource source)
     : context_(context), scene_(std::move(scene)), generated_(generateModules(scene_)),
-      source_(source ? std::move(source) : wholeKernels(context.compiler(), scene_)),
+      source_(source ? std::move(source) : sceneKernels(context.compiler(), scene_)),
       texels_(std::make_unique<Texels>(context.device(), scene_.images, scene_.tensors)),
       tensors_(context, scene_, texels_.get()), partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
       parameters_(context.device(), (quadsOf(scene_) + partGrids_->quads() + kPaddingQuads) * sizeof(glm::vec4),

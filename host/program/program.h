@@ -23,7 +23,7 @@ class PartGrids;
 ///     program.refresh();    // The kernel now sees the new radius. Nothing was compiled.
 class Program {
 public:
-    /// Its kernels come from `source`, or else from `wholeKernels`.
+    /// Its kernels come from `source`, or else from `sceneKernels`.
     Program(Context& context, Scene scene, KernelSource source = {});
     ~Program();
 

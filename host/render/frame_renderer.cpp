@@ -48,7 +48,7 @@ FrameRenderer::FrameRenderer(Context& context, Scene scene, const FrameOptions& 
 
 void FrameRenderer::addStrip(Context& context, Scene scene) {
     Strip& strip = strips_.emplace_back();
-    const KernelSource kernels = wholeKernels(context.compiler(), scene);
+    const KernelSource kernels = sceneKernels(context.compiler(), scene);
     std::stop_source stop;
     const std::stop_callback relay(cancellationToken(), [&] { stop.request_stop(); });
     std::future<Kernel> integrator =

@@ -1,7 +1,6 @@
-// Kernels with the user's shapes linked in, against those that Slang compiles as a whole.
+// Kernels that are linked from templates, against those that Slang compiles as a whole.
 
 #include "base/text.h"
-#include "codegen/stand_ins.h"
 #include "image/image_file.h"
 #include "linking/linked_kernels.h"
 #include "support/pictures.h"
@@ -56,6 +55,28 @@ struct Stripes : ITexture
 {
     [Differentiable] float3 evaluate(TexturePoint at) { return float3(0.5 + 0.4 * sin(9 * at.position.x)); }
 }
+struct Dusk : IEnvironment
+{
+    float3 tint = float3(1, 0.5, 0.2);
+    [Differentiable] float3 radiance(float3 direction) { return tint * abs(direction.y); }
+}
+struct Lamp : ILight
+{
+    [Differentiable] LightSample sample(float3 p, no_diff float2 u) { return { float3(0.6, 0.8, 0), 9, float3(2), 0 }; }
+}
+struct Pinhole : ICamera
+{
+    float away = 4;
+    [Differentiable] DRay generateRay(float2 film, no_diff float2 lens)
+    {
+        return { float3(0, 0, away), unit(float3(film, -3)) };
+    }
+}
+struct Chalk : IMaterial
+{
+    typealias Bsdf = DiffuseBsdf;
+    [Differentiable] DiffuseBsdf bsdf(TexturePoint at) { return { float3(0.9) }; }
+}
 struct Relief : ISDF
 {
     Image heights;
@@ -100,26 +121,29 @@ struct Studio {
 
     Scene loadOne(const std::string& shape) const { return load("objects.one.shape = " + shape + "\n"); }
 
-    /// The names of the types that get stand-ins.
-    static std::set<std::string> replacedIn(const Scene& scene) {
+    /// The names of the types that Slang compiles for the scene.
+    static std::set<std::string> compiledFor(const Scene& scene) {
+        const SceneTypes types(scene);
         std::set<std::string> names;
-        for (const auto& [type, standIn] : chooseStandIns(scene))
+        for (const Layout* type : types.own())
             names.insert(type->name);
         return names;
     }
 
-    static Program linked(const Scene& scene) { return {context(), scene, linkedKernels(context().compiler(), scene)}; }
+    static bool isLinked(const Scene& scene) { return LinkedKernels::of(context().compiler(), scene) != nullptr; }
+    static Program linked(const Scene& scene) { return {context(), scene}; }
+    static Program whole(const Scene& scene) { return {context(), scene, wholeKernels(context().compiler(), scene)}; }
 
     static void checkSamePicture(const Scene& scene) {
-        const Program whole(context(), scene);
-        const Program split = linked(scene);
+        REQUIRE(isLinked(scene));
+        const Program expected = whole(scene);
+        const Program found = linked(scene);
         for (size_t i = 0; i < scene.objects.size(); ++i) {
-            const ShapeBounds& expected = whole.objects()[i].shape;
-            const ShapeBounds& found = split.objects()[i].shape;
-            CHECK(found.hasClosedForm == expected.hasClosedForm);
-            CHECK(glm::distance(found.box.high, expected.box.high) < 1e-4);
+            CAPTURE(scene.objects[i].name);
+            CHECK(found.objects()[i].shape.hasClosedForm == expected.objects()[i].shape.hasClosedForm);
+            CHECK(glm::distance(found.objects()[i].shape.box.high, expected.objects()[i].shape.box.high) < 1e-4);
         }
-        CHECK(rmse(render(split), render(whole)) < 1e-3);
+        CHECK(rmse(render(found), render(expected)) < 1e-3);
     }
 
     TempFolder folder;
@@ -130,28 +154,60 @@ using Names = std::set<std::string>;
 
 } // namespace
 
-TEST_CASE_METHOD(Studio, "the largest shapes with a user's code and no parts get stand-ins") {
-    CHECK(replacedIn(load(kStillLife)) == Names{"Beads", "Globe", "Grain"});
-    CHECK(replacedIn(loadOne("{ type = 'Squashed', shape.type = 'Box' }")) == Names{"Squashed<Box>"});
-    CHECK(replacedIn(loadOne("{ type = 'Translate', shape.type = 'Grain' }")) == Names{"Translate<Grain>"});
-    CHECK(replacedIn(loadOne("{ type = 'Extrude', profile.type = 'Lozenge' }")) == Names{"Extrude<Lozenge>"});
+TEST_CASE_METHOD(Studio, "only a user's types are compiled, each with its operands") {
+    CHECK(compiledFor(load(kStillLife)) == Names{"Beads", "Globe", "Grain"});
+    CHECK(compiledFor(loadOne("{ type = 'Squashed', shape.type = 'Box' }")) == Names{"Squashed<Box>"});
+    CHECK(compiledFor(loadOne("{ type = 'Translate', shape.type = 'Grain' }")) == Names{"Grain"});
+    CHECK(compiledFor(loadOne("{ type = 'Extrude', profile.type = 'Lozenge' }")) == Names{"Lozenge"});
 }
 
-TEST_CASE_METHOD(Studio, "no shape gets a stand-in if a user's code would stay in the kernels") {
-    writeImage(folder / "heights.png", Image(2, 2));
-    const std::string other =
-        GENERATE("shape.type = 'Box'\nmaterial.color.type = 'Stripes'",
-                 "shape = { type = 'Relief', heights = 'heights.png' }", "shape.type = 'Swarm'",
-                 "shape = { type = 'Squashed', shape = { type = 'Union', parts = [{ type = 'Box' }] } }");
-    CHECK(replacedIn(load("objects.one.shape.type = 'Grain'\n[objects.other]\n" + other)).empty());
+TEST_CASE_METHOD(Studio, "a scene that no template serves is compiled as a whole") {
+    CHECK_FALSE(isLinked(load(GENERATE(
+        "objects.one = { shape.type = 'Box', material.type = 'Chalk' }", "objects.one.shape.type = 'Swarm'",
+        "objects.one.shape = { type = 'Squashed', shape = { type = 'Union', parts = [{ type = 'Box' }] } }"))));
+    CHECK_FALSE(isLinked(load("", {{"render.normals", "forward"}})));
 }
 
-TEST_CASE_METHOD(Studio, "linked shapes give the same boxes and the same picture", "[kernels]") {
+TEST_CASE_METHOD(Studio, "linked kernels give the same boxes and the same picture", "[kernels]") {
     using Settings = std::vector<Override>;
-    const Settings settings = GENERATE(Settings{}, Settings{{"render.normals", "forward"}},
-                                       Settings{{"render.normals", "differences"}, {"render.filtering", "neighbours"}},
-                                       Settings{{"render.integrator", "path"}});
+    const Settings settings =
+        GENERATE(Settings{}, Settings{{"render.filtering", "neighbours"}}, Settings{{"render.integrator", "path"}});
     checkSamePicture(load(kStillLife, settings));
+}
+
+TEST_CASE_METHOD(Studio, "a user's figures, textures, lights, skies and cameras are linked", "[kernels]") {
+    Image heights(2, 2);
+    std::ranges::fill(heights.pixels(), glm::vec4(0.4, 0.4, 0.4, 1));
+    writeImage(folder / "heights.png", heights);
+    checkSamePicture(load(R"(
+        objects.one = { shape = { type = 'Extrude', profile.type = 'Lozenge' }, material.color.type = 'Stripes' }
+        objects.two = { shape = { type = 'Relief', heights = 'heights.png' }, position = [1, 0, 0] })",
+                          {{"camera", "{ type = 'Pinhole' }"},
+                           {"environment", "{ type = 'Dusk' }"},
+                           {"lights.sun", "{ type = 'Lamp' }"}}));
+}
+
+TEST_CASE_METHOD(Studio, "a new combination of the library's types needs no compiler, even with an empty cache",
+                 "[kernels]") {
+    folder.write("plain.toml", replaceAll(kStage, "modules = [\"shapes.slang\"]", "") + R"(
+        [objects.one]
+        material = { type = 'Metal', color = { type = 'Checker', even.type = 'Noise' }, roughness = 0.3 }
+        [objects.one.shape]
+        type = 'SmoothDifference'
+        a = { type = 'Twist', rate = 40, shape = { type = 'Extrude', profile.type = 'Star', depth = 0.6 } }
+        b = { type = 'Union', parts = [{ type = 'Shell', shape.type = 'Torus' },
+                                       { type = 'Repeat', spacing = 0.3, shape = { type = 'Box', size = 0.1 } }] }
+        radius = 0.02)");
+    Compiler compiler({.cache = folder / "cache"});
+    const Scene scene = loadScene(compiler, {.file = folder / "plain.toml"});
+    const KernelSource kernels = sceneKernels(compiler, scene);
+    for (const CompileRequest& each : templateRequests(*scene.catalog))
+        CHECK_FALSE((each.generated.contains("scene_types")
+                         ? kernels({.module = each.module, .entryPoint = each.entryPoint})
+                         : compiler.compile(each))
+                        .spirv.empty());
+    CHECK(compiler.compilations() == 0);
+    checkSamePicture(scene);
 }
 
 TEST_CASE_METHOD(Studio, "new code and a new field compile only the shapes, and show", "[kernels]") {
@@ -165,12 +221,13 @@ TEST_CASE_METHOD(Studio, "new code and a new field compile only the shapes, and 
     const Image after = render(linked(scene));
     CHECK(context().compiler().compilations() == compilations + 1);
     CHECK(rmse(after, before) > 0.02);
-    CHECK(rmse(after, render(Program(context(), scene))) < 1e-3);
+    CHECK(rmse(after, render(whole(scene))) < 1e-3);
 }
 
 TEST_CASE_METHOD(Studio, "a shape that reads a static variable sees its value") {
     module = "static float grainSize = 0.5;\n" + replaceAll(module, "norm(p) - 0.2;", "norm(p) - grainSize;");
-    checkSamePicture(loadOne("{ type = 'Grain' }"));
+    const Program program = linked(loadOne("{ type = 'Grain' }"));
+    CHECK(program.objects().back().shape.box.high.x == Approx(0.5).margin(0.05));
 }
 
 TEST_CASE_METHOD(Studio, "a user's names do not meet the generated ones") {

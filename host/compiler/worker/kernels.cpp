@@ -62,6 +62,8 @@ CompiledKernel compileKernel(Session& session, slang::IModule& module, const std
         kernel.spirv.resize(code.size() / sizeof(uint32_t));
         std::memcpy(kernel.spirv.data(), code.data(), code.size());
         kernel.spirv = withKnownImageFormats(kernel.spirv);
+        if (session.job().request.isForLinking)
+            kernel.spirv = simplified(kernel.spirv);
         kernel.parameters = kernelParameters(*program->getLayout(), kernel.spirv, module.getFilePath());
     } else {
         kernel.text = code;

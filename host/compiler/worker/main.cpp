@@ -1,8 +1,7 @@
-// The program in which Slang runs. The build runs it once with --precompile, to put the library's modules beside it.
+// The program in which Slang runs.
 // `--anchors FOLDER` renews the anchors that the library in FOLDER has for other compilers.
 
 #include "compiler/worker/library_anchors.h"
-#include "compiler/worker/perform.h"
 #include "compiler/worker/server.h"
 #include "platform/installation.h"
 #include "platform/process.h"
@@ -23,15 +22,6 @@ bool loadOptimizer(slang::IGlobalSession& slang) {
     return false;
 }
 
-int precompile(slang::IGlobalSession& slang) {
-    const CompileJob job = {.library = slangFolder(), .cache = compilerWorkerProgram().parent_path()};
-    std::filesystem::remove_all(job.cache / "modules");
-    Session session(slang, job);
-    const Outcome outcome = perform(session, job);
-    std::fputs(outcome.error.c_str(), stderr);
-    return outcome.error.empty() ? 0 : 1;
-}
-
 } // namespace
 } // namespace isograd
 
@@ -45,8 +35,6 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): the pare
     isograd::Owned<slang::IGlobalSession> slang;
     if (SLANG_FAILED(slang::createGlobalSession(slang.out())) || !isograd::loadOptimizer(*slang))
         std::_Exit(1);
-    if (argc == 2 && std::string_view(argv[1]) == "--precompile")
-        std::_Exit(isograd::precompile(*slang));
     isograd::serve(*slang, isograd::channelToParent());
     std::_Exit(0);
 }

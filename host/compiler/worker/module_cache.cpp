@@ -9,7 +9,7 @@ namespace fs = std::filesystem;
 
 ModuleCache::ModuleCache(const CompileJob& job, Sources& sources)
     : library_(job.library), sources_(sources), disk_(job.cache.empty() ? job.cache : job.cache / "modules"),
-      precompiled_(job.library == slangFolder() ? compilerWorkerProgram().parent_path() / "modules" : fs::path()) {}
+      precompiled_(job.library == slangFolder() ? precompiledFolder() / "modules" : fs::path()) {}
 
 const std::optional<std::string>& ModuleCache::key(const fs::path& source) {
     const auto [entry, isNew] = keys_.try_emplace(source);

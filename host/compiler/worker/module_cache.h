@@ -9,7 +9,7 @@ namespace isograd {
 /// new scene and every edit of a user's shape would pay for it.
 ///
 /// A module is keyed by its text and that of all it imports. One that imports generated code is not kept. The build
-/// puts those of `import isograd;` beside the worker, so that a first run has them too.
+/// puts them in `precompiledFolder()`, so that a first run has them too.
 class ModuleCache {
 public:
     ModuleCache(const CompileJob& job, Sources& sources);

@@ -1,6 +1,9 @@
 #include "compiler/worker/spirv.h"
 
 #include "base/spirv_instructions.h"
+#include "isograd/error.h"
+
+#include <spirv-tools/optimizer.hpp>
 
 #include <map>
 
@@ -35,6 +38,22 @@ std::vector<uint32_t> withKnownImageFormats(const std::vector<uint32_t>& spirv) 
         if (opcode(words) == spv::OpTypeImage && words[7] == kUsedForStorage && words[8] == spv::ImageFormatUnknown)
             result[start + 8] = spv::ImageFormatRgba32f;
     }
+    return result;
+}
+
+std::vector<uint32_t> simplified(const std::vector<uint32_t>& spirv) {
+    spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_5);
+    std::string reason;
+    optimizer.SetMessageConsumer([&](auto, auto, auto, const char* message) { reason += message; });
+    optimizer.RegisterPassesFromFlags(
+        {"--scalar-replacement=0", "--convert-local-access-chains", "--eliminate-local-single-block",
+         "--eliminate-local-single-store", "--ssa-rewrite", "--simplify-instructions", "--eliminate-dead-branches",
+         "--merge-blocks", "--redundancy-elimination", "--eliminate-dead-code-aggressive"});
+    spvtools::OptimizerOptions options;
+    options.set_run_validator(false);
+    std::vector<uint32_t> result;
+    if (!optimizer.Run(spirv.data(), spirv.size(), &result, options))
+        throw InputError("cannot simplify the SPIR-V that Slang made: " + reason);
     return result;
 }
 

@@ -15,4 +15,7 @@ std::set<SetAndBinding> bindingsIn(const std::vector<uint32_t>& spirv);
 /// needs a feature that Debian 12's lavapipe lacks.
 std::vector<uint32_t> withKnownImageFormats(const std::vector<uint32_t>& spirv);
 
+/// With values in place of local variables, and without what is not used. Slang leaves that to the driver.
+std::vector<uint32_t> simplified(const std::vector<uint32_t>& spirv);
+
 } // namespace isograd

@@ -2,7 +2,7 @@
 // They follow from types and words, never from numbers.
 //
 //     NormalMethod kNormalMethod     render.normals
-//     Filtering kFiltering           render.filtering, or None if nothing could read a footprint
+//     int kFiltering                 render.filtering, or None if nothing could read a footprint
 //     bool kAlwaysMarch              render.intersection = "march"
 //     bool kHasSteepShapes           some shape holds a user's type, or one marked [MayBeSteep]
 //     bool kHasMeshes                some object's shape is [MadeOfTriangles]
@@ -26,9 +26,10 @@
 /// Some built-in material has a `bool` that is [OffAtZero] and on.
 [vk::constant_id(2)] const bool kNeedsSwitches = true;
 
-enum Filtering
+/// Not an enum, which cannot be a specialisation constant.
+struct Filtering
 {
-    Autodiff,
-    Neighbours,
-    None,
+    static const int Autodiff = 0;
+    static const int Neighbours = 1;
+    static const int None = 2;
 }
