@@ -188,7 +188,7 @@ struct Path
             }
             site = Interaction.atHit(hit, ray, medium, setting.eye);
             let owner = site.solids.owner;
-            if (observer.hasFootprints())
+            if (observer.hasFootprints() && hasWidth())
                 site.face.at.footprint = footprintAt(owner, site.face, ray, differentials);
             if (kHasAreaLights && objects[owner].emissionQuad != 0 && observer.seesEmitters() &&
                 !(skipsSmallEmitters && objects[owner].has(kIsSmallLight)))
@@ -200,6 +200,12 @@ struct Path
         }
         observer.onInteraction(site);
         return !isLast && scatter(observer, site, VertexSample.draw(setting.sampler, bounce));
+    }
+
+    /// Most rays have no footprint, since a rough bounce ends it.
+    bool hasWidth()
+    {
+        return any(differentials.dx.origin != 0 || differentials.dx.direction != 0);
     }
 
     Flight fly<O : IPathObserver>(O observer, Sampler sampler, float t)
@@ -242,7 +248,7 @@ struct Path
 
         if (observer.hasFootprints())
         {
-            if (next.pdf == 0 && (next.eta != 1 || !site.isCrossedBy(next.wi, incoming)))
+            if (next.pdf == 0 && hasWidth() && (next.eta != 1 || !site.isCrossedBy(next.wi, incoming)))
                 differentials = specularDifferentials(site.object, site.surface, ray, differentials, next.eta);
             differentials = observer.footprintAfter(site.spawn(next.wi), differentials, next.pdf == 0);
         }
