@@ -101,15 +101,18 @@ std::vector<const Layout*> fieldTypesOf(const Scene& scene) {
 }
 
 std::string generateLibraryLoaders(Loaders& loaders, const std::vector<const Layout*>& materials,
-                                   const std::vector<const Layout*>& meshes) {
+                                   const std::vector<const Layout*>& meshes, const Layout& placement) {
     std::string switches = writeMaterialSwitches(loaders, {materials, "AbsentMaterial"},
                                                  {"withLibraryMaterial", "withFixedLibraryMaterial", "libraryMedium"});
     switches += writeMeshSwitch(loaders, {meshes, "AbsentMesh"});
+    switches += writeNamedLoader(loaders, "loadPlacement", placement);
     return kEngineImports + importsOf({"linking.stand_ins"}) + loaders.text() + switches;
 }
 
 std::map<std::string, std::string> generateModules(const Scene& scene) {
-    return {{"scene_types", generateSceneTypes(scene)}, {"scene_features", generateSceneFeatures(scene)}};
+    return {{"scene_types", generateSceneTypes(scene)},
+            {"scene_features", generateSceneFeatures(scene)},
+            {"device_features", generateDeviceFeatures({})}};
 }
 
 std::string generateStartShapes(const Scene& scene, const std::vector<const Layout*>& types) {

@@ -18,7 +18,7 @@ std::string generateSceneTypes(const Scene& scene);
 
 /// The module `library_loaders` of slang/linking/switches.slang: its switches over the library's materials and meshes.
 std::string generateLibraryLoaders(Loaders& loaders, const std::vector<const Layout*>& materials,
-                                   const std::vector<const Layout*>& meshes);
+                                   const std::vector<const Layout*>& meshes, const Layout& placement);
 
 /// The cases of the switch `withField`: the scene's shapes, with a null for each that is a mesh.
 std::vector<const Layout*> fieldTypesOf(const Scene& scene);

@@ -14,7 +14,7 @@ std::string Loaders::functionFor(const Layout& type) {
 
 std::string Loaders::number(const Field& field, uint32_t word) {
     if (field.isSwitch)
-        return fmt::format("(kNeedsSwitches ? source.read({}) : 0)", word);
+        return fmt::format("select(kNeedsSwitches, source.read({}), 0.0)", word);
     return fmt::format("source.read({})", word);
 }
 

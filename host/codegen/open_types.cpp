@@ -22,10 +22,10 @@ const Layout& OpenTypes::layoutOf(const TypeInfo& type) {
         field.offset = layout.words;
         if (!field.constraint.empty()) {
             const std::string kind = schema.wanted == TypeKind::Shape ? "Shape" : field.constraint.substr(1);
-            const std::string standIn = fmt::format("Linked{}_<{}>", kind, kOperands + layout.fields.size());
-            field.layout =
-                &layouts_.emplace_back(field.kind == FieldKind::Parts ? Layout{.name = standIn, .words = 2}
-                                                                      : Layout{.name = standIn, .structName = standIn});
+            const std::string whose = std::to_string(kOperands + layout.fields.size());
+            field.layout = &layouts_.emplace_back(field.kind == FieldKind::Parts
+                                                      ? Layout{.name = whose, .words = 2}
+                                                      : Layout{.name = whose, .structName = standIn(kind, whose)});
             const auto parameter = std::ranges::find(type.parameters, schema.info->type.name, &GenericParameter::name);
             layout.arguments.at(parameter - type.parameters.begin()) = field.layout;
         }
@@ -35,11 +35,19 @@ const Layout& OpenTypes::layoutOf(const TypeInfo& type) {
     return layouts_.emplace_back(std::move(layout));
 }
 
-std::string OpenTypes::fillParts(const std::string& variable, const Field& /*field*/, uint32_t word,
-                                 const Body& /*body*/) {
-    return fmt::format(
-        "    {0}.size = int(no_diff source.read({1}));\n    {0}.table = uint(no_diff source.read({2}));\n", variable,
-        word, word + 1);
+std::string OpenTypes::standIn(std::string_view kind, std::string_view whose) const {
+    return fmt::format("Linked{}_<{}, {}>", kind, whose, isTracked_);
+}
+
+std::string OpenTypes::fillParts(const std::string& variable, const Field& field, uint32_t word, const Body& /*body*/) {
+    return finishStruct(variable, field) +
+           fmt::format(
+               "    {0}.size = int(no_diff source.read({1}));\n    {0}.table = uint(no_diff source.read({2}));\n",
+               variable, word, word + 1);
+}
+
+std::string OpenTypes::finishStruct(const std::string& variable, const Field& field) {
+    return fmt::format("    {}.of = operandOf_<{}>(source);\n", variable, field.layout->name);
 }
 
 } // namespace isograd

@@ -94,11 +94,17 @@ bool fitsTemplateFeatures(const Scene& scene) {
     return scene.render.normals == Normals::Autodiff && !hasMeshOperands(scene);
 }
 
-std::map<uint32_t, uint32_t> featureValues(const Scene& scene) {
-    std::map<uint32_t, uint32_t> values = {{kFilteringId, static_cast<uint32_t>(filteringOf(scene, false))}};
+std::map<uint32_t, uint32_t> featureValues(const Scene& scene, bool isForDerivatives) {
+    std::map<uint32_t, uint32_t> values = {{kFilteringId, static_cast<uint32_t>(filteringOf(scene, isForDerivatives))}};
     for (uint32_t id = kFirstFlagId; const Flag& flag : kFlags)
         values[id++] = flag.holds(scene) ? 1 : 0;
     return values;
+}
+
+std::string generateDeviceFeatures(const DeviceFeatures& features) {
+    return fmt::format("static const bool kHasBufferAddresses = {};\nstatic const bool kHasFloatAtomics = {};\n"
+                       "static const bool kSumsInSubgroups = {};\n",
+                       features.hasBufferAddresses, features.hasFloatAtomics, features.hasSubgroupSums);
 }
 
 } // namespace isograd

@@ -16,6 +16,16 @@ std::string generateSceneFeatures(const Scene& scene, bool isForDerivatives = fa
 std::string generateTemplateFeatures();
 bool fitsTemplateFeatures(const Scene& scene);
 /// Those constants for a scene, by their ids.
-std::map<uint32_t, uint32_t> featureValues(const Scene& scene);
+std::map<uint32_t, uint32_t> featureValues(const Scene& scene, bool isForDerivatives);
+
+/// What the derivatives of tensors may use. Where none is tracked, kernels need nothing.
+struct DeviceFeatures {
+    bool hasBufferAddresses = false;
+    bool hasFloatAtomics = false;
+    bool hasSubgroupSums = false;
+};
+
+/// The Slang module `device_features`.
+std::string generateDeviceFeatures(const DeviceFeatures& features);
 
 } // namespace isograd

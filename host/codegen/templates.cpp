@@ -3,10 +3,12 @@
 #include "codegen/generate.h"
 #include "codegen/open_types.h"
 #include "codegen/scene_features.h"
+#include "scene/schema.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 namespace isograd {
 namespace {
@@ -14,50 +16,70 @@ namespace {
 /// A linked function fills its value's arrays at each call. Beyond this many numbers, that would slow the march.
 constexpr uint32_t kMaxArrayWords = 64;
 
-/// A hole of slang/linking/holes.slang. `any` is a value of each argument that Slang cannot know, given `float4 x`.
+constexpr size_t kStructsInGroup = 12;
+
+struct Argument {
+    std::string_view type;
+    std::string_view name;
+};
+
+/// A hole of slang/linking/holes.slang, without its first two parameters.
 struct Method {
     std::string_view result;
     std::string_view name;
-    std::string_view parameters = {};
-    std::string_view arguments = {};
-    std::string_view any = {};
+    std::vector<Argument> arguments = {};
 };
 
-std::vector<Method> methodsOf(TypeKind kind) {
-    const auto atPoint = [](std::string_view result, std::string_view name) {
-        return Method{result, name, ", float3 p", ", p", ", x.xyz"};
-    };
+std::vector<Method> methodsOf(TypeKind kind, FunctionSet set) {
+    const Argument p{"float3", "p"};
+    const Argument u{"float2", "u"};
+    const Argument film{"float2", "film"};
+    const Method distance{"float", "distance", {p}};
+    const Method gradient{"float3", "gradient", {p}};
+    const Method exactness{"int", "exactness"};
+    const Method radiance{"float3", "radiance", {p}};
+    const Method ray{"float2x3", "ray", {film, u}};
+    const bool isBackward = set == FunctionSet::Derivatives;
     switch (kind) {
     case TypeKind::Profile:
-        return {atPoint("float", "distance"), atPoint("float3", "gradient"), {"int", "exactness"}};
+        return isBackward ? std::vector{distance} : std::vector{distance, gradient, exactness};
     case TypeKind::Shape:
-        return {atPoint("float", "distance"),
-                atPoint("float3", "gradient"),
-                {"int", "exactness"},
+        if (isBackward)
+            return {distance, {"float2", "uv", {p}}};
+        return {distance,
+                gradient,
+                exactness,
                 {"float2x4", "bounds"},
-                {"float2", "intersect", ", float3 p, float3 way", ", p, way", ", x.xyz, x.yzw"},
-                {"float2x4", "sightline", ", float2 screen", ", screen", ", x.xy"},
-                atPoint("float4", "coordinates"),
-                {"float2", "uvChange", ", float3 p, float3 dp", ", p, dp", ", x.xyz, x.yzw"}};
+                {"float2", "intersect", {p, {"float3", "way"}}},
+                {"float2x4", "sightline", {film}},
+                {"float4", "coordinates", {p}},
+                {"float2", "uvChange", {p, {"float3", "dp"}}}};
     case TypeKind::Texture:
-        return {{"float3", "evaluate", ", float4x3 point, float3x2 uv, bool hasUv", ", point, uv, hasUv",
-                 ", float4x3(x.x), float3x2(x.y), x.z > 0"}};
+        return {{"float3", "evaluate", {{"float3x3", "point"}, {"float4x3", "footprint"}}}};
     case TypeKind::Light:
-        return {{"float2x4", "sampleLight", ", float3 p, float2 u", ", p, u", ", x.xyz, x.zw"},
-                atPoint("float4", "along")};
+        return {{"float2x4", "sampleLight", {p, u}}, {"float4", "along", {p}}};
     case TypeKind::Environment:
-        return {atPoint("float3", "radiance"),
+        if (isBackward)
+            return {radiance};
+        return {radiance,
                 {"bool", "isSampled"},
-                {"float3", "sampleSky", ", float2 u", ", u", ", x.xy"},
-                atPoint("float", "pdf"),
-                {"float3", "blurred", ", float3 p, float angle", ", p, angle", ", x.xyz, x.w"}};
+                {"float3", "sampleSky", {u}},
+                {"float", "pdf", {p}},
+                {"float3", "blurred", {p, {"float", "angle"}}}};
     case TypeKind::Camera:
-        return {{"float2x3", "ray", ", float2 film, float2 lens", ", film, lens", ", x.xy, x.zw"},
-                {"float2x3", "rayChange", ", float2 film, float2 change, float2 lens", ", film, change, lens",
-                 ", x.xy, x.yz, x.zw"}};
+        return isBackward ? std::vector{ray}
+                          : std::vector{ray, {"float2x3", "rayChange", {film, {"float2", "change"}, u}}};
     default:
         return {};
     }
+}
+
+/// Each argument after a comma. In the pattern, {0} is its type and {1} its name.
+std::string listOf(std::span<const Argument> arguments, std::string_view pattern) {
+    std::string text;
+    for (const Argument& each : arguments)
+        text += ", " + fmt::format(fmt::runtime(pattern), each.type, each.name);
+    return text;
 }
 
 std::string functionNameFor(std::string_view type, std::string_view method) {
@@ -71,18 +93,17 @@ std::string ownName(size_t index) {
 /// Collects the functions of some types in a module. Its entry point calls each, since Slang compiles no others.
 class FunctionModule {
 public:
-    explicit FunctionModule(Loaders& loaders) : loaders_(loaders) {}
+    FunctionModule(Loaders& loaders, FunctionSet set) : loaders_(loaders), set_(set) {}
 
     void add(const Layout& type, TypeKind kind, std::string_view name) {
-        std::string value = loaders_.functionFor(type) + "(OwnWords_())";
-        value = kind == TypeKind::Profile ? "column_(" + value + ")" : value;
-        for (const Method& method : methodsOf(kind)) {
-            const std::string function = functionNameFor(name, method.name);
-            functions_ += fmt::format("[noinline]\n{} {}(uint whose, uint2 at{})\n{{\n    return {}_({}{});\n}}\n\n",
-                                      method.result, function, method.parameters, method.name, value, method.arguments);
-            const bool isMatrix = method.result.find('x') != std::string_view::npos;
-            calls_ += fmt::format("    unknown_[{}].x = {}(uint(x.x), uint2(x.yz){}){}.x;\n", ++count_, function,
-                                  method.any, isMatrix ? "[0]" : "");
+        const std::string value = fmt::format(
+            fmt::runtime(kind == TypeKind::Profile ? "column_({}(words))" : "{}(words)"), loaders_.functionFor(type));
+        for (const Method& method : methodsOf(kind, set_)) {
+            const std::string use = fmt::format("{}_({}{})", method.name, value, listOf(method.arguments, "{1}"));
+            if (set_ == FunctionSet::Values)
+                addFunction(functionNameFor(name, method.name), method, "let words = OwnWords_();\n    return " + use);
+            else
+                addBackward(name, method, use);
         }
     }
 
@@ -93,7 +114,32 @@ public:
     }
 
 private:
+    void addFunction(const std::string& name, const Method& method, const std::string& body) {
+        functions_ += fmt::format("[noinline]\n{} {}(uint whose, uint2 at{})\n{{\n    {};\n}}\n\n", method.result, name,
+                                  listOf(method.arguments, "{0} {1}"), body);
+        const bool isMatrix = method.result.find('x') != std::string_view::npos;
+        calls_ += fmt::format("    unknown_[{}].x = {}(uint(x.x), uint2(x.yz){}){}.x;\n", ++count_, name,
+                              listOf(method.arguments, "{0}(x.w)"), isMatrix ? "[0]" : "");
+    }
+
+    /// Only a method's first argument has a derivative.
+    void addBackward(std::string_view type, const Method& method, const std::string& use) {
+        const std::string tracked = functionNameFor(type, method.name);
+        const Argument first = method.arguments[0];
+        const auto rest = std::span(method.arguments).subspan(1);
+        functions_ += fmt::format("[Differentiable]\n{} {}(TrackedWords_ words, {} {}{})\n{{\n    return {};\n}}\n\n",
+                                  method.result, tracked, first.type, first.name, listOf(rest, "no_diff {0} {1}"), use);
+        Method backward{first.type, "", method.arguments};
+        backward.arguments.insert(backward.arguments.begin(), {"uint3", "place"});
+        backward.arguments.push_back({method.result, "incoming"});
+        addFunction(functionNameFor(type, fmt::format("{}Backward", method.name)), backward,
+                    fmt::format("var pair = diffPair({});\n    bwd_diff({})(TrackedWords_(place), pair{}, incoming);\n"
+                                "    return pair.d",
+                                first.name, tracked, listOf(rest, "{1}")));
+    }
+
     Loaders& loaders_;
+    FunctionSet set_;
     std::string functions_;
     std::string calls_;
     int count_ = 0;
@@ -111,8 +157,7 @@ bool fitsOneFunction(const Layout& type) {
 SceneTypes::SceneTypes(const Scene& scene)
     : lists{scene.shapeTypes,    fieldTypesOf(scene), partTypesOf(scene),         scene.materialTypes,
             scene.emissionTypes, scene.lightTypes,    {scene.environment.layout}, {scene.camera.layout}},
-      features(featureValues(scene)), catalog_(scene.catalog), layouts_(scene.layouts),
-      canBeLinked_(fitsTemplateFeatures(scene)) {
+      catalog_(scene.catalog), layouts_(scene.layouts), canBeLinked_(fitsTemplateFeatures(scene)) {
     for (const TypeList& list : lists)
         for (const Layout* type : list)
             if (type != nullptr)
@@ -154,7 +199,7 @@ uint32_t SceneTypes::materialIndex(const Layout& material) const {
 }
 
 std::map<std::string, std::string> generateTemplateModules(const Catalog& catalog) {
-    OpenTypes open(catalog);
+    OpenTypes open(catalog, true);
     TypeList materials;
     TypeList meshes;
     for (const TypeInfo* type : libraryStructs(catalog, TypeKind::Material))
@@ -164,22 +209,37 @@ std::map<std::string, std::string> generateTemplateModules(const Catalog& catalo
             meshes.push_back(&open.layoutOf(*type));
     return {{"scene_types", "__exported import linking.switches;\n"},
             {"scene_features", generateTemplateFeatures()},
-            {"library_loaders", generateLibraryLoaders(open, materials, meshes)}};
+            {"device_features", generateDeviceFeatures({})},
+            {"library_loaders",
+             generateLibraryLoaders(open, materials, meshes, open.layoutOf(libraryType(catalog, "Placement")))}};
 }
 
-std::string generateLibraryFunctions(const Catalog& catalog) {
-    OpenTypes open(catalog);
-    FunctionModule module(open);
-    for (const auto& [name, kind] : kInterfaces)
-        if (!methodsOf(kind).empty())
-            for (const TypeInfo* type : libraryStructs(catalog, kind))
-                module.add(open.layoutOf(*type), kind, type->slangName);
+std::vector<std::vector<const TypeInfo*>> libraryGroups(const Catalog& catalog) {
+    std::vector<std::vector<const TypeInfo*>> groups;
+    for (const auto& [name, kind] : kInterfaces) {
+        if (methodsOf(kind, FunctionSet::Values).empty())
+            continue;
+        for (const TypeInfo* type : libraryStructs(catalog, kind)) {
+            if (groups.empty() || groups.back().size() == kStructsInGroup)
+                groups.emplace_back();
+            groups.back().push_back(type);
+        }
+    }
+    return groups;
+}
+
+std::string generateLibraryFunctions(const Catalog& catalog, const std::vector<const TypeInfo*>& group,
+                                     FunctionSet set) {
+    OpenTypes open(catalog, set == FunctionSet::Derivatives);
+    FunctionModule module(open, set);
+    for (const TypeInfo* type : group)
+        module.add(open.layoutOf(*type), type->kind, type->slangName);
     return module.text({});
 }
 
-std::string generateOwnFunctions(const Catalog& catalog, const SceneTypes& types) {
+std::string generateOwnFunctions(const Catalog& catalog, const SceneTypes& types, FunctionSet set) {
     Loaders loaders(catalog);
-    FunctionModule module(loaders);
+    FunctionModule module(loaders, set);
     for (size_t i = 0; i < types.own().size(); ++i)
         module.add(*types.own()[i], catalog.findBySlangName(types.own()[i]->structName)->kind, ownName(i));
     return module.text(catalog.userImports);

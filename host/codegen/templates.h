@@ -35,8 +35,6 @@ public:
     uint32_t materialIndex(const Layout& material) const;
 
     std::array<TypeList, kSelf> lists;
-    /// The values of `scene_features`, by the ids of its specialisation constants.
-    std::map<uint32_t, uint32_t> features;
 
 private:
     void survey(const Layout& type);
@@ -50,10 +48,18 @@ private:
 /// The generated modules of a kernel's template, by their names.
 std::map<std::string, std::string> generateTemplateModules(const Catalog& catalog);
 
-/// A module with the functions of each struct of the library, whose operands are holes.
-std::string generateLibraryFunctions(const Catalog& catalog);
+/// Which functions of a type a module has: those that pictures need, or those whose names end in "Backward".
+enum class FunctionSet { Values, Derivatives };
+
+/// The library's structs that have functions, in as many groups as it has modules for each set. Slang's time grows
+/// faster than a module.
+std::vector<std::vector<const TypeInfo*>> libraryGroups(const Catalog& catalog);
+
+/// A module with the functions of some structs of the library, whose operands are holes.
+std::string generateLibraryFunctions(const Catalog& catalog, const std::vector<const TypeInfo*>& group,
+                                     FunctionSet set);
 
 /// A module with the functions of `types.own()`.
-std::string generateOwnFunctions(const Catalog& catalog, const SceneTypes& types);
+std::string generateOwnFunctions(const Catalog& catalog, const SceneTypes& types, FunctionSet set);
 
 } // namespace isograd

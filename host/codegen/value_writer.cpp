@@ -90,6 +90,7 @@ std::string ValueWriter::element(const Field& field, uint32_t word, bool differe
         body.text += fmt::format("    {} {};\n{}", spell(*field.layout), variable, statements);
     } else {
         variable = build(*field.layout, word, differentiable, body);
+        body.text += finishStruct(variable, field);
     }
     return hidesDerivatives && field.layout->isDifferentiable ? fmt::format("detach({})", variable) : variable;
 }

@@ -53,6 +53,8 @@ protected:
     virtual std::string partsType(const Layout& parts) = 0;
     /// Statements that fill a variable of that struct, for the field at `word`.
     virtual std::string fillParts(const std::string& variable, const Field& field, uint32_t word, const Body& body) = 0;
+    /// Statements that finish the variable for a field that holds a struct.
+    virtual std::string finishStruct(const std::string& /*variable*/, const Field& /*field*/) { return ""; }
 
 private:
     std::string spell(const Layout& type);

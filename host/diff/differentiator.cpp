@@ -145,9 +145,11 @@ void Differentiator::sumValues(const GradientRequest& request, const Buffer& sum
 DerivativeImage Differentiator::forward(const GradientRequest& request) {
     requireFaintCaustics(request);
     if (!forwardKernel_)
-        tape_->prepare(Tape::Use::Forward, {[&] {
-                           forwardKernel_ = derivativeKernel(program_, "kernels.forward").bind("slots", slotBuffer_);
-                       }});
+        tape_->prepare(
+            Tape::Use::Forward, {[&] {
+                forwardKernel_ =
+                    derivativeKernel(program_, "kernels.forward", "", !tensors_.empty()).bind("slots", slotBuffer_);
+            }});
     for (const TrackedTensor& tensor : tensors_)
         program_.tensors().derivatives(tensor.index).fill(std::bit_cast<uint32_t>(1.0F));
     DerivativeImage result{blankImage(request.view), blankImage(request.view)};
@@ -166,8 +168,9 @@ DerivativeImage Differentiator::forward(const GradientRequest& request) {
 void Differentiator::compileReverse(const std::function<void()>& beside) {
     const auto compile = [&] {
         if (!reverseKernel_)
-            reverseKernel_ = derivativeKernel(program_, "kernels.reverse", onlyShades_ ? "shading" : "main")
-                                 .bind("slots", slotBuffer_);
+            reverseKernel_ =
+                derivativeKernel(program_, "kernels.reverse", onlyShades_ ? "shading" : "main", !tensors_.empty())
+                    .bind("slots", slotBuffer_);
     };
     tape_->prepare(onlyShades_ ? Tape::Use::ReverseShading : Tape::Use::Reverse, {compile, beside});
 }

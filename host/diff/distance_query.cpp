@@ -25,7 +25,9 @@ void DistanceQuery::reserve(Buffer& buffer, size_t bytes) {
 
 Kernel& DistanceQuery::kernelFor(const std::string& entryPoint, std::span<const size_t> objects) {
     if (!kernels_.contains(entryPoint))
-        kernels_.emplace(entryPoint, derivativeKernel(program_, "kernels.distances", entryPoint));
+        kernels_.emplace(entryPoint,
+                         derivativeKernel(program_, "kernels.distances", entryPoint,
+                                          entryPoint == "backpropagate" && !program_.scene().tensors.empty()));
     const std::vector<int32_t> indices(objects.begin(), objects.end());
     reserve(objects_, indices.size() * sizeof(int32_t));
     objects_.upload(indices);

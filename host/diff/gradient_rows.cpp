@@ -41,16 +41,15 @@ std::vector<TrackedTensor> tensorsOf(const Scene& scene, const std::vector<Value
     return tensors;
 }
 
-Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint) {
-    const DeviceInfo& device = program.context().device().info();
-    const std::string features =
-        fmt::format("static const bool kHasBufferAddresses = {};\nstatic const bool kHasFloatAtomics = {};\n"
-                    "static const bool kSumsInSubgroups = {};\n",
-                    device.hasBufferAddresses, device.hasFloatAtomics, device.hasSubgroupSums);
-    return program.kernel({.module = module,
+Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint,
+                        bool tracksTensors) {
+    CompileRequest request{.module = module,
                            .entryPoint = entryPoint,
-                           .generated = {{"device_features", features},
-                                         {"scene_features", generateSceneFeatures(program.scene(), true)}}});
+                           .generated = {{"scene_features", generateSceneFeatures(program.scene(), true)}}};
+    if (const DeviceInfo& device = program.context().device().info(); tracksTensors)
+        request.generated["device_features"] =
+            generateDeviceFeatures({device.hasBufferAddresses, device.hasFloatAtomics, device.hasSubgroupSums});
+    return program.kernel(std::move(request));
 }
 
 std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& parameters,

@@ -27,7 +27,8 @@ std::vector<int32_t> slotsOf(const Scene& scene, const std::vector<Parameter>& p
                              const std::vector<TrackedTensor>& tensors);
 
 /// Compiles a kernel that imports engine.gradients.tensor_derivatives, for what the device offers.
-Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint = {});
+Kernel derivativeKernel(const Program& program, const std::string& module, const std::string& entryPoint = {},
+                        bool tracksTensors = false);
 
 /// Adds up the rows of derivatives that the threads of a reverse pass have written, in a fixed order.
 class RowSummer {

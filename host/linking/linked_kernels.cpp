@@ -1,5 +1,7 @@
 #include "linking/linked_kernels.h"
 
+#include "codegen/scene_features.h"
+
 #include <array>
 
 namespace isograd {
@@ -8,14 +10,23 @@ namespace {
 /// A module and an entry point.
 using KernelName = std::pair<std::string_view, std::string_view>;
 
-/// The kernels that take no derivative by a scene's numbers.
-constexpr std::array<KernelName, 13> kTemplates = {{{"kernels.path", ""},
+/// The longest to compile come first.
+constexpr std::array<KernelName, 22> kTemplates = {{{"kernels.reverse", "main"},
+                                                    {"kernels.reverse", "shading"},
+                                                    {"kernels.record", ""},
+                                                    {"kernels.edges", "evaluateEdges"},
+                                                    {"kernels.edges", "silhouettes"},
+                                                    {"kernels.edges", "creases"},
+                                                    {"kernels.path", ""},
                                                     {"kernels.preview", ""},
                                                     {"kernels.denoiser_features", ""},
                                                     {"kernels.photons", "markView"},
                                                     {"kernels.photons", "shoot"},
                                                     {"kernels.gbuffer", ""},
                                                     {"kernels.bounds", ""},
+                                                    {"kernels.distances", "findDistances"},
+                                                    {"kernels.distances", "findGradients"},
+                                                    {"kernels.distances", "backpropagate"},
                                                     {"kernels.part_distances", ""},
                                                     {"kernels.mesh", "findDistances"},
                                                     {"kernels.mesh", "findSamples"},
@@ -34,50 +45,72 @@ CompileRequest templateRequest(KernelName name, const std::map<std::string, std:
             .isForLinking = true};
 }
 
-CompileRequest libraryRequest(const Catalog& catalog) {
-    return requestFor("library_functions", generateLibraryFunctions(catalog));
+CompileRequest libraryRequest(const Catalog& catalog, const std::vector<const TypeInfo*>& group, FunctionSet set) {
+    return requestFor("library_functions", generateLibraryFunctions(catalog, group, set));
 }
 
-/// Whether all its variables are buffers that the library has too. A static variable would lose its first value.
-bool hasOnlyBuffersOf(const CompiledKernel& library, const spirv::Module& own) {
+/// Whether all its variables are buffers that templates have too. A static variable would lose its first value.
+bool hasOnlyBuffersOf(const CompiledKernel& kernel, const spirv::Module& own) {
     return std::ranges::all_of(own.preamble(), [&](const spirv::Operation& each) {
-        return each.opcode() != spv::OpVariable ||
-               std::ranges::count(library.parameters, own.nameOf(each.result), &KernelParameter::name) > 0;
+        return each.opcode() != spv::OpVariable || own.nameOf(each.result) == "unknown_" ||
+               std::ranges::count(kernel.parameters, own.nameOf(each.result), &KernelParameter::name) > 0;
     });
 }
 
 } // namespace
 
-LinkedKernels::LinkedKernels(Compiler& compiler, const Scene& scene, SceneTypes types, const CompiledKernel& library)
-    : compiler_(compiler), types_(std::move(types)), templateModules_(generateTemplateModules(*scene.catalog)),
-      library_(library.spirv) {}
+LinkedKernels::LinkedKernels(Compiler& compiler, const Scene& scene)
+    : compiler_(compiler), catalog_(scene.catalog), userModules_(scene.modules),
+      types_(scene), features_{featureValues(scene, false), featureValues(scene, true)},
+      templateModules_(generateTemplateModules(*catalog_)), groups_(libraryGroups(*catalog_)),
+      functions_(groups_.size() + 1) {}
 
 std::unique_ptr<LinkedKernels> LinkedKernels::of(Compiler& compiler, const Scene& scene) {
-    SceneTypes types(scene);
+    std::unique_ptr<LinkedKernels> kernels(new LinkedKernels(compiler, scene));
+    const SceneTypes& types = kernels->types_;
     if (!types.canBeLinked())
         return nullptr;
-    const CompiledKernel library = compiler.compile(libraryRequest(*scene.catalog));
-    std::unique_ptr<LinkedKernels> kernels(new LinkedKernels(compiler, scene, std::move(types), library));
-    if (kernels->types_.own().empty())
-        return kernels;
-    CompileRequest own = requestFor("own_functions", generateOwnFunctions(*scene.catalog, kernels->types_));
-    own.userModules = scene.modules;
-    return hasOnlyBuffersOf(library, kernels->own_.emplace(compiler.compile(own).spirv)) ? std::move(kernels) : nullptr;
+    if (!types.own().empty() &&
+        !hasOnlyBuffersOf(compiler.compile(templateRequest({"kernels.part_distances", ""}, kernels->templateModules_)),
+                          kernels->functionsOf(*types.own().front(), FunctionSet::Values)))
+        return nullptr;
+    return kernels;
 }
 
-std::optional<CompiledKernel> LinkedKernels::link(const CompileRequest& request) const {
+const spirv::Module& LinkedKernels::functionsOf(const Layout& type, FunctionSet set) {
+    const auto group = std::ranges::find_if(groups_, [&](const std::vector<const TypeInfo*>& each) {
+        return std::ranges::count(each, type.structName, &TypeInfo::slangName) > 0;
+    });
+    Functions& functions = functions_.at(group - groups_.begin()).at(static_cast<size_t>(set));
+    const std::scoped_lock lock(functions.mutex);
+    if (functions.module)
+        return *functions.module;
+    if (group != groups_.end())
+        return functions.module.emplace(compiler_.compile(libraryRequest(*catalog_, *group, set)).spirv);
+    CompileRequest own = requestFor("own_functions", generateOwnFunctions(*catalog_, types_, set));
+    own.userModules = userModules_;
+    return functions.module.emplace(compiler_.compile(own).spirv);
+}
+
+std::optional<CompiledKernel> LinkedKernels::link(const CompileRequest& request) {
     const KernelName name(request.module, request.entryPoint);
-    if (std::ranges::count(kTemplates, name) == 0)
+    if (std::ranges::count(kTemplates, name) == 0 || request.generated.contains("device_features"))
         return std::nullopt;
-    const CompiledKernel kernel = compiler_.compile(templateRequest(name, templateModules_));
-    return isograd::link(kernel, {library_, own_ ? &*own_ : nullptr}, types_);
+    // Only the kernels of derivatives bring features of their own.
+    return isograd::link(
+        compiler_.compile(templateRequest(name, templateModules_)), types_,
+        features_.at(request.generated.count("scene_features")),
+        [this](const Layout& type, FunctionSet set) -> const auto& { return functionsOf(type, set); });
 }
 
 std::vector<CompileRequest> templateRequests(const Catalog& catalog) {
-    std::vector<CompileRequest> requests = {libraryRequest(catalog)};
+    std::vector<CompileRequest> requests;
     const std::map<std::string, std::string> modules = generateTemplateModules(catalog);
     for (const KernelName& name : kTemplates)
         requests.push_back(templateRequest(name, modules));
+    for (const std::vector<const TypeInfo*>& group : libraryGroups(catalog))
+        for (const FunctionSet set : {FunctionSet::Values, FunctionSet::Derivatives})
+            requests.push_back(libraryRequest(catalog, group, set));
     return requests;
 }
 

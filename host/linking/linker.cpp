@@ -31,10 +31,14 @@ struct Hole {
     std::string_view method() const { return module->nameOf(function).substr(kHolePrefix.size()); }
 };
 
+/// Slang has passed a hole's first argument through memory, where it cannot be followed.
+struct HiddenConstant : std::exception {};
+
 class Linker {
 public:
-    Linker(const CompiledKernel& kernel, const TypeFunctions& functions, const SceneTypes& types)
-        : kernel_(kernel.spirv), functions_(functions), types_(types), writer_(kernel, kernel_, types.features) {}
+    Linker(const CompiledKernel& kernel, const SceneTypes& types, const std::map<uint32_t, uint32_t>& features,
+           const FunctionFinder& functionsOf)
+        : kernel_(kernel.spirv), functionsOf_(functionsOf), types_(types), writer_(kernel, kernel_, features) {}
 
     CompiledKernel run() { return writer_.finish(instantiate(kernel_, kernel_.entryPoint().words[2], {}).function); }
 
@@ -58,9 +62,16 @@ private:
         }
         if (hole.method() == "material")
             return {.value = types_.materialIndex(*place.type)};
-        const uint32_t first = valueOf(arguments[0]).value();
+        const Known known = valueOf(arguments[0]);
+        if (!known)
+            throw HiddenConstant();
+        const uint32_t first = *known;
         if (hole.method() == "word")
             return {.word = place.word + types_.wordOf(*place.type, first)};
+        if (hole.method() == "wordOffset")
+            return {.value = types_.wordOf(*place.type, first)};
+        if (hole.method() == "operandOffset")
+            return {.value = place.type->fields.at(first - kOperands).offset};
         if (first == kSelf)
             return method(hole, place);
         if (first < kOperands)
@@ -75,7 +86,8 @@ private:
     Callee method(const Hole& hole, const Place& place) {
         if (hole.method().starts_with("ask"))
             return instantiate(*hole.module, hole.function, place);
-        const Module& module = types_.isOwn(*place.type) ? *functions_.own : functions_.library;
+        const Module& module = functionsOf_(*place.type, hole.method().ends_with("Backward") ? FunctionSet::Derivatives
+                                                                                             : FunctionSet::Values);
         return instantiate(module, module.functionNamed(types_.functionName(*place.type, hole.method())), place);
     }
 
@@ -107,7 +119,8 @@ private:
 
     /// A function with the hole's parameters, which reads the record and calls the case for its type.
     Id writeSwitch(const Hole& hole, const std::vector<Case>& cases) {
-        const Id readQuad = instantiate(functions_.library, functions_.library.functionNamed("quadAt_"), {}).function;
+        const Module& anyModule = functionsOf_(*types_.lists.back().front(), FunctionSet::Values);
+        const Id readQuad = instantiate(anyModule, anyModule.functionNamed("quadAt_"), {}).function;
         const Function& original = hole.module->function(hole.function);
         const Id resultType = writer_.import(*hole.module, original.head->type);
         Words code;
@@ -172,7 +185,7 @@ private:
     Id uintConstant(uint32_t value) { return writer_.constant(writer_.uintType(), value); }
 
     const Module kernel_;
-    const TypeFunctions& functions_;
+    const FunctionFinder& functionsOf_;
     const SceneTypes& types_;
     ModuleWriter writer_;
     std::map<std::tuple<const Module*, Id, const Layout*, uint32_t, Id>, Callee> instances_;
@@ -181,8 +194,13 @@ private:
 
 } // namespace
 
-CompiledKernel link(const CompiledKernel& kernel, const TypeFunctions& functions, const SceneTypes& types) {
-    return Linker(kernel, functions, types).run();
+std::optional<CompiledKernel> link(const CompiledKernel& kernel, const SceneTypes& types,
+                                   const std::map<uint32_t, uint32_t>& features, const FunctionFinder& functionsOf) {
+    try {
+        return Linker(kernel, types, features, functionsOf).run();
+    } catch (const HiddenConstant&) {
+        return std::nullopt;
+    }
 }
 
 } // namespace isograd

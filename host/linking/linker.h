@@ -4,16 +4,17 @@
 #include "compiler/compiled_kernel.h"
 #include "linking/spirv_module.h"
 
+#include <functional>
+#include <optional>
+
 namespace isograd {
 
-/// The compiled functions of types: those of `generateLibraryFunctions` and of `generateOwnFunctions`.
-struct TypeFunctions {
-    const spirv::Module& library;
-    /// Null if the scene needs none.
-    const spirv::Module* own = nullptr;
-};
+/// Gives the module that holds a set of a type's functions.
+using FunctionFinder = std::function<const spirv::Module&(const Layout&, FunctionSet)>;
 
-/// Fills the holes of a kernel's template for one scene. slang/linking/holes.slang tells what they are.
-CompiledKernel link(const CompiledKernel& kernel, const TypeFunctions& functions, const SceneTypes& types);
+/// Fills the holes of a kernel's template for one scene. slang/linking/holes.slang tells what they are. `features` is
+/// what `featureValues` gives. It gives nothing if Slang has compiled a user's type so that a hole cannot be told.
+std::optional<CompiledKernel> link(const CompiledKernel& kernel, const SceneTypes& types,
+                                   const std::map<uint32_t, uint32_t>& features, const FunctionFinder& functionsOf);
 
 } // namespace isograd

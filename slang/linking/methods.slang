@@ -17,6 +17,7 @@ float4 quadAt_(uint index)
 /// Keeps Slang from dropping a function, and from knowing its arguments.
 RWStructuredBuffer<float4> unknown_;
 
+[Differentiable]
 float distance_<T : ISDF>(T shape, float3 p)
 {
     return shape.dist(p);
@@ -62,6 +63,12 @@ float4 coordinates_<T : ISDF>(T shape, float3 p)
     return float4(found.uv, found.exist ? 1 : 0, found.period);
 }
 
+[Differentiable]
+float2 uv_<T : ISDF>(T shape, float3 p)
+{
+    return shape.coordinates(p).uv;
+}
+
 float2 uvChange_<T : ISDF>(T shape, float3 p, float3 dp)
 {
     return fwd_diff(coordinatesAt<T>)(shape, diffPair(p, dp)).d;
@@ -84,28 +91,34 @@ struct Column_<P : IProfile> : ISDF
     }
 }
 
+[Differentiable]
 Column_<P> column_<P : IProfile>(P profile)
 {
     return { profile };
 }
 
-float3 evaluate_<T : ITexture>(T texture, float4x3 point, float3x2 uv, bool hasUv)
+[Differentiable]
+float3 evaluate_<T : ITexture>(T texture, float3x3 point, no_diff float4x3 footprint)
 {
-    return texture.evaluate(TexturePoint(point[0], point[1], uv[0], hasUv, Footprint(point[2], point[3], uv[1], uv[2])));
+    let wide = Footprint(footprint[0], footprint[1], footprint[2].xy, footprint[3].xy);
+    return texture.evaluate(TexturePoint(point[0], point[1], point[2].xy, point[2].z != 0, wide));
 }
 
-float2x4 sampleLight_<L : ILight>(L light, float3 receiver, float2 u)
+[Differentiable]
+float2x4 sampleLight_<L : ILight>(L light, float3 receiver, no_diff float2 u)
 {
     let sample = light.sample(receiver, u);
     return float2x4(float4(sample.direction, sample.distance), float4(sample.weight, sample.pdf));
 }
 
+[Differentiable]
 float4 along_<L : ILight>(L light, float3 direction)
 {
     let seen = light.along(direction);
     return float4(seen.radiance, seen.pdf);
 }
 
+[Differentiable]
 float3 radiance_<E : IEnvironment>(E sky, float3 direction)
 {
     return sky.radiance(direction);
@@ -132,7 +145,7 @@ float3 blurred_<E : IEnvironment>(E sky, float3 direction, float angle)
 }
 
 [Differentiable]
-float2x3 ray_<C : ICamera>(no_diff C camera, float2 film, no_diff float2 lens)
+float2x3 ray_<C : ICamera>(C camera, float2 film, no_diff float2 lens)
 {
     let ray = camera.generateRay(film, lens);
     return float2x3(ray.origin, ray.direction);
@@ -140,5 +153,5 @@ float2x3 ray_<C : ICamera>(no_diff C camera, float2 film, no_diff float2 lens)
 
 float2x3 rayChange_<C : ICamera>(C camera, float2 film, float2 change, float2 lens)
 {
-    return fwd_diff(ray_<C>)(camera, diffPair(film, change), lens).d;
+    return fwd_diff(ray_<C>)(diffPair(camera, C.dzero()), diffPair(film, change), lens).d;
 }

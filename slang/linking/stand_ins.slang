@@ -1,11 +1,11 @@
-// For each interface, a struct whose methods are holes. They have derivatives by a point of space or of the film, and
-// none by a scene's numbers. Names end in an underscore, so that they meet none of a user's.
+// For each interface, a struct whose methods are holes. Names end in an underscore, so that they meet none of a user's.
 
 import isograd;
 import engine.geometry.part_grid;
 import engine.scene.loading;
 import engine.scene.parameters;
 import engine.scene.tensor_memory;
+import linking.derivatives;
 import linking.holes;
 
 /// The numbers of the value for which a function is copied. It has no other records.
@@ -29,59 +29,58 @@ struct OwnWords_ : IParameters
     }
 }
 
-[ForwardDerivative(linkedDistanceForward_)]
-[BackwardDerivative(linkedDistanceBackward_)]
-float linkedDistance_(uint whose, uint2 at, float3 p)
+/// The same with derivatives, which its tensors and images lack.
+struct TrackedWords_ : IParameters
 {
-    return linked_distance(whose, at, p);
+    uint3 rows;
+
+    [Differentiable]
+    [ForceInline]
+    float read(uint word)
+    {
+        return trackedWord(no_diff linked_word(word), rows + uint3(linked_wordOffset(word), 0, 0));
+    }
+
+    override Tensor tensor(uint word)
+    {
+        return OwnWords_().tensor(word);
+    }
+
+    This record(uint quad)
+    {
+        return this;
+    }
+
+    override uint3 place()
+    {
+        return rows;
+    }
 }
 
-DifferentialPair<float> linkedDistanceForward_(uint whose, uint2 at, DifferentialPair<float3> p)
+/// The operand in a field of the value that `source` reads.
+Whereabouts operandOf_<let kWhose : uint, S : IParameters>(S source)
 {
-    return diffPair(linked_distance(whose, at, p.p), dot(linked_gradient(whose, at, p.p), p.d));
+    return { uint2(0), source.place() + uint3(linked_operandOffset(kWhose), 0, 0) };
 }
 
-void linkedDistanceBackward_(uint whose, uint2 at, inout DifferentialPair<float3> p, float incoming)
+struct LinkedShape_<let kWhose : uint, let kIsTracked : bool> : ISDF
 {
-    p = diffPair(p.p, linked_gradient(whose, at, p.p) * incoming);
-}
+    no_diff Whereabouts of;
 
-[ForwardDerivative(linkedUvForward_)]
-[BackwardDerivative(linkedUvBackward_)]
-float2 linkedUv_(uint whose, uint2 at, float3 p)
-{
-    return linked_coordinates(whose, at, p).xy;
-}
-
-DifferentialPair<float2> linkedUvForward_(uint whose, uint2 at, DifferentialPair<float3> p)
-{
-    return diffPair(linked_coordinates(whose, at, p.p).xy, linked_uvChange(whose, at, p.p, p.d));
-}
-
-void linkedUvBackward_(uint whose, uint2 at, inout DifferentialPair<float3> p, float2 incoming)
-{
-    let changes = float3x2(linked_uvChange(whose, at, p.p, float3(1, 0, 0)),
-                           linked_uvChange(whose, at, p.p, float3(0, 1, 0)),
-                           linked_uvChange(whose, at, p.p, float3(0, 0, 1)));
-    p = diffPair(p.p, mul(changes, incoming));
-}
-
-struct LinkedShape_<let kWhose : uint> : ISDF
-{
     [Differentiable]
     float dist(float3 p)
     {
-        return linkedDistance_(kWhose, uint2(0), p);
+        return linkedDistance<kWhose, kIsTracked>(of, p);
     }
 
     override Exactness exactness()
     {
-        return Exactness(linked_exactness(kWhose, uint2(0)));
+        return Exactness(linked_exactness(kWhose, of.at));
     }
 
     override Optional<Bounds> bounds()
     {
-        let box = linked_bounds(kWhose, uint2(0));
+        let box = linked_bounds(kWhose, of.at);
         if (box[0].w == 0)
             return none;
         return Bounds(box[0].xyz, box[1].xyz);
@@ -89,7 +88,7 @@ struct LinkedShape_<let kWhose : uint> : ISDF
 
     override Optional<float> intersect(DRay ray)
     {
-        let hit = linked_intersect(kWhose, uint2(0), ray.origin, ray.direction);
+        let hit = linked_intersect(kWhose, of.at, ray.origin, ray.direction);
         if (hit.y == 0)
             return none;
         return hit.x;
@@ -97,7 +96,7 @@ struct LinkedShape_<let kWhose : uint> : ISDF
 
     override Optional<DRay> sightline(float2 screen)
     {
-        let ray = linked_sightline(kWhose, uint2(0), screen);
+        let ray = linked_sightline(kWhose, of.at, screen);
         if (ray[0].w == 0)
             return none;
         return DRay(ray[0].xyz, ray[1].xyz);
@@ -106,27 +105,30 @@ struct LinkedShape_<let kWhose : uint> : ISDF
     [Differentiable]
     override Coordinates coordinates(float3 p)
     {
-        let all = no_diff linked_coordinates(kWhose, uint2(0), p);
-        return { linkedUv_(kWhose, uint2(0), p), all.z != 0, all.w };
+        let all = no_diff linked_coordinates(kWhose, of.at, p);
+        return { linkedUv<kWhose>(of, p), all.z != 0, all.w };
     }
 }
 
-struct LinkedProfile_<let kWhose : uint> : IProfile
+struct LinkedProfile_<let kWhose : uint, let kIsTracked : bool> : IProfile
 {
+    no_diff Whereabouts of;
+
     [Differentiable]
     float dist(float2 p)
     {
-        return linkedDistance_(kWhose, uint2(0), float3(p, 0));
+        return linkedDistance<kWhose, kIsTracked>(of, float3(p, 0));
     }
 
     override Exactness exactness()
     {
-        return Exactness(linked_exactness(kWhose, uint2(0)));
+        return Exactness(linked_exactness(kWhose, of.at));
     }
 }
 
-struct LinkedParts_<let kWhose : uint> : IParts
+struct LinkedParts_<let kWhose : uint, let kIsTracked : bool> : IParts
 {
+    no_diff Whereabouts of;
     int size;
     uint table;
 
@@ -138,89 +140,72 @@ struct LinkedParts_<let kWhose : uint> : IParts
     override This near(float3 p, float reach)
     {
         let cell = partsNear(Fixed.at(0), PartTable(table, size), p, reach);
-        return { cell.size, cell.quad };
+        var parts = this;
+        parts.table = cell.quad;
+        parts.size = cell.size;
+        return parts;
     }
 
     [Differentiable]
     float dist(int index, float3 p)
     {
-        return linkedDistance_(kWhose, uint2(parameters[table + uint(index)].xy), p);
+        let at = uint2(parameters[table + uint(index)].xy);
+        return linkedDistance<kWhose, kIsTracked>(Whereabouts(at, uint3(4 * at.y, of.place.yz)), p);
     }
 }
 
-float3 linkedTexture_(uint whose, uint2 record, TexturePoint at)
+struct LinkedTexture_<let kWhose : uint, let kIsTracked : bool> : ITexture
 {
-    return linked_evaluate(whose, record, float4x3(at.position, at.normal, at.footprint.dpdx, at.footprint.dpdy),
-                           float3x2(at.uv, at.footprint.duvdx, at.footprint.duvdy), at.hasCoordinates);
-}
+    no_diff Whereabouts of;
 
-struct LinkedTexture_<let kWhose : uint> : ITexture
-{
     [Differentiable]
     float3 evaluate(TexturePoint at)
     {
-        return no_diff linkedTexture_(kWhose, uint2(0), detach(at));
+        let wide = at.footprint;
+        return linkedColor<kWhose>(of, float3x3(at.position, at.normal, float3(at.uv, at.hasCoordinates ? 1 : 0)),
+                           float4x3(wide.dpdx, wide.dpdy, float3(wide.duvdx, 0), float3(wide.duvdy, 0)));
     }
 }
 
 struct LinkedEnvironment_ : IEnvironment
 {
-    uint2 at;
+    no_diff Whereabouts of;
 
     [Differentiable]
     float3 radiance(float3 direction)
     {
-        return no_diff linked_radiance(kEnvironment, at, direction);
+        return linkedRadiance<kEnvironment>(of, direction);
     }
 
     override bool isSampled()
     {
-        return linked_isSampled(kEnvironment, at);
+        return linked_isSampled(kEnvironment, of.at);
     }
 
     override float3 sample(float2 u)
     {
-        return linked_sampleSky(kEnvironment, at, u);
+        return linked_sampleSky(kEnvironment, of.at, u);
     }
 
     override float pdf(float3 direction)
     {
-        return linked_pdf(kEnvironment, at, direction);
+        return linked_pdf(kEnvironment, of.at, direction);
     }
 
     override float3 blurred(float3 direction, float angle)
     {
-        return linked_blurred(kEnvironment, at, direction, angle);
+        return linked_blurred(kEnvironment, of.at, direction, angle);
     }
-}
-
-[ForwardDerivative(linkedRayForward_)]
-[BackwardDerivative(linkedRayBackward_)]
-float2x3 linkedRay_(uint2 at, float2 film, no_diff float2 lens)
-{
-    return linked_ray(kCamera, at, film, lens);
-}
-
-DifferentialPair<float2x3> linkedRayForward_(uint2 at, DifferentialPair<float2> film, float2 lens)
-{
-    return diffPair(linked_ray(kCamera, at, film.p, lens), linked_rayChange(kCamera, at, film.p, film.d, lens));
-}
-
-void linkedRayBackward_(uint2 at, inout DifferentialPair<float2> film, float2 lens, float2x3 incoming)
-{
-    let byX = linked_rayChange(kCamera, at, film.p, float2(1, 0), lens) * incoming;
-    let byY = linked_rayChange(kCamera, at, film.p, float2(0, 1), lens) * incoming;
-    film = diffPair(film.p, mul(float2x3(byX[0] + byX[1], byY[0] + byY[1]), float3(1)));
 }
 
 struct LinkedCamera_ : ICamera
 {
-    uint2 at;
+    no_diff Whereabouts of;
 
     [Differentiable]
     DRay generateRay(float2 film, no_diff float2 lens)
     {
-        let ray = linkedRay_(at, film, lens);
+        let ray = linkedRay<kCamera>(of, film, lens);
         return { ray[0], ray[1] };
     }
 }

@@ -46,6 +46,11 @@ struct Tracked : IParameters
     {
         return { quad, row, rowCount };
     }
+
+    override uint3 place()
+    {
+        return uint3(4 * quad, row, rowCount);
+    }
 }
 
 [ForwardDerivative(parameterForward)]

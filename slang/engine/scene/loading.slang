@@ -49,6 +49,12 @@ interface IParameters
 
     /// The same kind of source for the record that starts at this quad of the buffer.
     This record(uint quad);
+
+    /// For linked kernels: the record's first word, and the row of its derivatives and the number of rows, or zeros.
+    uint3 place()
+    {
+        return uint3(0);
+    }
 }
 
 /// Work to do on a shape whose type is known only at run time.

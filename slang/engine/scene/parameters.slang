@@ -49,4 +49,9 @@ struct Fixed : IParameters
     {
         return at(quad);
     }
+
+    override uint3 place()
+    {
+        return uint3(4 * quad, 0, 0);
+    }
 }
