@@ -1,5 +1,6 @@
 #include "optimize/objective.h"
 
+#include "base/parallel.h"
 #include "isograd/error.h"
 
 #include <algorithm>
@@ -15,6 +16,9 @@ constexpr int kLastRelativeLevel = 2;
 
 /// An outline is known exactly, where the colours of a photograph seldom are.
 constexpr float kOutlineFactor = 4;
+
+/// Fewer do not repay a thread.
+constexpr size_t kColumnsAtOnce = 4;
 
 double dot(const std::vector<float>& a, const std::vector<float>& b) {
     // Independent sums keep the processor busy.
@@ -169,8 +173,9 @@ QuadraticModel Objective::linearize(const Renders& renders, int level, uint32_t 
             // Renders take the low seeds.
             const View view{target.view.size, target.view.cameraQuad, target.view.seed + ~(2 * seed + half)};
             Jacobian jacobian = differentiator_.jacobian({view, {0, samplesPerHalf}, kAllTerms, target.isOutline});
-            for (size_t i = 0; i < parameterCount_; ++i)
+            parallelFor(parameterCount_, kColumnsAtOnce, [&](size_t i) {
                 append(columns[i][half], weigh(t, level, {open.size, std::move(jacobian.columns[i])}, open));
+            });
         }
     }
     requireMostlyFinite(differentiator_.statistics().badSamples - badBefore, 2 * pixels() * samplesPerHalf);
@@ -179,13 +184,13 @@ QuadraticModel Objective::linearize(const Renders& renders, int level, uint32_t 
         column = meanAndSpread(std::move(column));
     const std::vector<float> residual = meanAndSpread(residuals(renders, level).halves)[0];
     QuadraticModel model(parameterCount_);
-    for (size_t i = 0; i < parameterCount_; ++i) {
+    parallelFor(parameterCount_, kColumnsAtOnce, [&](size_t i) {
         model.gradient[i] = dot(columns[i][0], residual);
         for (size_t j = 0; j <= i; ++j) {
             model.noise[i][j] = model.noise[j][i] = dot(columns[i][1], columns[j][1]);
             model.curvature[i][j] = model.curvature[j][i] = dot(columns[i][0], columns[j][0]) - model.noise[i][j];
         }
-    }
+    });
     return model;
 }
 

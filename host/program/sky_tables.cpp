@@ -22,8 +22,29 @@ constexpr int kMostRows = 512;
 /// The share of a distribution that is spread evenly. It keeps each cell far above the rounding of a float.
 constexpr double kEvenShare = 0.005;
 
+/// BSDF samples find the sky well where it is no brighter than its mean, so light samples go mostly to what is brighter
+/// (Karlik et al., "MIS Compensation", 2019). This share of the rest stays, for surfaces that see only a dim part.
+constexpr double kKeptShare = 0.1;
+
 float polarAngle(int row, int rows) {
     return kPi * (static_cast<float>(row) + 0.5F) / static_cast<float>(rows);
+}
+
+/// Unlike luminance, a plain sum gives a deep blue light the samples that it needs.
+double brightnessOf(glm::dvec4 color) {
+    return color.r + color.g + color.b;
+}
+
+double meanBrightness(const Image& sky) {
+    double sum = 0;
+    double area = 0;
+    for (int y = 0; y < sky.height(); ++y) {
+        const double width = std::sin(polarAngle(y, sky.height()));
+        for (int x = 0; x < sky.width(); ++x)
+            sum += width * brightnessOf(sky.at(x, y));
+        area += width * sky.width();
+    }
+    return sum / area;
 }
 
 void appendDistribution(const std::vector<double>& weights, std::vector<DistributionEntry>& entries) {
@@ -51,15 +72,15 @@ SkyTable buildSkyTable(const Image& sky) {
     // Two cells to a texel follow the slopes between the texels' centres.
     SkyTable table{std::min(2 * sky.width(), kMostColumns), std::min(2 * sky.height(), kMostRows), {}};
     const Image cells = resample(sky, table.columns, table.rows, Reconstruction::BilinearSky);
+    const double mean = meanBrightness(cells);
 
     std::vector<DistributionEntry> ofCells;
     std::vector<double> rowWeights;
     for (int y = 0; y < table.rows; ++y) {
         std::vector<double> weights;
         for (int x = 0; x < table.columns; ++x) {
-            // Unlike luminance, a plain sum gives a deep blue light the samples that it needs.
-            const glm::dvec4 color = cells.at(x, y);
-            weights.push_back(color.r + color.g + color.b);
+            const double brightness = brightnessOf(cells.at(x, y));
+            weights.push_back(brightness - (1 - kKeptShare) * std::min(brightness, mean));
         }
         appendDistribution(weights, ofCells);
         rowWeights.push_back(std::accumulate(weights.begin(), weights.end(), 0.0) *
