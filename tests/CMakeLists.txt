@@ -43,7 +43,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 target_link_libraries(test_export PRIVATE isograd_mesh)
-target_link_libraries(test_linking PRIVATE isograd_render)
+target_link_libraries(test_linking PRIVATE isograd_diff)
 target_link_libraries(test_viewer PRIVATE isograd_api)
 
 add_executable(reverse_cost benchmark/reverse_cost.cpp)
@@ -51,6 +51,9 @@ target_link_libraries(reverse_cost PRIVATE isograd_diff)
 
 add_executable(moving_picture benchmark/moving_picture.cpp)
 target_link_libraries(moving_picture PRIVATE isograd_api)
+
+add_executable(new_combination benchmark/new_combination.cpp)
+target_link_libraries(new_combination PRIVATE isograd_api)
 
 if(TARGET test_cli)
     add_subdirectory(cli/failing_layer)

@@ -114,7 +114,7 @@ FitResult fitScene(const Engine& engine, const SceneSource& source, const FitOpt
         Scene start = loadScene(context.compiler(), source);
         requireNotAnInput(options.report, inputsOf(start));
         const FitOutput output(file, std::move(start));
-        Program program(context, output.start());
+        Program program(context, output.start(), sceneKernels(context.compiler(), output.start(), true));
         std::filesystem::path written;
         FitResult result = runFit(
             program, options.report, monitor,

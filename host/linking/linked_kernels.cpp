@@ -1,5 +1,6 @@
 #include "linking/linked_kernels.h"
 
+#include "base/cancellation.h"
 #include "codegen/scene_features.h"
 
 #include <array>
@@ -65,16 +66,14 @@ LinkedKernels::LinkedKernels(Compiler& compiler, const Scene& scene)
       templateModules_(generateTemplateModules(*catalog_)), groups_(libraryGroups(*catalog_)),
       functions_(groups_.size() + 1) {}
 
-std::unique_ptr<LinkedKernels> LinkedKernels::of(Compiler& compiler, const Scene& scene) {
-    std::unique_ptr<LinkedKernels> kernels(new LinkedKernels(compiler, scene));
-    const SceneTypes& types = kernels->types_;
-    if (!types.canBeLinked())
-        return nullptr;
-    if (!types.own().empty() &&
-        !hasOnlyBuffersOf(compiler.compile(templateRequest({"kernels.part_distances", ""}, kernels->templateModules_)),
-                          kernels->functionsOf(*types.own().front(), FunctionSet::Values)))
-        return nullptr;
-    return kernels;
+void LinkedKernels::expectDerivatives() {
+    if (!types_.canBeLinked() || types_.own().empty())
+        return;
+    // Whoever asks for them later meets any error again.
+    expected_ = std::async(std::launch::async, [this, token = cancellationToken()] {
+        const CancellationScope scope(token);
+        functionsOf(*types_.own().front(), FunctionSet::Derivatives);
+    });
 }
 
 const spirv::Module& LinkedKernels::functionsOf(const Layout& type, FunctionSet set) {
@@ -94,12 +93,15 @@ const spirv::Module& LinkedKernels::functionsOf(const Layout& type, FunctionSet 
 
 std::optional<CompiledKernel> LinkedKernels::link(const CompileRequest& request) {
     const KernelName name(request.module, request.entryPoint);
-    if (std::ranges::count(kTemplates, name) == 0 || request.generated.contains("device_features"))
+    if (!types_.canBeLinked() || std::ranges::count(kTemplates, name) == 0 ||
+        request.generated.contains("device_features"))
+        return std::nullopt;
+    const CompiledKernel kernel = compiler_.compile(templateRequest(name, templateModules_));
+    if (!types_.own().empty() && !hasOnlyBuffersOf(kernel, functionsOf(*types_.own().front(), FunctionSet::Values)))
         return std::nullopt;
     // Only the kernels of derivatives bring features of their own.
     return isograd::link(
-        compiler_.compile(templateRequest(name, templateModules_)), types_,
-        features_.at(request.generated.count("scene_features")),
+        kernel, types_, features_.at(request.generated.count("scene_features")),
         [this](const Layout& type, FunctionSet set) -> const auto& { return functionsOf(type, set); });
 }
 

@@ -3,6 +3,7 @@
 #include "compiler/compiler.h"
 #include "linking/linker.h"
 
+#include <future>
 #include <mutex>
 #include <optional>
 
@@ -12,10 +13,12 @@ namespace isograd {
 /// user wrote. Any thread may call it.
 class LinkedKernels {
 public:
-    /// Null if the scene needs kernels that are compiled as a whole; docs/architecture.md lists when.
-    static std::unique_ptr<LinkedKernels> of(Compiler& compiler, const Scene& scene);
+    LinkedKernels(Compiler& compiler, const Scene& scene);
 
-    /// Nothing for a kernel that has no template, as those of forward mode and of tracked tensors.
+    /// Starts to compile the derivatives of the user's types, so that the two sets of functions are ready together.
+    void expectDerivatives();
+
+    /// Nothing if the kernel must be compiled as a whole; docs/architecture.md lists when.
     std::optional<CompiledKernel> link(const CompileRequest& request);
 
 private:
@@ -25,7 +28,6 @@ private:
         std::optional<spirv::Module> module;
     };
 
-    LinkedKernels(Compiler& compiler, const Scene& scene);
     const spirv::Module& functionsOf(const Layout& type, FunctionSet set);
 
     Compiler& compiler_;
@@ -38,6 +40,7 @@ private:
     std::vector<std::vector<const TypeInfo*>> groups_;
     /// For each of the groups and then the scene's own types, a module of each `FunctionSet`.
     std::vector<std::array<Functions, 2>> functions_;
+    std::future<void> expected_;
 };
 
 /// All that `LinkedKernels` asks of the compiler whatever the scene, the longest first.

@@ -70,7 +70,7 @@ public:
         const BlurStage& stage = stages_[stage_];
         if (!renders_) {
             renders_ = render();
-            stageStartLoss_ = objective.residuals(*renders_, stage.level).loss();
+            stageStartLoss_ = renders_->residuals(stage.level).loss();
             if (history.empty())
                 note();
         }
@@ -136,7 +136,7 @@ private:
     void note() {
         double loss = 0;
         for (int level = 1; level <= objective.topLevel(); ++level)
-            loss += objective.residuals(*renders_, level).loss() / objective.topLevel();
+            loss += renders_->residuals(level).loss() / objective.topLevel();
         if (!std::isfinite(loss))
             throw InputError("the loss turned NaN or infinite: the scene or a target is too bright for floats");
         history.push_back({std::max(loss, 0.0), read()});
@@ -191,14 +191,14 @@ private:
                 continue;
             for (const float value : valuesOffLimit(program.scene(), numbers[i])) {
                 // Where nothing is left to explain, a lower loss would be luck.
-                const Residuals before = objective.residuals(*renders_, stage.level);
+                const Residuals before = renders_->residuals(stage.level);
                 if (before.loss() < chanceGain(before))
                     break;
                 std::vector<float> moved = best;
                 moved[i] = value;
                 write(moved);
                 Renders renders = render();
-                const Residuals after = objective.residuals(renders, stage.level);
+                const Residuals after = renders.residuals(stage.level);
                 // A number that the pictures do not show at all costs one render.
                 if (after.halves == before.halves)
                     break;
@@ -225,7 +225,7 @@ private:
     /// Tries ever shorter steps until one is no worse.
     Gain descend(const BlurStage& stage) {
         const std::vector<float> start = read();
-        const Residuals before = objective.residuals(*renders_, stage.level);
+        const Residuals before = renders_->residuals(stage.level);
         StepLimits limits = stepLimits(program, numbers, *model_, before.loss());
         for (size_t i = 0; i < numbers.size(); ++i) {
             limits.down[i] *= stride_;
@@ -242,7 +242,7 @@ private:
                 moved[i] += static_cast<float>(step[i]);
             write(moved);
             Renders renders = render();
-            const Residuals after = objective.residuals(renders, stage.level);
+            const Residuals after = renders.residuals(stage.level);
             if (after.isClearlyWorseThan(before)) {
                 damping_ = std::max(damping_ * 8, 0.02);
                 continue;

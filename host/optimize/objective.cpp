@@ -1,6 +1,5 @@
 #include "optimize/objective.h"
 
-#include "base/parallel.h"
 #include "isograd/error.h"
 
 #include <algorithm>
@@ -16,9 +15,6 @@ constexpr int kLastRelativeLevel = 2;
 
 /// An outline is known exactly, where the colours of a photograph seldom are.
 constexpr float kOutlineFactor = 4;
-
-/// Fewer do not repay a thread.
-constexpr size_t kColumnsAtOnce = 4;
 
 double dot(const std::vector<float>& a, const std::vector<float>& b) {
     // Independent sums keep the processor busy.
@@ -39,8 +35,9 @@ std::array<std::vector<float>, 2> meanAndSpread(std::array<std::vector<float>, 2
     return pair;
 }
 
-void append(std::vector<float>& to, const std::vector<float>& more) {
-    to.insert(to.end(), more.begin(), more.end());
+Plane gated(Plane plane, const Plane& gate) {
+    std::ranges::transform(plane.values, gate.values, plane.values.begin(), std::multiplies());
+    return plane;
 }
 
 std::vector<float> factorsOf(const FitTarget& target, int level, size_t targetCount) {
@@ -127,9 +124,12 @@ Image Objective::render(const FitTarget& target, uint32_t seed, uint32_t samples
 }
 
 Renders Objective::render(uint32_t seed, uint32_t samplesPerHalf) {
-    Renders renders;
-    for (const FitTarget& target : targets_)
-        renders.push_back({render(target, 2 * seed, samplesPerHalf), render(target, 2 * seed + 1, samplesPerHalf)});
+    Renders renders{.levels = std::vector<Residuals>(static_cast<size_t>(topLevel_) + 1)};
+    for (size_t t = 0; const FitTarget& target : targets_) {
+        renders.pairs.push_back(
+            {render(target, 2 * seed, samplesPerHalf), render(target, 2 * seed + 1, samplesPerHalf)});
+        addResiduals(t++, renders);
+    }
     return renders;
 }
 
@@ -142,25 +142,24 @@ Plane Objective::gate(const FitTarget& target, const std::array<Image, 2>& rende
     return Plane::of(open);
 }
 
-std::vector<float> Objective::weigh(size_t target, int level, Plane plane, const Plane& gate) const {
-    std::ranges::transform(plane.values, gate.values, plane.values.begin(), std::multiplies());
-    std::vector<float> values = coarsened(std::move(plane), level).values;
-    std::ranges::transform(values, factors_[target][static_cast<size_t>(level)], values.begin(), std::multiplies());
-    return values;
+void Objective::weigh(size_t target, int level, const Plane& coarse, std::vector<float>& to) const {
+    to.resize(to.size() + coarse.values.size());
+    std::ranges::transform(coarse.values, factors_[target][static_cast<size_t>(level)],
+                           to.end() - std::ssize(coarse.values), std::multiplies());
 }
 
-Residuals Objective::residuals(const Renders& renders, int level) const {
-    Residuals residuals;
-    for (size_t t = 0; t < targets_.size(); ++t) {
-        const Plane open = gate(targets_[t], renders[t]);
-        const Plane wanted = Plane::of(targets_[t].image);
-        for (size_t half = 0; half < 2; ++half) {
-            Plane error = Plane::of(renders[t][half]);
-            std::ranges::transform(error.values, wanted.values, error.values.begin(), std::minus());
-            append(residuals.halves[half], weigh(t, level, std::move(error), open));
+void Objective::addResiduals(size_t target, Renders& renders) const {
+    const Plane open = gate(targets_[target], renders.pairs[target]);
+    const Plane wanted = Plane::of(targets_[target].image);
+    for (size_t half = 0; half < 2; ++half) {
+        Plane error = Plane::of(renders.pairs[target][half]);
+        std::ranges::transform(error.values, wanted.values, error.values.begin(), std::minus());
+        error = gated(std::move(error), open);
+        for (int level = 1; Residuals & residuals : renders.levels) {
+            error = coarsened(std::move(error), 1);
+            weigh(target, level++, error, residuals.halves[half]);
         }
     }
-    return residuals;
 }
 
 QuadraticModel Objective::linearize(const Renders& renders, int level, uint32_t seed, uint32_t samplesPerHalf) {
@@ -168,29 +167,29 @@ QuadraticModel Objective::linearize(const Renders& renders, int level, uint32_t 
     const uint64_t badBefore = differentiator_.statistics().badSamples;
     for (size_t t = 0; t < targets_.size(); ++t) {
         const FitTarget& target = targets_[t];
-        const Plane open = gate(target, renders[t]);
+        const Plane open = gate(target, renders.pairs[t]);
         for (uint32_t half = 0; half < 2; ++half) {
             // Renders take the low seeds.
             const View view{target.view.size, target.view.cameraQuad, target.view.seed + ~(2 * seed + half)};
             Jacobian jacobian = differentiator_.jacobian({view, {0, samplesPerHalf}, kAllTerms, target.isOutline});
-            parallelFor(parameterCount_, kColumnsAtOnce, [&](size_t i) {
-                append(columns[i][half], weigh(t, level, {open.size, std::move(jacobian.columns[i])}, open));
-            });
+            for (size_t i = 0; i < parameterCount_; ++i)
+                weigh(t, level, coarsened(gated({open.size, std::move(jacobian.columns[i])}, open), level),
+                      columns[i][half]);
         }
     }
     requireMostlyFinite(differentiator_.statistics().badSamples - badBefore, 2 * pixels() * samplesPerHalf);
 
     for (auto& column : columns)
         column = meanAndSpread(std::move(column));
-    const std::vector<float> residual = meanAndSpread(residuals(renders, level).halves)[0];
+    const std::vector<float> residual = meanAndSpread(renders.residuals(level).halves)[0];
     QuadraticModel model(parameterCount_);
-    parallelFor(parameterCount_, kColumnsAtOnce, [&](size_t i) {
+    for (size_t i = 0; i < parameterCount_; ++i) {
         model.gradient[i] = dot(columns[i][0], residual);
         for (size_t j = 0; j <= i; ++j) {
             model.noise[i][j] = model.noise[j][i] = dot(columns[i][1], columns[j][1]);
             model.curvature[i][j] = model.curvature[j][i] = dot(columns[i][0], columns[j][0]) - model.noise[i][j];
         }
-    });
+    }
     return model;
 }
 

@@ -22,8 +22,14 @@ struct Residuals {
     bool isClearlyWorseThan(const Residuals& before) const;
 };
 
-/// Two renders for each target.
-using Renders = std::vector<std::array<Image, 2>>;
+/// Two renders for each target, and how they differ from it.
+struct Renders {
+    std::vector<std::array<Image, 2>> pairs;
+    /// From level 1 on, scaled so that the loss is a mean.
+    std::vector<Residuals> levels;
+
+    const Residuals& residuals(int level) const { return levels.at(static_cast<size_t>(level - 1)); }
+};
 
 /// The loss of a fit: the mean square of relative errors, between blurred pictures.
 class Objective {
@@ -43,16 +49,15 @@ public:
     /// At the program's numbers. Equal seeds make two calls differ by the numbers alone.
     Renders render(uint32_t seed, uint32_t samplesPerHalf);
 
-    /// Scaled so that the loss is a mean.
-    Residuals residuals(const Renders& renders, int level) const;
-
     /// The loss around the program's numbers, which `renders` must show. Its derivatives have samples of their own.
     QuadraticModel linearize(const Renders& renders, int level, uint32_t seed, uint32_t samplesPerHalf);
 
 private:
     /// How much each channel of each pixel counts. A clipped one does only while the render is below it.
     static Plane gate(const FitTarget& target, const std::array<Image, 2>& renders);
-    std::vector<float> weigh(size_t target, int level, Plane plane, const Plane& gate) const;
+    /// Appends the values of a level, each times its factor.
+    void weigh(size_t target, int level, const Plane& coarse, std::vector<float>& to) const;
+    void addResiduals(size_t target, Renders& renders) const;
 
     Program& program_;
     std::vector<FitTarget> targets_;

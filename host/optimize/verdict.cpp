@@ -57,7 +57,7 @@ double outlineError(const FitTarget& target, const std::array<Image, 2>& renders
 /// The loss weighs an outline heavily to pull a shape into it, so it is no measure of a match there.
 FitVerdict measureErrors(const Objective& objective, const Renders& renders) {
     const int level = std::min(kJudgedLevel, objective.topLevel());
-    const Residuals residuals = objective.residuals(renders, level);
+    const Residuals residuals = renders.residuals(level);
     const std::vector<FitTarget>& targets = objective.targets();
     const auto colorTargets = static_cast<double>(std::ranges::count(targets, false, &FitTarget::isOutline));
     double meanSquare = 0;
@@ -66,7 +66,7 @@ FitVerdict measureErrors(const Objective& objective, const Renders& renders) {
     for (size_t t = 0, start = 0; t < targets.size(); ++t) {
         const size_t count = coarsened(Plane::of(targets[t].image), level).values.size();
         if (targets[t].isOutline)
-            outline = std::max(outline, outlineError(targets[t], renders[t], level));
+            outline = std::max(outline, outlineError(targets[t], renders.pairs[t], level));
         for (size_t i = start; !targets[t].isOutline && i < start + count; ++i) {
             // Residuals are scaled to add up to a mean over all targets.
             const auto scale = static_cast<double>(count * targets.size());

@@ -18,10 +18,12 @@ KernelSource wholeKernels(Compiler& compiler, const Scene& scene) {
     };
 }
 
-KernelSource sceneKernels(Compiler& compiler, const Scene& scene) {
-    return [linked = std::shared_ptr(LinkedKernels::of(compiler, scene)),
-            whole = wholeKernels(compiler, scene)](CompileRequest request) {
-        std::optional<CompiledKernel> kernel = linked ? linked->link(request) : std::nullopt;
+KernelSource sceneKernels(Compiler& compiler, const Scene& scene, bool expectsDerivatives) {
+    const auto linked = std::make_shared<LinkedKernels>(compiler, scene);
+    if (expectsDerivatives)
+        linked->expectDerivatives();
+    return [linked, whole = wholeKernels(compiler, scene)](CompileRequest request) {
+        std::optional<CompiledKernel> kernel = linked->link(request);
         return kernel ? std::move(*kernel) : whole(std::move(request));
     };
 }

@@ -150,7 +150,10 @@ class Benchmark:
         if not self.options.mitsuba:
             return f"{seconds:.3g} s for 256 samples, RMSE {error:.3g}"
         # The best is the one that would take the least time to any error.
-        theirs = {name: measure(self.mitsuba, 256, "--sampler", name) for name in self.options.samplers}
+        settings = [[name] for name in self.options.samplers]
+        if "ImageSky" in scene.read_text():
+            settings += [[name, "--mis-compensation"] for name in self.options.samplers]
+        theirs = {" ".join(words): measure(self.mitsuba, 256, "--sampler", *words) for words in settings}
         sampler = min(theirs, key=lambda name: theirs[name][0] * theirs[name][1] ** 2)
         their_seconds, their_error = theirs[sampler]
         # Aim at their error, and go up until it is reached.
@@ -249,9 +252,10 @@ class Benchmark:
             theirs = start(self.options.baselines / "gallery.slang", "baseline", command="shader").seconds
             result += f", {ours / theirs:.2f} times as long as the baseline ({theirs:.1f} s)"
         yield "Cold start to a gallery preview", result, "Half as long; 2 s on a GPU"
-        shape = '{ type = "Union", a = { type = "Torus" }, b = { type = "Cone" } }'
-        new = start(Path("Sphere"), "preview", "--set", f"objects.subject.shape={shape}")
-        yield "A new combination of built-in shapes", f"{new.seconds:.1f} s", "0.3 s"
+        program = Path(self.options.program).parent / "tests" / "new_combination"
+        report = run([program, self.options.device or ""], self.caches("combination")).report
+        result = f"{report['median_seconds']:.2f} s, and at most {report['most_seconds']:.2f} s"
+        yield "A new combination of built-in shapes", result, "0.3 s"
         duck: list[Word] = ["fit", ROOT / "examples" / "fit" / "duck.toml", "-o", self.folder / "duck.toml"]
         yield "A first fit of the duck", f"{self.isograd(*duck, environment=self.caches('fit')).seconds:.1f} s", "8 s"
         path = start(GALLERY, "path", "--set", "render.integrator=path", "--samples", 1)

@@ -1,6 +1,7 @@
 // Kernels that are linked from templates, against those that Slang compiles as a whole.
 
 #include "base/text.h"
+#include "diff/differentiator.h"
 #include "image/image_file.h"
 #include "linking/linked_kernels.h"
 #include "support/pictures.h"
@@ -130,7 +131,9 @@ struct Studio {
         return names;
     }
 
-    static bool isLinked(const Scene& scene) { return LinkedKernels::of(context().compiler(), scene) != nullptr; }
+    static bool isLinked(const Scene& scene) {
+        return LinkedKernels(context().compiler(), scene).link({.module = "kernels.bounds"}).has_value();
+    }
     static Program linked(const Scene& scene) { return {context(), scene}; }
     static Program whole(const Scene& scene) { return {context(), scene, wholeKernels(context().compiler(), scene)}; }
 
@@ -197,7 +200,19 @@ TEST_CASE_METHOD(Studio, "a new combination of the library's types needs no comp
         a = { type = 'Twist', rate = 40, shape = { type = 'Extrude', profile.type = 'Star', depth = 0.6 } }
         b = { type = 'Union', parts = [{ type = 'Shell', shape.type = 'Torus' },
                                        { type = 'Repeat', spacing = 0.3, shape = { type = 'Box', size = 0.1 } }] }
-        radius = 0.02)");
+        radius = 0.02
+        [objects.glass]
+        shape.type = 'Sphere'
+        material.type = 'Glass'
+        position = [1, 0, 0]
+        [objects.plastic]
+        shape.type = 'Cone'
+        material.type = 'Plastic'
+        position = [-1, 0, 0]
+        [objects.pbr]
+        shape.type = 'Box'
+        material.type = 'MetallicRoughness'
+        position = [0, 0, -2])");
     Compiler compiler({.cache = folder / "cache"});
     const Scene scene = loadScene(compiler, {.file = folder / "plain.toml"});
     const KernelSource kernels = sceneKernels(compiler, scene);
@@ -208,6 +223,41 @@ TEST_CASE_METHOD(Studio, "a new combination of the library's types needs no comp
                         .spirv.empty());
     CHECK(compiler.compilations() == 0);
     checkSamePicture(scene);
+}
+
+TEST_CASE_METHOD(Studio, "linked kernels give the same derivatives by every number", "[kernels]") {
+    const Scene scene =
+        load(kStillLife + std::string(R"(
+        [objects.drop]
+        shape = { type = 'Rotate', angles = [10, 20, 0], shape = { type = 'Round', shape = { type = 'Box', size = 0.3 } } }
+        material = { type = 'Glass', roughness = 0.3, absorption = 0.5 }
+        position = [0, 0, 1.2])"),
+             {{"render.integrator", "path"}, {"render.caustics", "false"}, {"render.size", "[32, 24]"}});
+    std::vector<Value> values;
+    for (const char* path :
+         {"objects.beads.shape.beads", "objects.globe.shape.ball.radius", "objects.globe.material.color.even",
+          "objects.heap.shape.parts.1.offset", "objects.heap.shape.radius", "objects.drop.shape.angles",
+          "objects.drop.shape.shape.shape.size", "objects.drop.material.ior", "objects.drop.material.absorption",
+          "lights.sun.direction", "environment.color", "camera.fov"})
+        values.push_back(scene.find(path));
+    Image weights(32, 24);
+    std::ranges::fill(weights.pixels(), glm::vec4(1));
+    const auto gradientOf = [&](Program program) {
+        return Differentiator(program, parametersOf(scene, values)).reverse({View::of(program), {0, 2}}, weights);
+    };
+    // Both play the same tape, as rounding decides which edges are found.
+    const KernelSource usual = sceneKernels(context().compiler(), scene);
+    const KernelSource unlinked = wholeKernels(context().compiler(), scene);
+    const std::vector<double> expected =
+        gradientOf({context(), scene, [&](const CompileRequest& request) {
+                        return (request.module == "kernels.reverse" ? unlinked : usual)(request);
+                    }});
+    const std::vector<double> found = gradientOf(linked(scene));
+    CHECK(std::ranges::count(expected, 0.0) < std::ssize(expected) / 2);
+    for (size_t i = 0; i < expected.size(); ++i) {
+        CAPTURE(i);
+        CHECK(found.at(i) == Approx(expected[i]).epsilon(0.01).margin(0.01));
+    }
 }
 
 TEST_CASE_METHOD(Studio, "new code and a new field compile only the shapes, and show", "[kernels]") {
