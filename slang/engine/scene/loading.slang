@@ -16,6 +16,7 @@
 //     DistantLight lightAlong<S : IParameters>(uint type, S source, float3 direction)
 //
 // and `loadPlacement(source)`, `loadCamera(source)` and `loadEnvironment(source)`.
+// slang/linking/switches.slang has the same for kernels that are linked.
 // All but the first five are differentiable. Those named after fields leave out the shapes that are [MadeOfTriangles].
 
 import isograd;

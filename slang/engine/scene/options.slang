@@ -1,5 +1,5 @@
 // The generated module `scene_features` holds these constants, so that a kernel has no code for what a scene lacks.
-// They follow from types and words, never from numbers.
+// They follow from types and words, never from numbers. In a template most are specialisation constants.
 //
 //     NormalMethod kNormalMethod     render.normals
 //     int kFiltering                 render.filtering, or None if nothing could read a footprint
