@@ -96,6 +96,8 @@ Pixels LoadedScene::render(const RenderOptions& options, const Monitor& monitor)
             return toPixels(gbuffer.download(*options.aov));
         }
 
+        if (tools.integrator)
+            tools.integrator->wait();
         Renderer& renderer = madeOnce(tools.renderer, program);
         Denoiser* denoiser =
             options.denoise ? &madeOnce(tools.denoisers[*options.denoise], program, *options.denoise) : nullptr;

@@ -101,8 +101,13 @@ void LoadedScene::State::load(const SceneSource& source, const std::set<std::str
 
 void LoadedScene::State::install(Scene scene) {
     if (!program || !program->adopt(scene)) {
-        auto replacement = std::make_unique<Program>(*context, std::move(scene));
-        tools = {};
+        const KernelSource kernels = sceneKernels(context->compiler(), scene);
+        // Lavapipe compiles on its only queue, so other work would wait for a picture that may never be asked for.
+        auto integrator = context->device().info().isSoftware
+                              ? nullptr
+                              : std::make_unique<PreparedIntegrator>(*context, scene, kernels);
+        auto replacement = std::make_unique<Program>(*context, std::move(scene), kernels);
+        tools = {.integrator = std::move(integrator)};
         program = std::move(replacement);
     }
     isStale = false;

@@ -29,6 +29,7 @@ struct SceneEdits {
 
 /// What has been made for one Program. Each compiles, so each is made when it is first needed.
 struct SceneTools {
+    std::unique_ptr<PreparedIntegrator> integrator;
     std::unique_ptr<Renderer> renderer;
     std::unique_ptr<GBuffer> gbuffer;
     std::map<DenoiseMethod, std::unique_ptr<Denoiser>> denoisers;

@@ -35,6 +35,9 @@ constexpr std::array<KernelName, 22> kTemplates = {{{"kernels.reverse", "main"},
                                                     {"kernels.view_probes", "slice"},
                                                     {"kernels.view_probes", "underside"}}};
 
+/// As in slang/linking/methods.slang.
+constexpr uint32_t kIsAskedForDistancesId = 15;
+
 CompileRequest requestFor(const std::string& module, std::string text) {
     return {.module = module, .generated = {{module, std::move(text)}}, .isForLinking = true};
 }
@@ -62,7 +65,8 @@ bool hasOnlyBuffersOf(const CompiledKernel& kernel, const spirv::Module& own) {
 
 LinkedKernels::LinkedKernels(Compiler& compiler, const Scene& scene)
     : compiler_(compiler), catalog_(scene.catalog), userModules_(scene.modules),
-      types_(scene), features_{featureValues(scene, false), featureValues(scene, true)},
+      types_(scene), features_{{"", featureValues(scene, false)},
+                               {generateSceneFeatures(scene, true), featureValues(scene, true)}},
       templateModules_(generateTemplateModules(*catalog_)), groups_(libraryGroups(*catalog_)),
       functions_(groups_.size() + 1) {}
 
@@ -93,16 +97,19 @@ const spirv::Module& LinkedKernels::functionsOf(const Layout& type, FunctionSet 
 
 std::optional<CompiledKernel> LinkedKernels::link(const CompileRequest& request) {
     const KernelName name(request.module, request.entryPoint);
-    if (!types_.canBeLinked() || std::ranges::count(kTemplates, name) == 0 ||
+    const auto brought = request.generated.find("scene_features");
+    const auto features = features_.find(brought != request.generated.end() ? brought->second : "");
+    if (!types_.canBeLinked() || features == features_.end() || std::ranges::count(kTemplates, name) == 0 ||
         request.generated.contains("device_features"))
         return std::nullopt;
     const CompiledKernel kernel = compiler_.compile(templateRequest(name, templateModules_));
     if (!types_.own().empty() && !hasOnlyBuffersOf(kernel, functionsOf(*types_.own().front(), FunctionSet::Values)))
         return std::nullopt;
-    // Only the kernels of derivatives bring features of their own.
+    std::map<uint32_t, uint32_t> constants = features->second;
+    constants[kIsAskedForDistancesId] = request.module == "kernels.distances" ? 1 : 0;
     return isograd::link(
-        kernel, types_, features_.at(request.generated.count("scene_features")),
-        [this](const Layout& type, FunctionSet set) -> const auto& { return functionsOf(type, set); });
+        kernel, types_,
+        constants, [this](const Layout& type, FunctionSet set) -> const auto& { return functionsOf(type, set); });
 }
 
 std::vector<CompileRequest> templateRequests(const Catalog& catalog) {

@@ -34,8 +34,8 @@ private:
     std::shared_ptr<const Catalog> catalog_;
     std::vector<std::filesystem::path> userModules_;
     SceneTypes types_;
-    /// For pictures, and for derivatives.
-    std::array<std::map<uint32_t, uint32_t>, 2> features_;
+    /// The values of each text of `scene_features` that a request may bring; the empty one is for pictures.
+    std::map<std::string, std::map<uint32_t, uint32_t>> features_;
     std::map<std::string, std::string> templateModules_;
     std::vector<std::vector<const TypeInfo*>> groups_;
     /// For each of the groups and then the scene's own types, a module of each `FunctionSet`.

@@ -13,14 +13,13 @@ namespace isograd {
 template <typename Result>
 class Job {
 public:
-    /// `work` is given the token that asks it to stop.
     template <typename Work>
     explicit Job(Work work) {
-        std::packaged_task<Result(std::stop_token)> task(std::move(work));
+        std::packaged_task<Result()> task(std::move(work));
         result_ = task.get_future();
         thread_ = std::jthread([task = std::move(task)](const std::stop_token& token) mutable {
             const CancellationScope scope(token);
-            task(token);
+            task();
         });
     }
 

@@ -28,14 +28,13 @@ Scene posed(Scene scene, const ScenePose& pose) {
 
 } // namespace
 
-LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras, const std::stop_token& token)
-    : extras_(extras) {
+LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras) : extras_(extras) {
     for (Scene& scene : scenes) {
         Strip& strip = strips_.emplace_back();
         const KernelSource kernels = sceneKernels(context.compiler(), scene);
-        std::future<Kernel> integrator = prepareIntegrator(context, scene, kernels, token);
+        PreparedIntegrator integrator(context, scene, kernels);
         strip.program = std::make_unique<Program>(context, scene, kernels);
-        const Kernel prepared = integrator.get();
+        integrator.wait();
         strip.scene = std::move(scene);
         strip.renderer = std::make_unique<Renderer>(*strip.program);
         if (has(kGBuffer))

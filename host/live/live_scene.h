@@ -41,7 +41,7 @@ public:
     };
 
     /// Compiles, and so belongs on a thread of its own. Nothing else here compiles.
-    LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras, const std::stop_token& token);
+    LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras);
 
     /// Whether these are the scenes that it has.
     bool holds(const std::vector<Scene>& scenes) const;

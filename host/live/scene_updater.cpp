@@ -109,8 +109,8 @@ void SceneUpdater::startBuild(const Editor& editor, uint32_t extras) {
     buildingCode_ = std::move(code);
     addsOnlyExtras_ = isCurrent_;
     sinceStart_.restart();
-    job_.emplace([&context = context_, scenes = cook(editor, *followed_), extras](const auto& token) mutable {
-        return std::make_unique<LiveScene>(context, std::move(scenes), extras, token);
+    job_.emplace([&context = context_, scenes = cook(editor, *followed_), extras]() mutable {
+        return std::make_unique<LiveScene>(context, std::move(scenes), extras);
     });
 }
 

@@ -89,7 +89,7 @@ void Workspace::startReading(From from) {
     readAt_ = fs::file_time_type::clock::now();
     sinceChange_.restart();
     const SceneSource source = from == From::Editor ? SceneSource{source_.file, editor_->text()} : source_;
-    job_.emplace([&context = context_, source, entryPoint = entryPoint_, canBeShader = !editor_](const auto&) {
+    job_.emplace([&context = context_, source, entryPoint = entryPoint_, canBeShader = !editor_] {
         Reading reading;
         if (canBeShader && isShader(source.file)) {
             reading.shader = std::make_unique<ShaderRunner>(context, source.file, entryPoint);

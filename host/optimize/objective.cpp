@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <numeric>
 
 namespace isograd {
@@ -165,6 +166,8 @@ void Objective::addResiduals(size_t target, Renders& renders) const {
 QuadraticModel Objective::linearize(const Renders& renders, int level, uint32_t seed, uint32_t samplesPerHalf) {
     std::vector<std::array<std::vector<float>, 2>> columns(parameterCount_);
     const uint64_t badBefore = differentiator_.statistics().badSamples;
+    // One Jacobian is blurred while the device takes the next.
+    std::future<void> blurring = std::async(std::launch::deferred, [] {});
     for (size_t t = 0; t < targets_.size(); ++t) {
         const FitTarget& target = targets_[t];
         const Plane open = gate(target, renders.pairs[t]);
@@ -172,11 +175,14 @@ QuadraticModel Objective::linearize(const Renders& renders, int level, uint32_t 
             // Renders take the low seeds.
             const View view{target.view.size, target.view.cameraQuad, target.view.seed + ~(2 * seed + half)};
             Jacobian jacobian = differentiator_.jacobian({view, {0, samplesPerHalf}, kAllTerms, target.isOutline});
-            for (size_t i = 0; i < parameterCount_; ++i)
-                weigh(t, level, coarsened(gated({open.size, std::move(jacobian.columns[i])}, open), level),
-                      columns[i][half]);
+            blurring.get();
+            blurring = std::async(std::launch::async, [&, t, half, open, raw = std::move(jacobian.columns)]() mutable {
+                for (size_t i = 0; i < parameterCount_; ++i)
+                    weigh(t, level, coarsened(gated({open.size, std::move(raw[i])}, open), level), columns[i][half]);
+            });
         }
     }
+    blurring.get();
     requireMostlyFinite(differentiator_.statistics().badSamples - badBefore, 2 * pixels() * samplesPerHalf);
 
     for (auto& column : columns)

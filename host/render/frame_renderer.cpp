@@ -49,17 +49,12 @@ FrameRenderer::FrameRenderer(Context& context, Scene scene, const FrameOptions& 
 void FrameRenderer::addStrip(Context& context, Scene scene) {
     Strip& strip = strips_.emplace_back();
     const KernelSource kernels = sceneKernels(context.compiler(), scene);
-    std::stop_source stop;
-    const std::stop_callback relay(cancellationToken(), [&] { stop.request_stop(); });
-    std::future<Kernel> integrator =
-        options_.aov ? std::future<Kernel>() : prepareIntegrator(context, scene, kernels, stop.get_token());
-    try {
-        strip.program = std::make_unique<Program>(context, std::move(scene), kernels);
-    } catch (...) {
-        stop.request_stop(); // Or the message would wait for the compiler.
-        throw;
-    }
-    const std::optional<Kernel> prepared = integrator.valid() ? std::optional(integrator.get()) : std::nullopt;
+    std::optional<PreparedIntegrator> integrator;
+    if (!options_.aov)
+        integrator.emplace(context, scene, kernels);
+    strip.program = std::make_unique<Program>(context, std::move(scene), kernels);
+    if (integrator)
+        integrator->wait();
     if (options_.denoise)
         strip.denoiser = std::make_unique<Denoiser>(*strip.program, *options_.denoise);
     if (options_.aov)

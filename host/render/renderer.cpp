@@ -17,16 +17,20 @@ std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
 
 } // namespace
 
-std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, KernelSource source,
-                                      const std::stop_token& token) {
+PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, KernelSource source) {
     const bool isPath = scene.render.integrator == Integrator::Path;
-    return std::async(std::launch::async,
-                      [&context, isPath, needs = findNeeds(scene), source = std::move(source), token] {
-                          const CancellationScope scope(token);
-                          CompiledKernel compiled = source({.module = isPath ? "kernels.path" : "kernels.preview"});
-                          compiled.spirv = specialized(compiled.spirv, isPath ? needs : needs | kUsualNeeds);
-                          return Kernel(context, std::move(compiled));
-                      });
+    kernel_ = std::async(std::launch::async, [&context, isPath, needs = findNeeds(scene), source = std::move(source),
+                                              token = stop_.get_token()] {
+        const CancellationScope scope(token);
+        CompiledKernel compiled = source({.module = isPath ? "kernels.path" : "kernels.preview"});
+        compiled.spirv = specialized(compiled.spirv, isPath ? needs : needs | kUsualNeeds);
+        return Kernel(context, std::move(compiled));
+    });
+}
+
+void PreparedIntegrator::wait() {
+    const std::stop_callback relay(cancellationToken(), [this] { stop_.request_stop(); });
+    kernel_.wait();
 }
 
 Renderer::Renderer(const Program& program)

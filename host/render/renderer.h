@@ -64,10 +64,22 @@ private:
 /// Sentences about the samples that were dropped.
 std::vector<std::string> renderWarnings(const RenderStatistics& statistics);
 
-/// Compiles, on another thread, what a Renderer of the scene will ask for. One that is made while the result lives
-/// finds the code in the cache, and shares the pipeline unless solids turn out to touch.
-std::future<Kernel> prepareIntegrator(Context& context, const Scene& scene, KernelSource source,
-                                      const std::stop_token& token);
+/// Makes, on another thread, the kernel that a Renderer of the scene will ask for. One that is made after `wait`, while
+/// this lives, shares the pipeline unless solids turn out to touch. Its end stops a compiler that is still at work.
+class PreparedIntegrator {
+public:
+    PreparedIntegrator(Context& context, const Scene& scene, KernelSource source);
+    PreparedIntegrator(const PreparedIntegrator&) = delete;
+    PreparedIntegrator& operator=(const PreparedIntegrator&) = delete;
+    ~PreparedIntegrator() { stop_.request_stop(); }
+
+    /// Returns early if the calling thread is cancelled. An error is left for the Renderer to meet.
+    void wait();
+
+private:
+    std::stop_source stop_;
+    std::future<Kernel> kernel_;
+};
 
 /// Reads a buffer of float4 pixels, and sets their alpha to 1.
 Image downloadImage(const Buffer& pixels, glm::uvec2 size);

@@ -7,6 +7,14 @@ __exported import engine.scene.nested;
 __exported import linking.stand_ins;
 import engine.scene.parameters;
 
+/// What kernels/distances.slang tells a shader, when the two are compiled together. host/linking sets it.
+[vk::constant_id(15)] const bool kIsAskedForDistances_ = false;
+
+export bool isAskedForDistances()
+{
+    return kIsAskedForDistances_;
+}
+
 /// The switches that the linker writes read records with this.
 [noinline]
 float4 quadAt_(uint index)

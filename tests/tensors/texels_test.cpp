@@ -30,7 +30,7 @@ Pixels randomPicture(int width, int height, unsigned seed) {
 /// Two panels that fill most of the picture, with one image.
 LoadedScene panels(const test::TempFolder& folder, const Pixels& image) {
     writePixels(folder / "image.exr", image);
-    std::string text = R"(render = { size = [32, 16], integrator = "path", bounces = 1, samples = 16 }
+    std::string text = R"(render = { size = [32, 16], integrator = "path", bounces = 1, samples = 128 }
 camera = { position = [0, 0, 2], target = [0, 0, 0], fov = 32 }
 environment = { type = "ImageSky", file = { shape = [2, 4, 3], fill = 1 } }
 )";
