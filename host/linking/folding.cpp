@@ -48,7 +48,7 @@ Known evaluate(spv::Op operation, Instruction operands, const Lookup& valueOf) {
     }
 }
 
-std::vector<Id> targetsOf(const Module& module, const Operation& branch) {
+std::vector<Id> targetsOf(const IndexedModule& module, const Operation& branch) {
     std::vector<Id> targets;
     for (const uint32_t& word : branch.operands())
         if (module.isId(word) && module.definition(word).opcode() == spv::OpLabel)
@@ -57,7 +57,7 @@ std::vector<Id> targetsOf(const Module& module, const Operation& branch) {
 }
 
 /// Each block follows all that lead to it, but for the way back in a loop.
-std::vector<Block> inReversePostorder(const Module& module, const Function& function) {
+std::vector<Block> inReversePostorder(const IndexedModule& module, const IndexedFunction& function) {
     std::unordered_map<Id, Block> unseen;
     for (const Block block : std::span(function.blocks).subspan(1))
         unseen[block[0].result] = block;
@@ -81,7 +81,7 @@ Known commonValue(const std::vector<Known>& values) {
     return !values.empty() && std::ranges::count(values, values[0]) == std::ssize(values) ? values[0] : std::nullopt;
 }
 
-Known constantValue(const Module& module, Id id, const std::map<uint32_t, uint32_t>& features) {
+Known constantValue(const IndexedModule& module, Id id, const std::map<uint32_t, uint32_t>& features) {
     const Operation& constant = module.definition(id);
     for (const Operation* decoration : module.decorationsOf(id))
         if (decoration->opcode() == spv::OpDecorate && decoration->words[2] == spv::DecorationSpecId &&
@@ -103,7 +103,8 @@ Known constantValue(const Module& module, Id id, const std::map<uint32_t, uint32
     }
 }
 
-Folding::Folding(const Module& module, const Function& function, Lookup constants, const CallFolder& foldCall)
+Folding::Folding(const IndexedModule& module, const IndexedFunction& function, Lookup constants,
+                 const CallFolder& foldCall)
     : module_(module), constants_(std::move(constants)) {
     reached_[function.blocks[0][0].result];
     for (const Block block : inReversePostorder(module, function))

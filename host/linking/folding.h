@@ -15,7 +15,7 @@ using Known = std::optional<uint32_t>;
 using Lookup = std::function<Known(Id)>;
 
 /// Of a constant. `features` has the values of those specialisation constants that are settled, by their ids.
-Known constantValue(const Module& module, Id id, const std::map<uint32_t, uint32_t>& features);
+Known constantValue(const IndexedModule& module, Id id, const std::map<uint32_t, uint32_t>& features);
 
 /// What is certain about one function.
 class Folding {
@@ -23,7 +23,7 @@ public:
     /// Is asked once for each call that may be reached, and can look up its arguments.
     using CallFolder = std::function<Known(const Operation& call, const Lookup&)>;
 
-    Folding(const Module& module, const Function& function, Lookup constants, const CallFolder& foldCall);
+    Folding(const IndexedModule& module, const IndexedFunction& function, Lookup constants, const CallFolder& foldCall);
 
     bool isReached(Block block) const { return reached_.contains(block[0].result); }
     Known valueOf(Id id) const;
@@ -35,7 +35,7 @@ private:
     Known foldPhi(const Operation& phi, Id label) const;
     std::vector<Id> takenBy(const Operation& branch) const;
 
-    const Module& module_;
+    const IndexedModule& module_;
     Lookup constants_;
     std::unordered_map<Id, uint32_t> values_;
     /// For each block that may be reached, those that lead to it.

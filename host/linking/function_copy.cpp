@@ -11,7 +11,8 @@ bool isStructure(const Operation& each, Block block) {
 
 class FunctionCopier {
 public:
-    FunctionCopier(ModuleWriter& writer, const Module& module, const Function& function, const CallResolver& resolve)
+    FunctionCopier(ModuleWriter& writer, const IndexedModule& module, const IndexedFunction& function,
+                   const CallResolver& resolve)
         : writer_(writer), module_(module), function_(function),
           folding_(
               module, function, [&](Id id) { return writer.valueOf(module, id); },
@@ -93,8 +94,8 @@ private:
     }
 
     ModuleWriter& writer_;
-    const Module& module_;
-    const Function& function_;
+    const IndexedModule& module_;
+    const IndexedFunction& function_;
     std::unordered_map<Id, Callee> callees_;
     Folding folding_;
     std::unordered_set<Id> dropped_;
@@ -105,7 +106,7 @@ private:
 
 } // namespace
 
-Callee copyFunction(ModuleWriter& writer, const Module& module, Id function, Id recordType,
+Callee copyFunction(ModuleWriter& writer, const IndexedModule& module, Id function, Id recordType,
                     const CallResolver& resolve) {
     return FunctionCopier(writer, module, module.function(function), resolve).write(recordType);
 }

@@ -54,7 +54,7 @@ CompileRequest libraryRequest(const Catalog& catalog, const std::vector<const Ty
 }
 
 /// Whether all its variables are buffers that templates have too. A static variable would lose its first value.
-bool hasOnlyBuffersOf(const CompiledKernel& kernel, const spirv::Module& own) {
+bool hasOnlyBuffersOf(const CompiledKernel& kernel, const spirv::IndexedModule& own) {
     return std::ranges::all_of(own.preamble(), [&](const spirv::Operation& each) {
         return each.opcode() != spv::OpVariable || own.nameOf(each.result) == "unknown_" ||
                std::ranges::count(kernel.parameters, own.nameOf(each.result), &KernelParameter::name) > 0;
@@ -80,7 +80,7 @@ void LinkedKernels::expectDerivatives() {
     });
 }
 
-const spirv::Module& LinkedKernels::functionsOf(const Layout& type, FunctionSet set) {
+const spirv::IndexedModule& LinkedKernels::functionsOf(const Layout& type, FunctionSet set) {
     const auto group = std::ranges::find_if(groups_, [&](const std::vector<const TypeInfo*>& each) {
         return std::ranges::count(each, type.structName, &TypeInfo::slangName) > 0;
     });
@@ -115,6 +115,7 @@ std::optional<CompiledKernel> LinkedKernels::link(const CompileRequest& request)
 std::vector<CompileRequest> templateRequests(const Catalog& catalog) {
     std::vector<CompileRequest> requests;
     const std::map<std::string, std::string> modules = generateTemplateModules(catalog);
+    requests.reserve(kTemplates.size());
     for (const KernelName& name : kTemplates)
         requests.push_back(templateRequest(name, modules));
     for (const std::vector<const TypeInfo*>& group : libraryGroups(catalog))

@@ -25,10 +25,10 @@ private:
     /// A module of functions, which is compiled or read when it is first needed.
     struct Functions {
         std::mutex mutex;
-        std::optional<spirv::Module> module;
+        std::optional<spirv::IndexedModule> module;
     };
 
-    const spirv::Module& functionsOf(const Layout& type, FunctionSet set);
+    const spirv::IndexedModule& functionsOf(const Layout& type, FunctionSet set);
 
     Compiler& compiler_;
     std::shared_ptr<const Catalog> catalog_;

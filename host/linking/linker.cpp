@@ -25,7 +25,7 @@ struct Place {
 
 /// A hole, as one call of it stands in a module.
 struct Hole {
-    const Module* module;
+    const IndexedModule* module;
     Id function;
 
     std::string_view method() const { return module->nameOf(function).substr(kHolePrefix.size()); }
@@ -43,7 +43,7 @@ public:
     CompiledKernel run() { return writer_.finish(instantiate(kernel_, kernel_.entryPoint().words[2], {}).function); }
 
 private:
-    Callee instantiate(const Module& module, Id function, const Place& place) {
+    Callee instantiate(const IndexedModule& module, Id function, const Place& place) {
         const std::tuple key(&module, function, place.type, place.word, place.recordType);
         if (const auto found = instances_.find(key); found != instances_.end())
             return found->second;
@@ -86,8 +86,8 @@ private:
     Callee method(const Hole& hole, const Place& place) {
         if (hole.method().starts_with("ask"))
             return instantiate(*hole.module, hole.function, place);
-        const Module& module = functionsOf_(*place.type, hole.method().ends_with("Backward") ? FunctionSet::Derivatives
-                                                                                             : FunctionSet::Values);
+        const IndexedModule& module = functionsOf_(
+            *place.type, hole.method().ends_with("Backward") ? FunctionSet::Derivatives : FunctionSet::Values);
         return instantiate(module, module.functionNamed(types_.functionName(*place.type, hole.method())), place);
     }
 
@@ -119,9 +119,9 @@ private:
 
     /// A function with the hole's parameters, which reads the record and calls the case for its type.
     Id writeSwitch(const Hole& hole, const std::vector<Case>& cases) {
-        const Module& anyModule = functionsOf_(*types_.lists.back().front(), FunctionSet::Values);
+        const IndexedModule& anyModule = functionsOf_(*types_.lists.back().front(), FunctionSet::Values);
         const Id readQuad = instantiate(anyModule, anyModule.functionNamed("quadAt_"), {}).function;
-        const Function& original = hole.module->function(hole.function);
+        const IndexedFunction& original = hole.module->function(hole.function);
         const Id resultType = writer_.import(*hole.module, original.head->type);
         Words code;
         const auto compute = [&](spv::Op operation, Id type, const Words& operands) {
@@ -184,12 +184,12 @@ private:
     Id quadType() { return writer_.declare(spv::OpTypeVector, 0, {writer_.floatType(), kWordsPerQuad}); }
     Id uintConstant(uint32_t value) { return writer_.constant(writer_.uintType(), value); }
 
-    const Module kernel_;
+    const IndexedModule kernel_;
     const FunctionFinder& functionsOf_;
     const SceneTypes& types_;
     ModuleWriter writer_;
-    std::map<std::tuple<const Module*, Id, const Layout*, uint32_t, Id>, Callee> instances_;
-    std::map<std::tuple<const Module*, Id, const TypeList*>, Callee> choices_;
+    std::map<std::tuple<const IndexedModule*, Id, const Layout*, uint32_t, Id>, Callee> instances_;
+    std::map<std::tuple<const IndexedModule*, Id, const TypeList*>, Callee> choices_;
 };
 
 } // namespace

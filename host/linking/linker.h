@@ -10,7 +10,7 @@
 namespace isograd {
 
 /// Gives the module that holds a set of a type's functions.
-using FunctionFinder = std::function<const spirv::Module&(const Layout&, FunctionSet)>;
+using FunctionFinder = std::function<const spirv::IndexedModule&(const Layout&, FunctionSet)>;
 
 /// Fills the holes of a kernel's template for one scene. slang/linking/holes.slang tells what they are. `features` is
 /// what `featureValues` gives. It gives nothing if Slang has compiled a user's type so that a hole cannot be told.

@@ -27,12 +27,13 @@ bool ModuleWriter::Declaration::operator<(const Declaration& other) const {
            std::tie(other.operation, other.type, other.operands, other.decorations, other.serial);
 }
 
-ModuleWriter::ModuleWriter(const CompiledKernel& kernel, const Module& module, std::map<uint32_t, uint32_t> features)
+ModuleWriter::ModuleWriter(const CompiledKernel& kernel, const IndexedModule& module,
+                           std::map<uint32_t, uint32_t> features)
     : kernel_(kernel), module_(module), features_(std::move(features)) {
     boolType_ = declare(spv::OpTypeBool, 0, {});
 }
 
-Id ModuleWriter::import(const Module& module, Id id) {
+Id ModuleWriter::import(const IndexedModule& module, Id id) {
     std::unordered_map<Id, Id>& imported = imported_[&module];
     if (const auto found = imported.find(id); found != imported.end())
         return found->second;
@@ -41,7 +42,7 @@ Id ModuleWriter::import(const Module& module, Id id) {
     return imported[id] = copy;
 }
 
-ModuleWriter::Declaration ModuleWriter::describe(const Module& module, Id id) {
+ModuleWriter::Declaration ModuleWriter::describe(const IndexedModule& module, Id id) {
     const Operation& original = module.definition(id);
     Declaration copy{original.opcode(), original.type != 0 ? import(module, original.type) : 0, {}};
     for (const uint32_t& word : original.operands())
@@ -89,7 +90,7 @@ void ModuleWriter::addDecoration(Words decoration, Id target) {
     append(decorations_, decoration);
 }
 
-void ModuleWriter::decorate(Id copy, const Module& module, Id original) {
+void ModuleWriter::decorate(Id copy, const IndexedModule& module, Id original) {
     for (const Operation* each : module.decorationsOf(original))
         addDecoration({each->words.begin(), each->words.end()}, copy);
 }

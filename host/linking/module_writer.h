@@ -13,15 +13,15 @@ class ModuleWriter {
 public:
     /// The result has the entry point and the bindings of `kernel`, whose parsed code is `module`. `features` is as for
     /// `constantValue`.
-    ModuleWriter(const CompiledKernel& kernel, const Module& module, std::map<uint32_t, uint32_t> features);
+    ModuleWriter(const CompiledKernel& kernel, const IndexedModule& module, std::map<uint32_t, uint32_t> features);
 
     Id newId() { return bound_++; }
 
     /// What stands here for a global of a module.
-    Id import(const Module& module, Id id);
-    Known valueOf(const Module& module, Id id) const { return constantValue(module, id, features_); }
+    Id import(const IndexedModule& module, Id id);
+    Known valueOf(const IndexedModule& module, Id id) const { return constantValue(module, id, features_); }
     /// Gives `copy` the decorations of a value in one of the module's functions.
-    void decorate(Id copy, const Module& module, Id original);
+    void decorate(Id copy, const IndexedModule& module, Id original);
 
     /// A type if `type` is 0, and else a constant of that type.
     Id declare(spv::Op operation, Id type, const Words& operands);
@@ -48,16 +48,16 @@ private:
         bool operator<(const Declaration& other) const;
     };
 
-    Declaration describe(const Module& module, Id id);
+    Declaration describe(const IndexedModule& module, Id id);
     Id add(const Declaration& declaration);
     void addDecoration(Words decoration, Id target);
     Words requirements() const;
 
     const CompiledKernel& kernel_;
-    const Module& module_;
+    const IndexedModule& module_;
     std::map<uint32_t, uint32_t> features_;
     Id bound_ = 1;
-    std::map<const Module*, std::unordered_map<Id, Id>> imported_;
+    std::map<const IndexedModule*, std::unordered_map<Id, Id>> imported_;
     std::map<Declaration, Id> declared_;
     Id boolType_ = 0;
     bool hasAddresses_ = false;

@@ -14,9 +14,9 @@ bool isIdOperand(spv_operand_type_t type) {
 
 } // namespace
 
-Module::Module(Words words) : words_(std::move(words)), isId_(words_.size()) {
+IndexedModule::IndexedModule(Words words) : words_(std::move(words)), isId_(words_.size()) {
     const auto add = [](void* self, const spv_parsed_instruction_t* parsed) {
-        Module& module = *static_cast<Module*>(self);
+        IndexedModule& module = *static_cast<IndexedModule*>(self);
         const uint32_t* start = module.operations_.empty() ? &module.words_[kHeaderWords]
                                                            : std::to_address(module.operations_.back().words.end());
         module.operations_.push_back({{start, parsed->num_words}, parsed->type_id, parsed->result_id});
@@ -30,11 +30,11 @@ Module::Module(Words words) : words_(std::move(words)), isId_(words_.size()) {
     index();
 }
 
-void Module::index() {
+void IndexedModule::index() {
     const auto firstFunction = std::ranges::find(operations_, spv::OpFunction, &Operation::opcode);
     preamble_ = {operations_.begin(), firstFunction};
     definitions_.resize(words_[kBoundWord]);
-    Function* function = nullptr;
+    IndexedFunction* function = nullptr;
     for (const Operation& each : operations_) {
         definitions_[each.result] = &each;
         const spv::Op code = each.opcode();
@@ -54,17 +54,17 @@ void Module::index() {
     }
 }
 
-std::string_view Module::nameOf(Id id) const {
+std::string_view IndexedModule::nameOf(Id id) const {
     const auto found = names_.find(id);
     return found != names_.end() ? found->second : "";
 }
 
-std::span<const Operation* const> Module::decorationsOf(Id id) const {
+std::span<const Operation* const> IndexedModule::decorationsOf(Id id) const {
     const auto found = decorations_.find(id);
     return found != decorations_.end() ? std::span(found->second) : std::span<const Operation* const>();
 }
 
-const Operation& Module::entryPoint() const {
+const Operation& IndexedModule::entryPoint() const {
     return *std::ranges::find(preamble_, spv::OpEntryPoint, &Operation::opcode);
 }
 

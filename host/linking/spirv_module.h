@@ -11,7 +11,7 @@ namespace isograd::spirv {
 using Id = uint32_t;
 using Words = std::vector<uint32_t>;
 
-/// One instruction of a `Module`.
+/// One instruction of a `IndexedModule`.
 struct Operation {
     Instruction words;
     /// 0 where it has none.
@@ -26,18 +26,18 @@ struct Operation {
 /// From its label to its branch.
 using Block = std::span<const Operation>;
 
-struct Function {
+struct IndexedFunction {
     const Operation* head = nullptr;
     std::span<const Operation> parameters;
     std::vector<Block> blocks;
 };
 
 /// SPIR-V, indexed so that pieces can be copied out of it.
-class Module {
+class IndexedModule {
 public:
-    explicit Module(Words words);
-    Module(const Module&) = delete;
-    Module& operator=(const Module&) = delete;
+    explicit IndexedModule(Words words);
+    IndexedModule(const IndexedModule&) = delete;
+    IndexedModule& operator=(const IndexedModule&) = delete;
 
     const Words& words() const { return words_; }
     /// All that stands before the first function.
@@ -52,7 +52,7 @@ public:
     std::string_view nameOf(Id id) const;
     std::span<const Operation* const> decorationsOf(Id id) const;
 
-    const Function& function(Id id) const { return functions_.at(id); }
+    const IndexedFunction& function(Id id) const { return functions_.at(id); }
     Id functionNamed(const std::string& name) const { return functionsByName_.at(name); }
     const Operation& entryPoint() const;
 
@@ -66,7 +66,7 @@ private:
     std::vector<const Operation*> definitions_;
     std::unordered_map<Id, std::string_view> names_;
     std::unordered_map<Id, std::vector<const Operation*>> decorations_;
-    std::map<Id, Function> functions_;
+    std::map<Id, IndexedFunction> functions_;
     std::map<std::string, Id> functionsByName_;
 };
 

@@ -23,8 +23,8 @@ constexpr int kMostRows = 512;
 constexpr double kEvenShare = 0.005;
 
 /// BSDF samples find the sky well where it is no brighter than its mean, so light samples go mostly to what is brighter
-/// (Karlik et al., "MIS Compensation", 2019). This share of the rest stays, for surfaces that see only a dim part.
-constexpr double kKeptShare = 0.1;
+/// (Karlik et al., "MIS Compensation", 2019). This share of the rest stays, so that an even sky is sampled evenly.
+constexpr double kKeptShare = 0.02;
 
 float polarAngle(int row, int rows) {
     return kPi * (static_cast<float>(row) + 0.5F) / static_cast<float>(rows);
