@@ -16,8 +16,13 @@ std::vector<const TypeInfo*> libraryStructs(const Catalog& catalog, TypeKind kin
 }
 
 const Layout& OpenTypes::layoutOf(const TypeInfo& type) {
-    Layout layout{.name = type.slangName, .structName = type.slangName, .arguments = TypeList(type.parameters.size())};
-    for (const FieldSchema& schema : makeSchema(catalog_, type).fields) {
+    const Schema whole = makeSchema(catalog_, type);
+    Layout layout{.name = type.slangName,
+                  .structName = type.slangName,
+                  .arguments = TypeList(type.parameters.size()),
+                  .hasFixedFields = whole.hasFixedFields,
+                  .isDifferentiable = type.isDifferentiable};
+    for (const FieldSchema& schema : whole.fields) {
         Field field = schema.field;
         field.offset = layout.words;
         if (!field.constraint.empty()) {

@@ -107,9 +107,7 @@ std::optional<CompiledKernel> LinkedKernels::link(const CompileRequest& request)
         return std::nullopt;
     std::map<uint32_t, uint32_t> constants = features->second;
     constants[kIsAskedForDistancesId] = request.module == "kernels.distances" ? 1 : 0;
-    return isograd::link(
-        kernel, types_,
-        constants, [this](const Layout& type, FunctionSet set) -> const auto& { return functionsOf(type, set); });
+    return isograd::link(kernel, types_, constants, std::bind_front(&LinkedKernels::functionsOf, this));
 }
 
 std::vector<CompileRequest> templateRequests(const Catalog& catalog) {
