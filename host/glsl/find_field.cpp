@@ -134,13 +134,23 @@ public:
                 module_.values.at(each->operands[1]).bits == 1)
                 heights.insert(each->result);
             return each->operation == spv::OpFSub && heights.contains(each->operands[0]) &&
-                   isScalarView(each->operands[1]) && views_.at(each->operands[1]) == output;
+                   isScalarView(each->operands[1]) && !isFromTotal(each->operands[1]) &&
+                   views_.at(each->operands[1]) == output;
         });
     }
 
 private:
     bool isScalarView(Id value) const {
         return views_.contains(value) && module_.typeOf(value).kind == Type::Kind::Float;
+    }
+
+    /// Whether it comes from a variable that adds up what the call gave. Many shaders bend a ray by its length.
+    bool isFromTotal(Id value) const {
+        const std::set<Id> sources = flow_.sourcesOf(value);
+        return std::ranges::any_of(statements_, [&](const Statement* store) {
+            return store->kind == Statement::Kind::Store && sources.contains(store->operands[0]) &&
+                   isScalarView(store->operands[0]) && flow_.sourcesOf(store->operands[1]).contains(store->operands[0]);
+        });
     }
 
     /// A view is a part of what the call gave, or something of the same type that is made from one.
@@ -285,7 +295,8 @@ private:
     bool takesRay(const Function& function) const {
         static const std::regex kOrigin("^(ro|o|org|ori|orig|origin|ray_?origin|eye|from)$");
         const std::vector<size_t> points = pointsOf(function);
-        return points.size() > 1 && isNamedLike(module_.nameOf(function.parameters[points[0]].value), kOrigin);
+        return points.size() > 1 && lowercase(module_.nameOf(function.id)) != "sdf" &&
+               isNamedLike(module_.nameOf(function.parameters[points[0]].value), kOrigin);
     }
 
     const Module& module_;

@@ -100,6 +100,15 @@ TEST_CASE("an unclear case lists the candidates, and a name settles it") {
                       Contains("marches no function"));
 }
 
+TEST_CASE("a field is found although its ray is bent, or it is given that ray") {
+    CHECK(functionOf(kBall + R"(void mainImage(out vec4 c, vec2 at) {
+        float t = 0.;
+        for (int i = 0; i < 9; i++) { vec3 p = vec3(at, t); t += ball(vec3(p.x, p.y - sin(t), p.z)); }
+        c = vec4(t); })") == "ball");
+    CHECK(functionOf("float sdf(vec3 ro, vec3 rd) { return length(ro) - 1.; }" + marching("sdf(p, vec3(0, 0, 1))")) ==
+          "sdf");
+}
+
 TEST_CASE("constants that the field uses are parameters, unless the code's form depends on them") {
     CHECK(constantsOf(R"(
         #define RADIUS .5 // of the ball
