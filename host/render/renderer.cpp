@@ -17,7 +17,8 @@ std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
 
 } // namespace
 
-PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, KernelSource source) {
+PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, KernelSource source)
+    : makersRelay_(cancellationToken(), [this] { stop_.request_stop(); }) {
     const bool isPath = scene.render.integrator == Integrator::Path;
     kernel_ = std::async(std::launch::async, [&context, isPath, needs = findNeeds(scene), source = std::move(source),
                                               token = stop_.get_token()] {

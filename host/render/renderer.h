@@ -78,6 +78,8 @@ public:
 
 private:
     std::stop_source stop_;
+    /// The thread that made it may be waiting for the same compilation.
+    std::stop_callback<std::function<void()>> makersRelay_;
     std::future<Kernel> kernel_;
 };
 
