@@ -247,13 +247,12 @@ Jacobian Differentiator::jacobian(const GradientRequest& request) {
         tape_->play(request, run, Tape::Player{&kernel, &derivatives_, reverseUse, 3}, progress_);
 
         readMeans(tape_->values(), result.value.pixels().subspan(run.first, run.count), request.samples.count);
-        jacobianSums_.resize(size_t{rows} * parameterCount_);
-        derivatives_.downloadBytes(std::as_writable_bytes(std::span(jacobianSums_)));
+        const auto sums = derivatives_.download<float>(size_t{rows} * parameterCount_);
         const float perSample = 1 / static_cast<float>(request.samples.count);
         for (size_t slot = 0; slot < parameterCount_; ++slot) {
             std::vector<float>& column = result.columns[slot];
             column.resize(3 * request.view.pixels());
-            std::ranges::transform(std::span(jacobianSums_).subspan(slot * rows, rows),
+            std::ranges::transform(std::span(sums).subspan(slot * rows, rows),
                                    column.begin() + ptrdiff_t{3} * run.first,
                                    [&](float sum) { return sum * perSample; });
         }

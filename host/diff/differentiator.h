@@ -112,8 +112,6 @@ private:
     std::optional<RowSummer> summer_;
     Buffer slotBuffer_;
     Buffer derivatives_;
-    /// Kept, as new pages of memory cost a fit more than its copies do.
-    std::vector<float> jacobianSums_;
     Buffer weights_;
     std::function<void(double)> progress_;
 };

@@ -57,7 +57,7 @@ double outlineError(const FitTarget& target, const std::array<Image, 2>& renders
 /// The loss weighs an outline heavily to pull a shape into it, so it is no measure of a match there.
 FitVerdict measureErrors(const Objective& objective, const Renders& renders) {
     const int level = std::min(kJudgedLevel, objective.topLevel());
-    const Residuals residuals = renders.residuals(level);
+    const Residuals& residuals = renders.residuals(level);
     const std::vector<FitTarget>& targets = objective.targets();
     const auto colorTargets = static_cast<double>(std::ranges::count(targets, false, &FitTarget::isOutline));
     double meanSquare = 0;
