@@ -102,12 +102,19 @@ std::optional<CompiledKernel> LinkedKernels::link(const CompileRequest& request)
     if (!types_.canBeLinked() || features == features_.end() || std::ranges::count(kTemplates, name) == 0 ||
         request.generated.contains("device_features"))
         return std::nullopt;
+    const std::array key = {request.module, request.entryPoint, features->first};
+    if (const std::scoped_lock lock(linkedMutex_); linked_.contains(key))
+        return linked_.at(key);
     const CompiledKernel kernel = compiler_.compile(templateRequest(name, templateModules_));
     if (!types_.own().empty() && !hasOnlyBuffersOf(kernel, functionsOf(*types_.own().front(), FunctionSet::Values)))
         return std::nullopt;
     std::map<uint32_t, uint32_t> constants = features->second;
     constants[kIsAskedForDistancesId] = request.module == "kernels.distances" ? 1 : 0;
-    return isograd::link(kernel, types_, constants, std::bind_front(&LinkedKernels::functionsOf, this));
+    std::optional<CompiledKernel> linked =
+        isograd::link(kernel, types_, constants, std::bind_front(&LinkedKernels::functionsOf, this));
+    if (const std::scoped_lock lock(linkedMutex_); linked)
+        linked_.emplace(key, *linked);
+    return linked;
 }
 
 std::vector<CompileRequest> templateRequests(const Catalog& catalog) {

@@ -40,6 +40,9 @@ private:
     std::vector<std::vector<const TypeInfo*>> groups_;
     /// For each of the groups and then the scene's own types, a module of each `FunctionSet`.
     std::vector<std::array<Functions, 2>> functions_;
+    /// By module, entry point and features. An integrator's kernel is asked for twice: see `PreparedIntegrator`.
+    std::map<std::array<std::string, 3>, CompiledKernel> linked_;
+    std::mutex linkedMutex_;
     std::future<void> expected_;
 };
 
