@@ -114,7 +114,10 @@ FitResult fitScene(const Engine& engine, const SceneSource& source, const FitOpt
         Scene start = loadScene(context.compiler(), source);
         requireNotAnInput(options.report, inputsOf(start));
         const FitOutput output(file, std::move(start));
-        Program program(context, output.start(), sceneKernels(context.compiler(), output.start(), true));
+        // The derivatives of tensors are compiled whole.
+        const Scene& first = output.start();
+        const bool linksDerivatives = first.fit && tensorsOf(first, first.fit->parameters).empty();
+        Program program(context, first, sceneKernels(context.compiler(), first, linksDerivatives));
         std::filesystem::path written;
         FitResult result = runFit(
             program, options.report, monitor,

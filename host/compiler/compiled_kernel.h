@@ -41,6 +41,8 @@ struct CompiledKernel {
     std::array<uint32_t, 3> groupSize = {1, 1, 1};
     std::vector<KernelParameter> parameters;
     std::vector<std::filesystem::path> files; ///< Every source file that was read.
+    /// It never reaches beyond a buffer, so a driver need not guard against that. Only isograd's own are trusted so.
+    bool staysInBounds = false;
 };
 
 } // namespace isograd

@@ -33,6 +33,18 @@ void copyNow(DeviceState& device, const Allocation& from, const Allocation& to, 
     });
 }
 
+/// The most that fits in a command.
+constexpr size_t kMostInlineBytes = 65536;
+
+/// A buffer that has gone by the next submit needs no writing.
+template <typename Write>
+void writeLater(const std::shared_ptr<BufferState>& buffer, Write write) {
+    buffer->device->postpone([weak = std::weak_ptr(buffer), write = std::move(write)](Recording& recording) {
+        if (const std::shared_ptr<BufferState> live = weak.lock())
+            write(recording, live);
+    });
+}
+
 } // namespace
 
 Buffer::Buffer(Device& device, size_t size, std::string_view purpose) {
@@ -68,6 +80,15 @@ BufferRange Buffer::range(size_t offset, size_t size) const {
 
 void Buffer::uploadBytes(std::span<const std::byte> bytes, size_t offset) {
     const BufferState& to = *range(offset, bytes.size()).buffer;
+    if (!bytes.empty() && bytes.size() <= kMostInlineBytes && bytes.size() % 4 == 0 && offset % 4 == 0) {
+        writeLater(state_,
+                   [offset, copy = std::vector(bytes.begin(), bytes.end())](Recording& recording, const auto& live) {
+                       recording.inUse.push_back(live);
+                       recording.barrier();
+                       recording.commands.updateBuffer<std::byte>(*live->allocation.buffer, offset, copy);
+                   });
+        return;
+    }
     throughStaging(*to.device, bytes.size(), [&](const Allocation& staging, size_t start, size_t size) {
         std::memcpy(staging.mapped, bytes.data() + start, size);
         copyNow(*to.device, staging, to.allocation, {0, offset + start, size});
@@ -83,8 +104,9 @@ void Buffer::downloadBytes(std::span<std::byte> bytes, size_t offset) const {
 }
 
 void Buffer::fill(uint32_t word) {
-    const BufferRange all = *this;
-    all.buffer->device->submit([&](Recording& recording) { Commands(recording).fill(all, word); });
+    writeLater(range(0, 0).buffer, [word](Recording& recording, const auto& live) {
+        Commands(recording).fill({live, 0, live->size}, word);
+    });
 }
 
 } // namespace isograd

@@ -21,7 +21,7 @@ struct BufferRange {
     size_t size = 0;
 };
 
-/// Memory on the device. Sizes and offsets are in bytes. Transfers finish before they return.
+/// Memory on the device. Sizes and offsets are in bytes. Whatever is submitted or downloaded after a write sees it.
 class Buffer {
 public:
     /// No memory: a buffer to assign to later.

@@ -23,8 +23,9 @@ uint32_t chooseQueueFamily(const vk::raii::PhysicalDevice& device, bool forWindo
 vk::raii::Device createDevice(const vk::raii::PhysicalDevice& device, const DeviceInfo& info, uint32_t queueFamily,
                               bool forWindow) {
     using Atomics = vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT;
+    using Robustness = vk::PhysicalDevicePipelineRobustnessFeaturesEXT;
     auto features = device.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,
-                                        vk::PhysicalDeviceVulkan12Features, Atomics>();
+                                        vk::PhysicalDeviceVulkan12Features, Atomics, Robustness>();
     // These slow a device down.
     features.get<vk::PhysicalDeviceFeatures2>().features.robustBufferAccess = VK_FALSE;
     features.get<vk::PhysicalDeviceVulkan12Features>().bufferDeviceAddressCaptureReplay = VK_FALSE;
@@ -36,6 +37,10 @@ vk::raii::Device createDevice(const vk::raii::PhysicalDevice& device, const Devi
         extensions.push_back(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
     else
         features.unlink<Atomics>();
+    if (info.hasPipelineRobustness)
+        extensions.push_back(VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME);
+    else
+        features.unlink<Robustness>();
 
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queue = {
@@ -45,6 +50,11 @@ vk::raii::Device createDevice(const vk::raii::PhysicalDevice& device, const Devi
                                 .pQueueCreateInfos = &queue,
                                 .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                 .ppEnabledExtensionNames = extensions.data()});
+}
+
+void requireNoRecording(const DeviceState& device) {
+    if (device.submitter == std::this_thread::get_id())
+        throw std::logic_error("a buffer was made, uploaded or downloaded while commands were being recorded");
 }
 
 } // namespace
@@ -111,10 +121,19 @@ Allocation DeviceState::allocateBuffer(size_t size, Place place) const {
     return allocation;
 }
 
-double DeviceState::submit(const std::function<void(Recording&)>& record) {
-    if (submitter == std::this_thread::get_id())
-        throw std::logic_error("a buffer was made, uploaded or downloaded while commands were being recorded");
+void DeviceState::postpone(std::function<void(Recording&)> record) {
+    constexpr size_t kMostPostponed = 64;
+    requireNoRecording(*this);
+    std::unique_lock lock(submitMutex);
+    postponed.push_back(std::move(record));
+    if (postponed.size() < kMostPostponed)
+        return;
+    lock.unlock();
+    submit([](Recording&) {});
+}
 
+double DeviceState::submit(const std::function<void(Recording&)>& record) {
+    requireNoRecording(*this);
     struct Turn {
         DeviceState& device;
         ~Turn() {
@@ -127,7 +146,11 @@ double DeviceState::submit(const std::function<void(Recording&)>& record) {
     submitter = std::this_thread::get_id();
     return translatingErrors("running its commands", [&] {
         recording.begin();
+        for (const auto& earlier : postponed)
+            earlier(recording);
         record(recording);
+        // Had `record` thrown, they would have been left for the next submit.
+        postponed.clear();
         return recording.finish();
     });
 }

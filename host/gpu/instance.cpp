@@ -85,6 +85,12 @@ bool hasFloatAtomics(const vk::raii::PhysicalDevice& device) {
            device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().shaderBufferFloat32AtomicAdd;
 }
 
+bool hasPipelineRobustness(const vk::raii::PhysicalDevice& device) {
+    using Features = vk::PhysicalDevicePipelineRobustnessFeaturesEXT;
+    return hasExtension(device, VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME) &&
+           device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().pipelineRobustness;
+}
+
 void addCudaNames(const vk::raii::PhysicalDevice& device, DeviceInfo& info) {
     using Bus = vk::PhysicalDevicePCIBusInfoPropertiesEXT;
     const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceIDProperties, Bus>();
@@ -122,6 +128,7 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& device, int index) {
     const auto& driver = chain.get<vk::PhysicalDeviceVulkan12Properties>();
     info.driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
     info.hasFloatAtomics = hasFloatAtomics(device);
+    info.hasPipelineRobustness = hasPipelineRobustness(device);
     using Features = vk::PhysicalDeviceVulkan12Features;
     info.hasBufferAddresses =
         device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().bufferDeviceAddress == VK_TRUE;

@@ -48,10 +48,10 @@ void createLayout(PipelineState& state, const std::vector<BindingSlot>& slots, u
 }
 
 /// Each pipeline has a Vulkan cache of its own, so that a run reads only what it needs and processes never merge.
-void createPipeline(PipelineState& state, std::span<const uint32_t> spirv) {
+void createPipeline(PipelineState& state, std::span<const uint32_t> spirv, bool isUnchecked) {
     const DeviceState& device = *state.device;
     const DiskCache disk(device.cache.empty() ? device.cache : device.cache / "pipelines");
-    std::string key = device.info.name + device.info.driver;
+    std::string key = device.info.name + device.info.driver + (isUnchecked ? " unchecked" : "");
     key.append(device.properties.pipelineCacheUUID.begin(), device.properties.pipelineCacheUUID.end());
     key.append(reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes());
     const std::string saved = disk.load(key).value_or("");
@@ -59,8 +59,11 @@ void createPipeline(PipelineState& state, std::span<const uint32_t> spirv) {
     const auto cache =
         device.handle.createPipelineCache({.initialDataSize = saved.size(), .pInitialData = saved.data()});
     const auto module = device.handle.createShaderModule({.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
+    const vk::PipelineRobustnessCreateInfoEXT unchecked = {.storageBuffers =
+                                                               vk::PipelineRobustnessBufferBehaviorEXT::eDisabled};
     state.pipeline = device.handle.createComputePipeline(
-        cache, {.flags = vk::PipelineCreateFlagBits::eDispatchBase,
+        cache, {.pNext = isUnchecked ? &unchecked : nullptr,
+                .flags = vk::PipelineCreateFlagBits::eDispatchBase,
                 .stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *module, .pName = "main"},
                 .layout = *state.layout});
 
@@ -72,7 +75,7 @@ void createPipeline(PipelineState& state, std::span<const uint32_t> spirv) {
 } // namespace
 
 Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<BindingSlot>& slots,
-                   uint32_t pushConstantBytes)
+                   uint32_t pushConstantBytes, bool staysInBounds)
     : state_(std::make_shared<PipelineState>(PipelineState{device.state()})) {
     if (slots.size() > kMaxSlots)
         throw InputError(
@@ -86,7 +89,8 @@ Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::v
     requireRoomFor(slots, owner);
     state_->readsGroupCount = readsGroupCount(spirv);
     std::string key = hashHex({reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()});
-    key += std::to_string(pushConstantBytes);
+    const bool isUnchecked = staysInBounds && owner.info.hasPipelineRobustness;
+    key += fmt::format("{} {}", pushConstantBytes, isUnchecked);
     for (const BindingSlot& slot : slots)
         key += fmt::format(" {}:{}", slot.binding, static_cast<int>(slot.kind));
     if (const std::scoped_lock lock(owner.livePipelinesMutex); const auto live = owner.livePipelines[key].lock()) {
@@ -96,9 +100,9 @@ Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::v
     translatingErrors("making a pipeline", [&] {
         createLayout(*state_, slots, pushConstantBytes);
         if (device.info().preservesNan)
-            createPipeline(*state_, preservingNan(spirv));
+            createPipeline(*state_, preservingNan(spirv), isUnchecked);
         else
-            createPipeline(*state_, spirv);
+            createPipeline(*state_, spirv, isUnchecked);
     });
     const std::scoped_lock lock(owner.livePipelinesMutex);
     std::erase_if(owner.livePipelines, [](const auto& entry) { return entry.second.expired(); });

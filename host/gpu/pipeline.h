@@ -22,8 +22,10 @@ struct BindingSlot {
 /// while another submits. Copies share the pipeline, and so do those made from the same SPIR-V.
 class Pipeline {
 public:
+    /// NVIDIA's driver checks each access to a buffer unless it is told that the code `staysInBounds`, even without
+    /// `robustBufferAccess`. That costs the path tracer a tenth of its time.
     Pipeline(Device& device, std::span<const uint32_t> spirv, const std::vector<BindingSlot>& slots,
-             uint32_t pushConstantBytes);
+             uint32_t pushConstantBytes, bool staysInBounds = false);
 
     /// For the gpu layer.
     const std::shared_ptr<PipelineState>& state() const { return state_; }

@@ -82,6 +82,8 @@ struct DeviceState {
     Allocation allocateBuffer(size_t size, Place place) const;
 
     double submit(const std::function<void(Recording&)>& record);
+    /// Has the next submit start with these commands, which spares them a submit and a wait of their own.
+    void postpone(std::function<void(Recording&)> record);
 
     Instance instance;
     DeviceInfo info;
@@ -97,6 +99,7 @@ struct DeviceState {
     std::mutex submitMutex;
     std::atomic<std::thread::id> submitter;
     Recording recording;
+    std::vector<std::function<void(Recording&)>> postponed;
 
     std::mutex stagingMutex;
     Allocation staging; ///< Uploads and downloads pass through it.

@@ -24,12 +24,13 @@ void readSize(const Node& size, RenderSettings& render) {
 
 RenderSettings readRender(const Node& table) {
     table.asTable({"size", "integrator", "samples", "bounces", "seed", "normals", "filtering", "intersection", "fog",
-                   "exposure", "tone", "caustics", "clamp", "transparent"});
+                   "exposure", "tone", "caustics", "clamp", "transparent", "scheduler"});
     RenderSettings render;
     readChoice(table, "integrator", kIntegratorNames, render.integrator);
     readChoice(table, "normals", kNormalsNames, render.normals);
     readChoice(table, "filtering", kFilteringNames, render.filtering);
     readChoice(table, "intersection", kIntersectionNames, render.intersection);
+    readChoice(table, "scheduler", kSchedulerNames, render.scheduler);
     readChoice(table, "tone", kToneNames, render.tone);
     if (render.integrator == Integrator::Path)
         render.samples = kDefaultPathSamples;

@@ -12,13 +12,16 @@ namespace {
 using KernelName = std::pair<std::string_view, std::string_view>;
 
 /// The longest to compile come first.
-constexpr std::array<KernelName, 22> kTemplates = {{{"kernels.reverse", "main"},
+constexpr std::array<KernelName, 25> kTemplates = {{{"kernels.reverse", "main"},
                                                     {"kernels.reverse", "shading"},
                                                     {"kernels.record", ""},
                                                     {"kernels.edges", "evaluateEdges"},
                                                     {"kernels.edges", "silhouettes"},
                                                     {"kernels.edges", "creases"},
                                                     {"kernels.path", ""},
+                                                    {"kernels.wavefront", "shade"},
+                                                    {"kernels.wavefront", "marchQueued"},
+                                                    {"kernels.wavefront", "gather"},
                                                     {"kernels.preview", ""},
                                                     {"kernels.denoiser_features", ""},
                                                     {"kernels.photons", "markView"},

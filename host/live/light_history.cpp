@@ -83,13 +83,10 @@ double LightHistory::blend(const Buffer& light, uint32_t samples, const Buffer& 
     const glm::uvec2 size = now_.eye.size;
     for (Kernel* kernel : {&judge_, &blend_})
         kernel->set("eye", now_.eye).bind("source", light).bind("carried", carried_).bind("changes", changes_);
-    // With more samples, the judgement also sees smaller changes.
-    const double seconds = judge_.run(size.x, size.y);
+    blend_.set("samples", static_cast<float>(samples)).bind("target", blended).bind("keptLight", now_.light);
     now_.hasLight = true;
-    return seconds + blend_.set("samples", static_cast<float>(samples))
-                         .bind("target", blended)
-                         .bind("keptLight", now_.light)
-                         .run(size.x, size.y);
+    // With more samples, the judgement also sees smaller changes.
+    return blending_.run(program_.context().device(), std::array{judge_, blend_}, size);
 }
 
 } // namespace isograd

@@ -46,6 +46,7 @@ private:
     Kernel reproject_;
     Kernel judge_;
     Kernel blend_;
+    KernelChain blending_;
     Moment last_;
     Moment now_;
     Buffer motions_;

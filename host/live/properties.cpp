@@ -63,7 +63,8 @@ std::vector<Branch> renderSettings(const RenderSettings& render) {
             number("fog", render.fog, {0, 0.3F}, kFogLimits),
             choice("normals", kNormalsNames, render.normals),
             choice("filtering", kFilteringNames, render.filtering),
-            choice("intersection", kIntersectionNames, render.intersection)};
+            choice("intersection", kIntersectionNames, render.intersection),
+            choice("scheduler", kSchedulerNames, render.scheduler)};
 }
 
 class Branches {

@@ -28,9 +28,7 @@ void SceneField::choose(std::span<const std::size_t> objects, float reach) {
 
 template <typename Answer>
 std::vector<Answer> SceneField::evaluate(Kernel& kernel, std::span<const glm::vec3> points) {
-    kernel.bind("chosenNodes", nodes_)
-        .set("query.nodeCount", static_cast<std::uint32_t>(nodes_.size() / sizeof(BvhNode)))
-        .set("query.reach", reach_);
+    kernel.bind("chosenNodes", nodes_).set("query.reach", reach_);
     std::vector<Answer> answers(points.size());
     forEachBatch(points.size(), kFieldBatch, [&](std::size_t first, std::size_t count) {
         throwIfCancelled();

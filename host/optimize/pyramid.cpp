@@ -6,27 +6,31 @@
 namespace isograd {
 namespace {
 
-/// Halves the number of rows with a binomial filter. Each row has `length` floats.
-void halveRows(const float* in, ptrdiff_t rows, ptrdiff_t length, float* out) {
-    constexpr std::array kTaps{0.125F, 0.375F, 0.375F, 0.125F};
-    for (ptrdiff_t row = 0; 2 * row < rows; ++row, out += length) {
-        for (ptrdiff_t from = 2 * row - 1; const float tap : kTaps) {
-            for (ptrdiff_t i = 0; from >= 0 && from < rows && i < length; ++i)
-                out[i] += tap * in[from * length + i];
-            ++from;
-        }
-    }
+/// The binomial filter of four taps.
+float blend(float first, float second, float third, float fourth) {
+    return 0.125F * (first + fourth) + 0.375F * (second + third);
 }
 
+/// All around the plane is zero.
 Plane halved(const Plane& plane) {
     const glm::ivec2 size = (plane.size + 1) / 2;
-    const ptrdiff_t length = ptrdiff_t{3} * plane.size.x;
-    std::vector<float> rows(static_cast<size_t>(length * size.y));
-    halveRows(plane.values.data(), plane.size.y, length, rows.data());
-    // Within a row, each cell is a row of three floats.
+    const size_t length = size_t{3} * static_cast<size_t>(plane.size.x);
+    const std::vector<float> outside(length);
+    const auto rowAt = [&](int y) {
+        return y >= 0 && y < plane.size.y ? &plane.values[static_cast<size_t>(y) * length] : outside.data();
+    };
     Plane result{size, std::vector<float>(size_t{3} * static_cast<size_t>(size.x * size.y))};
-    for (ptrdiff_t y = 0; y < size.y; ++y)
-        halveRows(rows.data() + y * length, plane.size.x, 3, result.values.data() + 3 * y * size.x);
+    auto out = result.values.begin();
+    // It has a cell of zeros before it, and two after.
+    std::vector<float> row(length + 9);
+    for (int y = 0; y < size.y; ++y) {
+        const std::array rows{rowAt(2 * y - 1), rowAt(2 * y), rowAt(2 * y + 1), rowAt(2 * y + 2)};
+        for (size_t i = 0; i < length; ++i)
+            row[i + 3] = blend(rows[0][i], rows[1][i], rows[2][i], rows[3][i]);
+        for (size_t cell = 0; cell < length; cell += 6)
+            for (size_t i = cell; i < cell + 3; ++i)
+                *out++ = blend(row[i], row[i + 3], row[i + 6], row[i + 9]);
+    }
     return result;
 }
 

@@ -19,9 +19,12 @@ struct TreeNode {
     std::array<size_t, 2> children{};
 };
 
-BvhNode nodeFor(const Aabb& box, uint32_t octant, uint32_t skip, int32_t object) {
+/// Appends a node that is followed by the next one, whether it is touched or not.
+void appendNode(std::vector<BvhNode>& nodes, const Aabb& box, uint32_t octant, int32_t object) {
     const glm::bvec3 isBackwards(octant & 1U, octant & 2U, octant & 4U);
-    return {glm::mix(box.low, box.high, isBackwards), skip, glm::mix(box.high, box.low, isBackwards), object};
+    const auto next = static_cast<int32_t>(nodes.size() + 1);
+    nodes.push_back({glm::mix(box.low, box.high, isBackwards), next, glm::mix(box.high, box.low, isBackwards),
+                     object == kNoObject ? next : BvhNode::flipped(object)});
 }
 
 /// Splits by the surface area heuristic over bins of centres (Wald, 2007).
@@ -54,14 +57,14 @@ public:
         const bool isKept = node.object != kNoObject || node.box.area() < 0.5F * enclosing;
         const size_t place = out.size();
         if (isKept)
-            out.push_back(nodeFor(node.box, octant, 0, node.object));
+            appendNode(out, node.box, octant, node.object);
         if (node.object == kNoObject) {
             const uint32_t nearer = (octant >> node.axis) & 1U;
             for (const uint32_t child : {nearer, 1 - nearer})
                 flatten(node.children[child], octant, isKept ? node.box.area() : enclosing, out);
         }
         if (isKept)
-            out[place].skip = static_cast<uint32_t>(out.size());
+            out[place].skip = static_cast<int32_t>(out.size());
     }
 
     float area(size_t index) const { return nodes_[index].box.area(); }
@@ -135,13 +138,16 @@ std::vector<BvhNode> buildBvh(std::span<const Aabb> boxes) {
 
     std::vector<BvhNode> nodes;
     for (uint32_t octant = 0; octant < kOctants; ++octant) {
-        for (const int32_t object : endless) {
-            const auto next = static_cast<uint32_t>(nodes.size() + 1);
-            nodes.push_back(nodeFor(boxes[static_cast<size_t>(object)], octant, next, object));
-        }
+        const size_t first = nodes.size();
+        for (const int32_t object : endless)
+            appendNode(nodes, boxes[static_cast<size_t>(object)], octant, object);
         // Rays that come from an endless object often miss everything else, so the root is then worth its test.
         if (!bounded.empty())
             tree.flatten(root, octant, endless.empty() ? tree.area(root) : 2.5F * tree.area(root), nodes);
+        if (nodes.size() == first)
+            nodes.emplace_back();
+        for (BvhNode& node : std::span(nodes).subspan(first))
+            node.skip = node.skip == std::ssize(nodes) ? kNoNode : node.skip;
     }
     return nodes;
 }

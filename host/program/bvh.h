@@ -12,7 +12,8 @@ namespace isograd {
 constexpr uint32_t kOctants = 8;
 
 /// The bounding volume hierarchy over these boxes, whose leaves name them by index. Empty boxes are left out, and
-/// endless ones stand in front of the tree. There are at most twice as many nodes in each copy as boxes.
+/// endless ones stand in front of the tree. Each copy has a node, even if that leads nowhere, and no more than one
+/// besides twice as many as there are boxes.
 std::vector<BvhNode> buildBvh(std::span<const Aabb> boxes);
 
 } // namespace isograd

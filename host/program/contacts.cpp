@@ -38,15 +38,16 @@ void assignRanks(const Scene& scene, std::span<const PlacedObject> objects, std:
 }
 
 /// The objects whose boxes meet `box`, but those that are ignored. It stops at one more than can be listed.
-std::vector<int32_t> neighboursIn(std::span<const BvhNode> firstOctant, const Aabb& box,
+std::vector<int32_t> neighboursIn(std::span<const BvhNode> nodes, const Aabb& box,
                                   const std::function<bool(size_t)>& isIgnored) {
     std::vector<int32_t> found;
-    for (size_t at = 0; at < firstOctant.size() && found.size() <= kMostListedNeighbours;) {
-        const BvhNode& node = firstOctant[at];
+    for (int32_t at = 0; at != kNoNode && found.size() <= kMostListedNeighbours;) {
+        const BvhNode& node = nodes[static_cast<size_t>(at)];
         const bool meets = !Aabb{glm::max(box.low, node.front), glm::min(box.high, node.back)}.isEmpty();
-        if (meets && node.object != kNoObject && !isIgnored(static_cast<size_t>(node.object)))
-            found.push_back(node.object);
-        at = meets ? at + 1 : node.skip;
+        const int32_t object = BvhNode::flipped(node.enter);
+        if (meets && object >= 0 && !isIgnored(static_cast<size_t>(object)))
+            found.push_back(object);
+        at = meets && node.enter >= 0 ? node.enter : node.skip;
     }
     return found;
 }
@@ -91,29 +92,28 @@ void findContacts(const Scene& scene, std::span<const PlacedObject> objects, std
     assignRanks(scene, objects, entries);
 
     const std::vector<BvhNode> mediumNodes = buildBvh(mediumBoxes);
-    const auto allCount = static_cast<uint32_t>(nodes.size() / kOctants);
     const size_t capacity = nodes.size() + mostContactNodes(entries.size());
     for (size_t i = 0; i < entries.size(); ++i) {
         ObjectEntry& entry = entries[i];
         const bool isOpaque = (entry.flags & kHasMedium) == 0;
-        const std::vector<int32_t> neighbours = neighboursIn(
-            isOpaque ? std::span(mediumNodes).first(mediumNodes.size() / kOctants) : std::span(nodes).first(allCount),
-            withContactMargin(boxes[i], entry),
-            [&](size_t other) { return other == i || meetAtAPoint(scene, objects, i, other); });
+        const std::vector<int32_t> neighbours =
+            neighboursIn(isOpaque ? mediumNodes : nodes, withContactMargin(boxes[i], entry),
+                         [&](size_t other) { return other == i || meetAtAPoint(scene, objects, i, other); });
         const bool isListed =
             neighbours.size() <= kMostListedNeighbours && nodes.size() + neighbours.size() <= capacity;
-        const auto first = static_cast<uint32_t>(nodes.size());
-        for (const int32_t neighbour : neighbours) {
+        entry.neighbours = isListed ? kNoNode : 0;
+        for (size_t left = neighbours.size(); left-- > 0;) {
+            const int32_t neighbour = neighbours[left];
             const auto other = static_cast<size_t>(neighbour);
-            if (isListed)
-                nodes.push_back(
-                    {boxes[other].low, static_cast<uint32_t>(nodes.size() + 1), boxes[other].high, neighbour});
+            if (isListed) {
+                nodes.push_back({boxes[other].low, entry.neighbours, boxes[other].high, BvhNode::flipped(neighbour)});
+                entry.neighbours = static_cast<int32_t>(nodes.size() - 1);
+            }
             if (isOpaque && (entries[other].rank > entry.rank || !isListed))
                 entry.flags |= kMayYield | (boxes[i].holds(mediumBoxes[other]) ? 0U : kIsPierced);
             if (!isOpaque && ((entries[other].flags & kHasMedium) != 0 || !isListed))
                 entry.flags |= kMayTouchMedium;
         }
-        entry.neighbours = isListed ? glm::uvec2(first, nodes.size()) : glm::uvec2(0, allCount);
     }
 }
 

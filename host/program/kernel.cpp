@@ -68,7 +68,7 @@ Pipeline makePipeline(Context& context, const CompiledKernel& kernel) {
                                      kernel.entryPoint, threads, device.info().name, device.info().maxGroupThreads));
 
     const auto [slots, pushConstantBytes] = layoutOf(kernel);
-    Pipeline pipeline(device, kernel.spirv, slots, pushConstantBytes);
+    Pipeline pipeline(device, kernel.spirv, slots, pushConstantBytes, kernel.staysInBounds);
     if (device.info().isSoftware)
         warmUp(device, pipeline, slots, pushConstantBytes);
     context.addPipelineSeconds(stopwatch.seconds());
@@ -129,7 +129,7 @@ const Pipeline& Kernel::pipeline() const {
     if (made)
         return *made;
     const auto [slots, pushConstantBytes] = layoutOf(*compiled_);
-    return made.emplace(*device_, fallback_->spirv, slots, pushConstantBytes);
+    return made.emplace(*device_, fallback_->spirv, slots, pushConstantBytes, compiled_->staysInBounds);
 }
 
 Kernel& Kernel::bind(std::string_view name, const BufferRange& buffer, IfMissing ifMissing) {
@@ -196,9 +196,13 @@ void Kernel::dispatch(Commands& commands, uint32_t threadsX, uint32_t threadsY, 
 double Kernel::run(uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ) const {
     const double seconds = pace_.run(*device_, {threadsX, threadsY, threadsZ}, compiled_->groupSize,
                                      [&](Commands& commands) { dispatch(commands, threadsX, threadsY, threadsZ); });
+    checkLoops();
+    return seconds;
+}
+
+void Kernel::checkLoops() const {
     if (loopGuard_)
         loopGuard_->check();
-    return seconds;
 }
 
 } // namespace isograd

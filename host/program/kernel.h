@@ -50,6 +50,9 @@ public:
     /// Runs one dispatch in submits that stay short, and returns its seconds on the device.
     double run(uint32_t threadsX, uint32_t threadsY = 1, uint32_t threadsZ = 1) const;
 
+    /// Throws if the driver has cut a dispatch's loops short. `run` does this by itself.
+    void checkLoops() const;
+
     const CompiledKernel& compiled() const { return *compiled_; }
 
 private:

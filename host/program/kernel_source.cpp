@@ -23,8 +23,11 @@ KernelSource sceneKernels(Compiler& compiler, const Scene& scene, bool expectsDe
     if (expectsDerivatives)
         linked->expectDerivatives();
     return [linked, whole = wholeKernels(compiler, scene)](CompileRequest request) {
-        std::optional<CompiledKernel> kernel = linked->link(request);
-        return kernel ? std::move(*kernel) : whole(std::move(request));
+        const bool isOwn = request.module.starts_with("kernels.");
+        std::optional<CompiledKernel> found = linked->link(request);
+        CompiledKernel kernel = found ? std::move(*found) : whole(std::move(request));
+        kernel.staysInBounds = isOwn;
+        return kernel;
     };
 }
 

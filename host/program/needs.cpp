@@ -14,7 +14,7 @@ uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries) {
         if (scene.catalog->findBySlangName(type->structName)->isUser)
             needs |= kNeedsSwitches | (scene.hasMedium(*type) ? kVolume : 0);
     for (const ObjectEntry& entry : entries)
-        needs |= entry.neighbours.x != entry.neighbours.y ? kNeedsMedia : 0U;
+        needs |= entry.neighbours != kNoNode ? kNeedsMedia : 0U;
     for (const Object& object : scene.objects) {
         const Record& material = object.material;
         for (const Field& field : material.layout->fields) {

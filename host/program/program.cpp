@@ -66,18 +66,18 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
             .tolerance = tolerance,
             .stepScale = 1 / placed.shape.slope,
             .low = padded.low,
-            .leastScale = smallest(glm::abs(transform.scale)),
             .high = padded.high,
             .rowX = transform.rotation[0] / transform.scale.x,
-            .placementQuad = object.placement.quad,
             .rowY = transform.rotation[1] / transform.scale.y,
-            .size = size,
             .rowZ = transform.rotation[2] / transform.scale.z,
+            .placementQuad = object.placement.quad,
+            .leastScale = smallest(glm::abs(transform.scale)),
             .flags = (placed.shape.hasSkins ? kHasSkins : 0U) | (isMesh ? kIsMesh : 0U),
             .materialType = object.material.type,
             .materialQuad = object.material.quad,
             .emissionType = object.emission ? object.emission->type : 0,
             .emissionQuad = object.emission ? object.emission->quad : 0,
+            .size = size,
             .usualSlope = placed.shape.usualSlope};
 }
 
@@ -92,11 +92,11 @@ Program::Program(Context& context, Scene scene, KernelSource source)
                   "the parameters"),
       header_(context.device(), sizeof(SceneHeader)),
       objectTable_(context.device(), scene_.objects.size() * sizeof(ObjectEntry), "the objects"),
-      nodes_(
-          context.device(),
-          (2 * scene_.objects.size() * kOctants + (scene_.hasMedia() ? mostContactNodes(scene_.objects.size()) : 0)) *
-              sizeof(BvhNode),
-          "the objects' hierarchy"),
+      nodes_(context.device(),
+             ((2 * scene_.objects.size() + 1) * kOctants +
+              (scene_.hasMedia() ? mostContactNodes(scene_.objects.size()) : 0)) *
+                 sizeof(BvhNode),
+             "the objects' hierarchy"),
       emitters_(context.device(), emitterCount(scene_) * sizeof(EmitterEntry), "the lights") {
     boundsKernel_ = kernel("kernels.bounds");
     if (partGrids_->quads() > 0)

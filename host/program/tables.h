@@ -11,6 +11,7 @@
 namespace isograd {
 
 constexpr int32_t kNoObject = -1;
+constexpr int32_t kNoNode = -1;
 
 struct SceneHeader {
     uint32_t nodeCount = 0;
@@ -42,30 +43,33 @@ struct ObjectEntry {
     uint32_t shapeQuad = 0;
     float tolerance = 0;
     float stepScale = 1;
-    glm::vec3 low{};
-    float leastScale = 1;
-    glm::vec3 high{};
+    alignas(16) glm::vec3 low{};
+    alignas(16) glm::vec3 high{};
+    alignas(16) glm::vec3 rowX{};
+    alignas(16) glm::vec3 rowY{};
+    alignas(16) glm::vec3 rowZ{};
+    alignas(16) uint32_t placementQuad = 0;
     int32_t emitter = -1;
-    glm::vec3 rowX{};
-    uint32_t placementQuad = 0;
-    glm::vec3 rowY{};
-    float size = 1;
-    glm::vec3 rowZ{};
+    float leastScale = 1;
     uint32_t flags = 0;
     uint32_t materialType = 0;
     uint32_t materialQuad = 0;
     uint32_t emissionType = 0;
     uint32_t emissionQuad = 0;
+    float size = 1;
     float usualSlope = 1;
     int32_t rank = 0;
-    glm::uvec2 neighbours{};
+    int32_t neighbours = kNoNode;
 };
 
 struct BvhNode {
     glm::vec3 front{};
-    uint32_t skip = 0;
+    int32_t skip = kNoNode;
     glm::vec3 back{};
-    int32_t object = kNoObject;
+    int32_t enter = kNoNode;
+
+    /// Turns an object into a leaf's `enter`, and back.
+    static int32_t flipped(int32_t objectOrLink) { return -2 - objectOrLink; }
 };
 
 struct EmitterEntry {
@@ -83,6 +87,6 @@ struct EmitterEntry {
     glm::vec4 axisZ{};
 };
 
-static_assert(sizeof(ObjectEntry) == 144 && sizeof(BvhNode) == 32 && sizeof(EmitterEntry) == 96);
+static_assert(sizeof(ObjectEntry) == 160 && sizeof(BvhNode) == 32 && sizeof(EmitterEntry) == 96);
 
 } // namespace isograd

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 namespace isograd {
 namespace {
@@ -90,7 +91,7 @@ double Denoiser::update(const Renderer& renderer) {
 }
 
 double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own, uint32_t samples) {
-    double seconds = 0;
+    std::vector<Kernel> passes;
     const auto pass = [&](Kernel& kernel) {
         std::swap(picture_, scratch_);
         kernel.bind("picture", noisy)
@@ -101,10 +102,11 @@ double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own, uint32
             .bind("geometrySums", many_.geometrySums())
             .bind("source", scratch_)
             .bind("target", picture_);
-        seconds += kernel.set("grid", size_).run(size_.x, size_.y);
+        passes.push_back(kernel.set("grid", size_));
     };
     pass(separate_);
     pass(despeckle_);
+    double seconds = cleaning_.run(program_.context().device(), std::exchange(passes, {}), size_);
     if (memory_ != nullptr) {
         std::swap(picture_, scratch_);
         seconds += memory_->blend(scratch_, samples, picture_);
@@ -114,7 +116,7 @@ double Denoiser::filter(const Buffer& noisy, const DenoiserFeatures& own, uint32
         pass(smooth_.set("stride", 1 << i));
     const float rawShare = 1 + std::log2(static_cast<float>(samples) / kUnfilteredSamples) / kFadeDoublings;
     pass(combine_.set("rawShare", memory_ != nullptr ? std::clamp(rawShare, 0.0F, 1.0F) : 0));
-    return seconds;
+    return seconds + smoothing_.run(program_.context().device(), passes, size_);
 }
 
 } // namespace isograd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/kernel_chain.h"
 #include "render/denoiser_features.h"
 #include "render/renderer.h"
 
@@ -66,6 +67,8 @@ private:
     Kernel measure_;
     Kernel smooth_;
     Kernel combine_;
+    KernelChain cleaning_;
+    KernelChain smoothing_;
     glm::uvec2 size_{};
     Buffer picture_;
     Buffer scratch_;

@@ -17,21 +17,25 @@ std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
 
 } // namespace
 
-PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, KernelSource source)
+PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, const KernelSource& source)
     : makersRelay_(cancellationToken(), [this] { stop_.request_stop(); }) {
     const bool isPath = scene.render.integrator == Integrator::Path;
-    kernel_ = std::async(std::launch::async, [&context, isPath, needs = findNeeds(scene), source = std::move(source),
-                                              token = stop_.get_token()] {
-        const CancellationScope scope(token);
-        CompiledKernel compiled = source({.module = isPath ? "kernels.path" : "kernels.preview"});
-        compiled.spirv = specialized(compiled.spirv, isPath ? needs : needs | kUsualNeeds);
-        return Kernel(context, std::move(compiled));
-    });
+    const uint32_t needs = findNeeds(scene) | (isPath ? 0 : kUsualNeeds);
+    for (const CompileRequest& request : isPath ? kernelsOf(chooseScheduler(scene, context.device().info()))
+                                                : std::vector<CompileRequest>{{.module = "kernels.preview"}})
+        kernels_.push_back(
+            std::async(std::launch::async, [&context, request, needs, source, token = stop_.get_token()] {
+                const CancellationScope scope(token);
+                CompiledKernel compiled = source(request);
+                compiled.spirv = specialized(compiled.spirv, needs);
+                return Kernel(context, std::move(compiled));
+            }));
 }
 
 void PreparedIntegrator::wait() {
     const std::stop_callback relay(cancellationToken(), [this] { stop_.request_stop(); });
-    kernel_.wait();
+    for (const std::future<Kernel>& kernel : kernels_)
+        kernel.wait();
 }
 
 Renderer::Renderer(const Program& program)

@@ -68,7 +68,7 @@ std::vector<std::string> renderWarnings(const RenderStatistics& statistics);
 /// this lives, shares the pipeline unless solids turn out to touch. Its end stops a compiler that is still at work.
 class PreparedIntegrator {
 public:
-    PreparedIntegrator(Context& context, const Scene& scene, KernelSource source);
+    PreparedIntegrator(Context& context, const Scene& scene, const KernelSource& source);
     PreparedIntegrator(const PreparedIntegrator&) = delete;
     PreparedIntegrator& operator=(const PreparedIntegrator&) = delete;
     ~PreparedIntegrator() { stop_.request_stop(); }
@@ -80,7 +80,7 @@ private:
     std::stop_source stop_;
     /// The thread that made it may be waiting for the same compilation.
     std::stop_callback<std::function<void()>> makersRelay_;
-    std::future<Kernel> kernel_;
+    std::vector<std::future<Kernel>> kernels_;
 };
 
 /// Reads a buffer of float4 pixels, and sets their alpha to 1.

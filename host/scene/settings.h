@@ -42,12 +42,14 @@ constexpr uint32_t kDefaultMediaBounces = 256;
 enum class Normals { Autodiff, Forward, Differences };
 enum class Filtering { Autodiff, Neighbours, None };
 enum class Intersection { Auto, March };
+enum class Scheduler { Auto, Megakernel, Wavefront };
 
 // As a scene spells them, in the order of the enumerators.
 inline constexpr std::array kIntegratorNames = {"preview", "path"};
 inline constexpr std::array kNormalsNames = {"autodiff", "forward", "differences"};
 inline constexpr std::array kFilteringNames = {"autodiff", "neighbours", "none"};
 inline constexpr std::array kIntersectionNames = {"auto", "march"};
+inline constexpr std::array kSchedulerNames = {"auto", "megakernel", "wavefront"};
 
 /// The `[render]` table.
 struct RenderSettings {
@@ -68,6 +70,7 @@ struct RenderSettings {
     Normals normals = Normals::Autodiff;
     Filtering filtering = Filtering::Autodiff;
     Intersection intersection = Intersection::Auto;
+    Scheduler scheduler = Scheduler::Auto;
     /// A density, per unit of length. 0 is off.
     float fog = 0;
     /// In stops. Like the tone curve, it is for 8-bit output only.

@@ -17,6 +17,7 @@ struct DeviceInfo {
     bool hasFloatAtomics = false;    ///< Atomic float32 addition in buffers.
     bool hasBufferAddresses = false; ///< Kernels can reach memory by address, as tensors need.
     bool hasSubgroupSums = false;
+    bool hasPipelineRobustness = false; ///< A kernel can do without checks of its buffers' bounds.
     uint64_t memoryBytes = 0;
     uint64_t maxStorageBufferRange = 0;  ///< The most bytes that one binding can hold.
     uint32_t storageBufferAlignment = 0; ///< A bound range starts at a multiple of this, which is at most 256.

@@ -9,6 +9,13 @@ interface ICamera : IDifferentiable
     /// `film` is 0 at the centre, with x to the right and y = 1 at the top edge. `lens` lies in the unit disc.
     [Differentiable]
     DRay generateRay(float2 film, no_diff float2 lens);
+
+    /// The derivative of that ray along a `change` of `film`. Without it, isograd takes `fwd_diff` of the whole camera,
+    /// which also carries the zero derivatives of all its fields.
+    Optional<DRay> rayChange(float2 film, float2 change, float2 lens)
+    {
+        return none;
+    }
 }
 
 /// The frame of a camera: x to its right, y up the picture, z backwards.
@@ -43,11 +50,29 @@ struct PerspectiveCamera : ICamera
     DRay generateRay(float2 film, no_diff float2 lens)
     {
         let frame = lookAt(position, target, up);
-        film.x = mirrored ? -film.x : film.x;
-        let onLens = aperture * lens;
+        return { position + frame.toWorld(float3(aperture * lens, 0)), unit(frame.toWorld(heading(film, lens))) };
+    }
+
+    override Optional<DRay> rayChange(float2 film, float2 change, float2 lens)
+    {
+        let frame = lookAt(position, target, up);
+        let way = diffPair(frame.toWorld(heading(film, lens)), frame.toWorld(float3(change * spread(), 0)));
+        return DRay(float3(0), fwd_diff(unit<3>)(way).d);
+    }
+
+    /// In the camera's frame, with a z of -1.
+    [Differentiable]
+    float3 heading(float2 film, no_diff float2 lens)
+    {
         let sharpAt = focus > 0 ? focus : norm(target - position);
-        let heading = float3(film * tan(fov * (kPi / 360)) - onLens * (1 / sharpAt), -1);
-        return { position + frame.toWorld(float3(onLens, 0)), unit(frame.toWorld(heading)) };
+        return float3(film * spread() - aperture * lens * (1 / sharpAt), -1);
+    }
+
+    /// The heading's change for each unit of the film.
+    [Differentiable]
+    float2 spread()
+    {
+        return float2(mirrored ? -1 : 1, 1) * tan(fov * (kPi / 360));
     }
 }
 

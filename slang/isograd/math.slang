@@ -51,11 +51,25 @@ vector<float, N> unit<let N : int>(vector<float, N> v)
     return v * (1 / max(norm(v), 1e-18));
 }
 
+// `fold`, `smaller` and `larger` have rules of their own so that their values can be those of `abs`, `min` and `max`,
+// which cost a GPU less than a comparison and a choice.
+
 /// `abs`, but with slope 1 at zero, so that a mirrored shape keeps its gradient on the mirror plane.
-[Differentiable]
+[ForwardDerivative(foldForward)]
+[BackwardDerivative(foldBackward)]
 float fold(float x)
 {
-    return x < 0 ? -x : x;
+    return abs(x);
+}
+
+DifferentialPair<float> foldForward(DifferentialPair<float> x)
+{
+    return diffPair(abs(x.p), x.p < 0 ? -x.d : x.d);
+}
+
+void foldBackward(inout DifferentialPair<float> x, float incoming)
+{
+    x = diffPair(x.p, x.p < 0 ? -incoming : incoming);
 }
 
 [Differentiable]
@@ -71,17 +85,43 @@ float3 fold(float3 v)
 }
 
 /// `min`, but a tie takes the first side's derivative. Halves of opposite gradients would cancel.
-[Differentiable]
+[ForwardDerivative(smallerForward)]
+[BackwardDerivative(smallerBackward)]
 float smaller(float a, float b)
 {
-    return b < a ? b : a;
+    return min(a, b);
+}
+
+DifferentialPair<float> smallerForward(DifferentialPair<float> a, DifferentialPair<float> b)
+{
+    return diffPair(min(a.p, b.p), b.p < a.p ? b.d : a.d);
+}
+
+void smallerBackward(inout DifferentialPair<float> a, inout DifferentialPair<float> b, float incoming)
+{
+    let isSecond = b.p < a.p;
+    a = diffPair(a.p, isSecond ? 0 : incoming);
+    b = diffPair(b.p, isSecond ? incoming : 0);
 }
 
 /// `max`, but a tie takes the first side's derivative.
-[Differentiable]
+[ForwardDerivative(largerForward)]
+[BackwardDerivative(largerBackward)]
 float larger(float a, float b)
 {
-    return b > a ? b : a;
+    return max(a, b);
+}
+
+DifferentialPair<float> largerForward(DifferentialPair<float> a, DifferentialPair<float> b)
+{
+    return diffPair(max(a.p, b.p), b.p > a.p ? b.d : a.d);
+}
+
+void largerBackward(inout DifferentialPair<float> a, inout DifferentialPair<float> b, float incoming)
+{
+    let isSecond = b.p > a.p;
+    a = diffPair(a.p, isSecond ? 0 : incoming);
+    b = diffPair(b.p, isSecond ? incoming : 0);
 }
 
 [Differentiable]

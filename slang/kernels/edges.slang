@@ -129,7 +129,7 @@ float3 shadowRayJump(PathSegment segment, EdgeSearch search, Edge edge)
     var hit = isUnoccluded ? Hit(search.object, search.t, 0, 0) : Hit(edge.object, edge.t, 0, 0);
     if (kHasAreaLights && hit.exists())
         hit.face = faceAt(hit.object, search.ray().at(hit.t));
-    let shadowRay = ShadowRay(search.ray(), search.medium(), EmitterSample(LightSample(), segment.emitter));
+    let shadowRay = ShadowRay(search.ray(), search.medium(), 0, segment.emitter);
     return segment.lightWeight * shadowRay.radiance(hit) * (isUnoccluded ? -1 : 1);
 }
 

@@ -18,7 +18,6 @@ RWStructuredBuffer<float4> samples;
 struct Query
 {
     uint pointCount;
-    uint nodeCount;
     /// An object's field is evaluated up to this far from its box. Beyond, the distance to the box stands in.
     float reach;
 }
@@ -39,21 +38,22 @@ float fieldScale(int object)
 Nearest nearestObject(Query query, float3 p, float tie = 0)
 {
     var nearest = Nearest(kInfinity, kNoObject);
-    var index = 0u;
-    while (index < query.nodeCount)
+    var index = 0;
+    while (true)
     {
         // The costly field stays outside the walk, so that threads evaluate their objects together.
-        var object = kNoObject;
-        while (object == kNoObject && index < query.nodeCount)
+        var link = index;
+        while (link >= 0)
         {
-            let node = chosenNodes[index];
+            let node = chosenNodes[link];
             let toBox = largest(max(node.box().low - p, p - node.box().high));
             let isNear = toBox <= query.reach;
             if (!isNear && toBox < nearest.distance)
                 nearest = { toBox, kNoObject };
-            index = isNear ? index + 1 : node.skip;
-            object = isNear ? node.object : kNoObject;
+            index = node.skip;
+            link = isNear ? node.enter : node.skip;
         }
+        let object = Node.objectOf(link);
         if (object == kNoObject)
             break;
         let local = ObjectSpace.of(object).point(p);

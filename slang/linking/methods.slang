@@ -161,5 +161,7 @@ float2x3 ray_<C : ICamera>(C camera, float2 film, no_diff float2 lens)
 
 float2x3 rayChange_<C : ICamera>(C camera, float2 film, float2 change, float2 lens)
 {
+    if (let own = camera.rayChange(film, change, lens))
+        return float2x3(own.origin, own.direction);
     return fwd_diff(ray_<C>)(diffPair(camera, C.dzero()), diffPair(film, change), lens).d;
 }

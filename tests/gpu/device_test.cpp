@@ -65,6 +65,24 @@ TEST_CASE("buffers start as zeros, and are written, filled and copied in parts")
     CHECK(Buffer::from(device, Words{}).download<uint32_t>().empty());
 }
 
+TEST_CASE("writes that wait for the next submit keep their order, whatever happens before it") {
+    Device& device = test::context().device();
+    Buffer buffer(device, 4 * sizeof(uint32_t));
+    Words words{1, 2};
+    buffer.fill(7);
+    buffer.upload(words);
+    words = {8, 9};
+    Buffer(device, 4).fill(3);
+    CHECK_THROWS_AS(device.submit([](Commands&) { throw InputError("refused"); }), InputError);
+    // This one is no whole word, and so cannot wait.
+    buffer.upload(std::array<uint8_t, 1>{5});
+    CHECK(buffer.download<uint32_t>() == Words{5, 2, 7, 7});
+
+    for (uint32_t i = 0; i < 200; ++i)
+        buffer.upload(Words{i}, i % 4 * sizeof(uint32_t));
+    CHECK(buffer.download<uint32_t>() == Words{196, 197, 198, 199});
+}
+
 TEST_CASE("a transfer larger than the staging buffer arrives whole") {
     Words words(5'000'001);
     std::iota(words.begin(), words.end(), 0);

@@ -43,6 +43,18 @@ TEST_CASE("autodiff footprints match neighbour rays") {
     CHECK(meanOf(footprints("none", {})) == glm::dvec3(0));
 }
 
+TEST_CASE("a mirrored camera with a lens has the footprints of its neighbour rays") {
+    // The lens is sampled only if there are several samples.
+    const std::vector<Override> lens = {{"camera.mirrored", "true"},
+                                        {"camera.aperture", "0.1"},
+                                        {"camera.position", "[1, 2, 4]"},
+                                        {"render.samples", "4"}};
+    const Image automatic = footprints("autodiff", lens);
+    const Image neighbours = footprints("neighbours", lens);
+    for (int i = 44; i < 85; ++i)
+        REQUIRE(isNear(automatic.at(i, 128 - i), neighbours.at(i, 128 - i), 0.03F));
+}
+
 TEST_CASE("a user's material gets a footprint in a scene that has no texture") {
     const Image image = render({sourcePath("tests/render/scene.toml"), R"(
         modules = ["probes.slang"]

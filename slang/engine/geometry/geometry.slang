@@ -15,8 +15,9 @@ struct GeometryHit
 
 interface IGeometry
 {
-    /// The first hit before `far`, or any before `anyHitBefore`. `spread` is as in `MarchSettings`.
-    GeometryHit intersect(DRay ray, float far, float anyHitBefore, float spread);
+    /// The first hit before `far`, or any before `anyHitBefore`. `spread` is as in `MarchSettings`. With
+    /// `postponesMarch`, `t` is `kPaused` if only a march can tell.
+    GeometryHit intersect(DRay ray, float far, float anyHitBefore, float spread, bool postponesMarch);
 
     /// The face at a point of the surface.
     uint faceAt(float3 p);

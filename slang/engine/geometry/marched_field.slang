@@ -11,6 +11,8 @@ struct Intersect : IShapeQuery<MarchResult>
     DRay ray;
     Span span;
     MarchSettings settings;
+    /// A march is not begun, and gives `kPaused`.
+    bool postponesMarch;
 
     MarchResult ask<T : ISDF>(T shape)
     {
@@ -19,6 +21,8 @@ struct Intersect : IShapeQuery<MarchResult>
             return { closedForm.value, 0 };
         if (span.near > span.far * 1.000001)
             return { kInfinity, 0 };
+        if (postponesMarch)
+            return { kPaused, 0 };
         return march(shape, ray, span, settings);
     }
 }
@@ -28,11 +32,20 @@ struct MarchedField : IGeometry
 {
     int object;
 
-    GeometryHit intersect(DRay ray, float far, float anyHitBefore, float spread)
+    MarchSettings settings(float spread = 0)
     {
-        let settings = MarchSettings(objects[object].tolerance, spread, objects[object].stepScale, objects[object].size,
-                                     objects[object].usualSlope);
-        let found = askClearance<MarchResult>(Intersect(ray, shapeBounds(object).clip(ray, Span(0, far)), settings));
+        return { objects[object].tolerance, spread, objects[object].stepScale, objects[object].size,
+                 objects[object].usualSlope };
+    }
+
+    Span span(DRay ray, float far)
+    {
+        return shapeBounds(object).clip(ray, Span(0, far));
+    }
+
+    GeometryHit intersect(DRay ray, float far, float anyHitBefore, float spread, bool postponesMarch)
+    {
+        let found = askClearance<MarchResult>(Intersect(ray, span(ray, far), settings(spread), postponesMarch));
         return { found.t, found.steps, 0 };
     }
 

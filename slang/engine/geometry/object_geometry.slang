@@ -11,11 +11,11 @@ struct Geometry : IGeometry
 {
     int object;
 
-    GeometryHit intersect(DRay ray, float far, float anyHitBefore, float spread)
+    GeometryHit intersect(DRay ray, float far, float anyHitBefore, float spread, bool postponesMarch)
     {
         if (kHasMeshes && objects[object].has(kIsMesh))
-            return TriangleMesh.of(object).intersect(ray, far, anyHitBefore, spread);
-        return MarchedField(object).intersect(ray, far, anyHitBefore, spread);
+            return TriangleMesh.of(object).intersect(ray, far, anyHitBefore, spread, postponesMarch);
+        return MarchedField(object).intersect(ray, far, anyHitBefore, spread, postponesMarch);
     }
 
     uint faceAt(float3 p)

@@ -43,15 +43,27 @@ struct LocalRay
         let scale = length(direction);
         return { DRay(space.point(ray.origin), direction * (1 / scale)), scale };
     }
+
+    float fromWorld(float t)
+    {
+        return min(t * scale, kInfinity);
+    }
+
+    float toWorld(float t)
+    {
+        return t < kInfinity ? t / scale : kInfinity;
+    }
 }
 
-/// Where a ray meets one object before `far`, or `kInfinity`.
-GeometryHit intersectObject(int object, DRay ray, float far, float anyHitBefore = 0, float spread = 0)
+/// Where a ray meets one object before `far`, or `kInfinity`. The rest is as in `IGeometry.intersect`.
+GeometryHit intersectObject(int object, DRay ray, float far, float anyHitBefore = 0, float spread = 0,
+                            bool postponesMarch = false)
 {
     let local = LocalRay.of(object, ray);
-    var result = Geometry(object).intersect(local.ray, min(far * local.scale, kInfinity),
-                                            anyHitBefore * local.scale, spread);
-    result.t = result.t < kInfinity ? result.t / local.scale : kInfinity;
+    var result = Geometry(object).intersect(local.ray, local.fromWorld(far), anyHitBefore * local.scale, spread,
+                                            postponesMarch);
+    if (!postponesMarch || result.t != kPaused)
+        result.t = local.toWorld(result.t);
     return result;
 }
 

@@ -18,15 +18,15 @@ bool3 isBackwards(float3 direction)
 /// Hands out the objects whose boxes a probe touches, roughly nearest first.
 struct BvhTraversal
 {
-    uint node;
-    uint end;
+    int node;
+    /// That of the last object that was handed out.
+    int leaf = kNoNode;
 
     static BvhTraversal along(float3 direction)
     {
         let bits = select(isBackwards(direction), uint3(1, 2, 4), uint3(0));
         let octant = bits.x | bits.y | bits.z;
-        let count = sceneHeader[0].nodeCount;
-        return { octant * count, (octant + 1) * count };
+        return { int(octant * sceneHeader[0].nodeCount) };
     }
 
     /// `kNoObject` when there are no more. Threads wait for each other at the end of this loop, and so do the costly
@@ -34,15 +34,15 @@ struct BvhTraversal
     [mutating]
     int next<P : IProbe>(P probe)
     {
-        var object = kNoObject;
-        while (object == kNoObject && node < end)
+        var link = node;
+        while (link >= 0)
         {
-            let box = nodes[node];
-            let isTouched = probe.touches(box);
-            node = isTouched ? node + 1 : box.skip;
-            object = isTouched ? box.object : kNoObject;
+            let box = nodes[link];
+            leaf = link;
+            node = box.skip;
+            link = probe.touches(box) ? box.enter : box.skip;
         }
-        return object;
+        return Node.objectOf(link);
     }
 }
 
@@ -55,6 +55,19 @@ struct PointProbe : IProbe
     {
         return all(point + reach >= node.box().low) && all(point - reach <= node.box().high);
     }
+}
+
+// The bits of the greatest and of the least t, for a `bound` that is not negative. Such floats have the order of their
+// bits, and some GPUs compare three integers at once. A result that is negative has only its sign right.
+
+int latest(float3 t, float bound)
+{
+    return max(max(max(asint(t.x), asint(t.y)), asint(t.z)), asint(bound));
+}
+
+int earliest(float3 t, float bound)
+{
+    return min(min(min(asint(t.x), asint(t.y)), asint(t.z)), asint(bound));
 }
 
 /// A ray without thickness, up to `far`.
@@ -73,10 +86,9 @@ struct RayProbe : IProbe
 
     bool touches(Node node)
     {
-        let entry = max(largest(node.front * invDirection + atZero), 0);
-        let exit = min(smallest(node.back * invDirection + atZero), far);
+        let entry = latest(node.front * invDirection + atZero, 0);
         // Rounding must not lose a thin box that is seen from afar.
-        return entry <= exit * 1.000001;
+        return entry <= earliest(node.back * invDirection + atZero, far) + 16;
     }
 }
 
@@ -125,6 +137,7 @@ struct ConeProbe : IProbe
 
     bool touches(Node node)
     {
-        return !clip(node).isEmpty();
+        let entry = latest(backwards.at(node.back), asfloat(latest(leading.at(node.front), reach.near)));
+        return entry <= earliest(trailing.at(node.back), reach.far);
     }
 }

@@ -64,7 +64,7 @@ struct TriangleMesh : IGeometry
         return { objects[object].has(kHasMedium) ? mesh.triangles.solid : mesh.triangles.surface, mesh.isSmooth };
     }
 
-    GeometryHit intersect(DRay ray, float far, float anyHitBefore, float spread)
+    GeometryHit intersect(DRay ray, float far, float anyHitBefore, float spread, bool postponesMarch)
     {
         let hit = tree.intersect(ray, far, anyHitBefore);
         return { hit.t, hit.steps, hit.face };

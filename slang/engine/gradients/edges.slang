@@ -259,7 +259,7 @@ BoundarySample findHorizon(DRay ray, float angle)
     {
         if (!nodes[node].box().isEndless())
             break;
-        let object = nodes[node].object;
+        let object = Node.objectOf(nodes[node].enter);
         let field = fieldAlong(object, ray, far);
         let gradientLength = max(length(field.gradient), 1e-18);
         let rise = dot(field.gradient, ray.direction) / gradientLength;

@@ -190,10 +190,9 @@ struct Recorder : IPathObserver
     }
 
     [mutating]
-    override void onShadowRay(ShadowRay shadowRay, Hit hit, float3 radiance)
+    override void onShadowRay(ShadowRay shadowRay, LightSample light, Hit hit, float3 radiance)
     {
-        let light = shadowRay.emitterSample.light;
-        let lightObject = shadowRay.emitterSample.lightObject;
+        let lightObject = shadowRay.lightObject;
         let isUnoccluded = hit.object == lightObject;
         segment.radiance += flightWeight * light.weight * radiance;
         segment.lightT = isUnoccluded ? hit.t : -1;

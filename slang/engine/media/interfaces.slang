@@ -111,11 +111,11 @@ MediumInterface interfaceAt(int object, Surface surface, float3 incoming, int me
     let isOpaque = !objects[object].has(kHasMedium);
     var solid = enters ? object : kNoObject;
     var gap = 0.0;
-    if ((!isOpaque || !enters) && objects[object].neighbours.x != objects[object].neighbours.y)
+    if ((!isOpaque || !enters) && objects[object].neighbours != kNoNode)
     {
         gap = kContactTolerances * objects[object].tolerance * objects[object].usualSlope / surface.gradientLength +
               1e-6 * largest(abs(surface.position)) + surface.rayOffset;
-        let candidates = BvhTraversal(objects[object].neighbours.x, objects[object].neighbours.y);
+        let candidates = BvhTraversal(objects[object].neighbours);
         solid = ownerAt(surface.position + surface.faceNormal * (enters ? -gap : gap), 2 * gap, candidates, object,
                         solid, eye);
     }

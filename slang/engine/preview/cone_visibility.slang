@@ -108,7 +108,8 @@ struct MarchCone : IShapeQuery<float>
             let probe = probeField(shape, p, least * radius / worldPerField, correction);
             // The box helps a field that understates distances.
             let field = probe.field * worldPerField;
-            let distance = field > 0 ? max(field, box.distanceTo(p) * leastScale) : field;
+            let mayUnderstate = field > 0 && shape.exactness() == Exactness.Unknown;
+            let distance = mayUnderstate ? max(field, box.distanceTo(p) * leastScale) : field;
             least = probe.isSkin ? least : min(least, distance / radius);
             // Short steps inside the cone find the nearest approach without bands. It is often at the end of the reach.
             let next = t + max(distance - 0.5 * min(distance, radius * least), (0.05 + 0.01 * i) * radius);
@@ -139,8 +140,7 @@ float coneVisibility(ConeQuery cone)
         let axis = LocalRay.of(object, DRay(cone.ray.at(skipped), cone.ray.direction));
         if (Geometry(object).isPiercedBy(axis.ray, min((cone.reach.far - skipped) * axis.scale, kInfinity)))
             return 0;
-        // A leaf is the node before the traversal's next one.
-        let span = probe.clip(nodes[traversal.node - 1]);
+        let span = probe.clip(nodes[traversal.leaf]);
         let space = ObjectSpace.of(object);
         let leastScale = objects[object].leastScale;
         let isMeasured = kHasSteepShapes && objects[object].stepScale != 1;

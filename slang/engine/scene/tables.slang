@@ -1,5 +1,7 @@
 // What the host works out from the parameters so that rays can be traced fast. host/program/tables.h mirrors these
 // structs. None of it has derivatives.
+//
+// What rays read most is declared as whole quads, since NVIDIA's driver makes two loads of a `float3` and a word.
 
 import isograd;
 
@@ -39,9 +41,8 @@ static const uint kIsMesh = 64;
 
 struct Object
 {
-    float3 position;
-    /// 1 / scale for an object that is neither rotated nor stretched; otherwise 0, and the rows below apply.
-    float invScale;
+    /// With 1 / scale in w for an object that is neither rotated nor stretched; otherwise 0, and the rows below apply.
+    float4 positionQuad;
     /// A case of the generated switches, and where its record starts in the parameter buffer, in float4s ("quads").
     uint shapeType;
     uint shapeQuad;
@@ -49,29 +50,27 @@ struct Object
     float tolerance;
     float stepScale;
     /// The shape's bounds, in object space.
-    float3 low;
-    float leastScale;
-    float3 high;
+    float4 lowQuad;
+    float4 highQuad;
+    float4 rows[3];
+    uint placementQuad;
     /// Its index among the emitters, or -1.
     int emitter;
-    float3 rowX;
-    uint placementQuad;
-    float3 rowY;
-    /// Half of the shape's longest side, or the typical size if it has no end.
-    float size;
-    float3 rowZ;
+    float leastScale;
     uint flags;
     uint materialType;
     uint materialQuad;
     uint emissionType;
     /// 0 if it emits no light.
     uint emissionQuad;
+    /// Half of the shape's longest side, or the typical size if it has no end.
+    float size;
     /// The slope of the field on most of the surface. Its rounding goes with that, and not with the steepest.
     float usualSlope;
     /// The higher owns an overlap. No two are equal.
     int rank;
-    /// The first node and the end of a hierarchy that holds all solids that it may touch, if either has a medium.
-    uint2 neighbours;
+    /// The first node of a hierarchy that holds all solids that it may touch, if either has a medium; or `kNoNode`.
+    int neighbours;
 
     bool has(uint flag)
     {
@@ -79,17 +78,28 @@ struct Object
     }
 }
 
-/// A box of the bounding volume hierarchy. The nodes are in depth-first order, so a ray that enters one goes on to
-/// the next, and needs no stack. There is a copy for each octant of directions, with the nearer child first.
+/// Ends a walk through the hierarchy.
+static const int kNoNode = -1;
+
+/// A box of the bounding volume hierarchy. It tells a ray where to go on, so no stack is needed. There is a copy of
+/// the hierarchy for each octant of directions, with the nearer child first.
 struct Node
 {
-    /// The corner that rays of this octant pass first.
-    float3 front;
-    /// Where a ray that misses the box goes on.
-    uint skip;
-    float3 back;
-    /// `kNoObject` unless it is a leaf.
-    int object;
+    int4 quads[2];
+
+    /// The corner that rays of this octant pass first, and the opposite one.
+    property float3 front { get { return asfloat(quads[0].xyz); } }
+    property float3 back { get { return asfloat(quads[1].xyz); } }
+    /// The node that follows a miss, and a leaf.
+    property int skip { get { return quads[0].w; } }
+    /// The first child; or for a leaf, -2 less its object. So one test of a link's sign finds both leaves and the end.
+    property int enter { get { return quads[1].w; } }
+
+    /// Of a link that is negative: `kNoObject` for `kNoNode`.
+    static int objectOf(int link)
+    {
+        return -2 - link;
+    }
 
     Bounds box()
     {
@@ -130,10 +140,14 @@ struct ObjectSpace
 
     static ObjectSpace of(int object)
     {
-        let k = objects[object].invScale;
-        var space = ObjectSpace(objects[object].position, float3x3(k, 0, 0, 0, k, 0, 0, 0, k));
+        let position = objects[object].positionQuad;
+        let k = position.w;
+        var space = ObjectSpace(position.xyz, float3x3(k, 0, 0, 0, k, 0, 0, 0, k));
         if (k == 0)
-            space.objectFromWorld = float3x3(objects[object].rowX, objects[object].rowY, objects[object].rowZ);
+        {
+            let rows = objects[object].rows;
+            space.objectFromWorld = float3x3(rows[0].xyz, rows[1].xyz, rows[2].xyz);
+        }
         return space;
     }
 
@@ -156,5 +170,5 @@ struct ObjectSpace
 
 Bounds shapeBounds(int object)
 {
-    return { objects[object].low, objects[object].high };
+    return { objects[object].lowQuad.xyz, objects[object].highQuad.xyz };
 }

@@ -30,7 +30,7 @@ StructuredBuffer<DistributionEntry> distributions;
 
 export ImageLevel imageLevel(uint image, uint level)
 {
-    return imageLevels[image * kImageLevels + level];
+    return imageLevels[image * kImageLevels + min(level, kImageLevels - 1)];
 }
 
 /// A texel holds the square roots of its channels in 9 bits each, and in its top 5 how often to halve their squares.

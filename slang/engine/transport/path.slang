@@ -47,6 +47,15 @@ struct PathSetting
     Eye eye;
 }
 
+/// A light sample that lacks only its shadow ray.
+struct Connection
+{
+    ShadowRay shadowRay;
+    /// With the path's throughput.
+    float3 weight;
+    bool isIndirect;
+}
+
 /// Is told what a path does, and makes the few choices that differ by its purpose. Radiances and weights are those of
 /// one segment, for a throughput of 1 at the end of its flight.
 interface IPathObserver
@@ -121,9 +130,16 @@ interface IPathObserver
         return true;
     }
 
+    /// Returning true keeps the path from tracing the shadow ray. The observer then calls `Path.connect`.
+    [mutating]
+    bool postpones(Connection connection)
+    {
+        return false;
+    }
+
     /// `radiance` multiplies the sample's weight.
     [mutating]
-    void onShadowRay(ShadowRay shadowRay, Hit hit, float3 radiance) {}
+    void onShadowRay(ShadowRay shadowRay, LightSample light, Hit hit, float3 radiance) {}
 
     /// `rouletteWeight` is 1 / the probability of going on, or 0 if the path ends.
     [mutating]
@@ -167,10 +183,19 @@ struct Path
     [mutating]
     bool advance<O : IPathObserver>(inout O observer, PathSetting setting, DRay misRay)
     {
-        // Without area lights, the last ray asks only whether it reaches the sky.
-        let isLast = bounce == setting.maxBounces;
-        let takesAnyHit = !kHasAreaLights && isLast && !observer.followsDarkRays();
-        let hit = trace(ray, medium, kInfinity, takesAnyHit ? kInfinity : 0);
+        return arrive(observer, setting, misRay, trace(ray, medium, kInfinity, anyHitBefore(observer, setting)));
+    }
+
+    /// For `trace`. Without area lights, the last ray asks only whether it reaches the sky.
+    float anyHitBefore<O : IPathObserver>(O observer, PathSetting setting)
+    {
+        return !kHasAreaLights && bounce == setting.maxBounces && !observer.followsDarkRays() ? kInfinity : 0;
+    }
+
+    /// All of `advance` that follows the tracing.
+    [mutating]
+    bool arrive<O : IPathObserver>(inout O observer, PathSetting setting, DRay misRay, Hit hit)
+    {
         let flight = fly(observer, setting.sampler, hit.t);
         observer.onFlight(this, hit, flight);
         throughput *= flight.weight;
@@ -199,7 +224,7 @@ struct Path
             }
         }
         observer.onInteraction(site);
-        return !isLast && scatter(observer, site, VertexSample.draw(setting.sampler, bounce));
+        return bounce != setting.maxBounces && scatter(observer, site, VertexSample.draw(setting.sampler, bounce));
     }
 
     /// Most rays have no footprint, since a rough bounce ends it.
@@ -241,9 +266,8 @@ struct Path
         let light = vertex.emitterSample.light;
         let next = vertex.bsdfSample;
         let shadowRay = ShadowRay(site.spawn(light.direction), site.mediumTowards(light.direction, incoming, medium),
-                                  vertex.emitterSample);
-        let lightWeight = throughput * light.weight;
-        let isLightIndirect = history != PathHistory.Specular;
+                                  light.distance, vertex.emitterSample.lightObject);
+        let connection = Connection(shadowRay, throughput * light.weight, history != PathHistory.Specular);
         let mayBeLit = observer.followsDarkRays() && next.pdf > 0 && !site.isCrossedBy(light.direction, incoming);
 
         if (observer.hasFootprints())
@@ -255,7 +279,7 @@ struct Path
         if (next.pdf > 0 || history != PathHistory.Specular)
         {
             let isCast = observer.hasPhotons() && next.pdf == 0 && objects[site.solids.owner].has(kIsCaster);
-            history = isCast ? PathHistory.Caustic : isLightIndirect ? PathHistory.Diffuse : PathHistory.OneDiffuse;
+            history = isCast ? PathHistory.Caustic : connection.isIndirect ? PathHistory.Diffuse : PathHistory.OneDiffuse;
         }
         medium = site.mediumTowards(next.wi, incoming, medium);
         ray = site.spawn(next.wi);
@@ -267,14 +291,22 @@ struct Path
         observer.onScatter(next.weight, rouletteWeight);
 
         if (observer.samplesLights() && hasEmitters() &&
-            (any((observer.followsDarkRays() ? light.weight : lightWeight) != 0) || mayBeLit))
+            (any((observer.followsDarkRays() ? light.weight : connection.weight) != 0) || mayBeLit) &&
+            !observer.postpones(connection))
         {
             let hit = shadowRay.trace();
-            let arriving = shadowRay.radiance(hit);
-            radiance += observer.limited(lightWeight * arriving, isLightIndirect);
-            observer.onShadowRay(shadowRay, hit, arriving);
+            observer.onShadowRay(shadowRay, light, hit, connect(observer, connection, hit));
         }
         return rouletteWeight != 0;
+    }
+
+    /// Adds the light of a connection whose shadow ray has met `hit`, and returns `ShadowRay.radiance`.
+    [mutating]
+    float3 connect<O : IPathObserver>(O observer, Connection connection, Hit hit)
+    {
+        let arriving = connection.shadowRay.radiance(hit);
+        radiance += observer.limited(connection.weight * arriving, connection.isIndirect);
+        return arriving;
     }
 
     /// Counts a bounce. Returns the weight by which the throughput has grown, or 0 if the path ends.

@@ -6,7 +6,6 @@ import engine.media.free_flight;
 import engine.media.interfaces;
 import engine.scene.parameters;
 import engine.scene.tables;
-import engine.transport.light_sampling;
 import scene_features;
 
 /// Tests whether a vertex sees the emitter that it sampled. Any face stops it, so it stays in one medium.
@@ -14,20 +13,27 @@ struct ShadowRay
 {
     DRay ray;
     int medium;
-    EmitterSample emitterSample;
+    /// As in the `EmitterSample`.
+    float distance;
+    int lightObject;
 
-    /// For an area light, this also finds the point on it. If nothing is hit, `t` is the light's distance.
+    /// An area light is found like any other object, which also gives the point on it.
+    float far()
+    {
+        return lightObject == kNoObject ? distance : kInfinity;
+    }
+
+    /// If nothing is hit, `t` is the light's distance.
     Hit trace()
     {
-        let distance = emitterSample.light.distance;
-        return ::trace(ray, medium, emitterSample.lightObject == kNoObject ? distance : kInfinity, distance);
+        return ::trace(ray, medium, far(), distance);
     }
 
     /// What the test multiplies the sample's weight by: 0 if it is occluded, and else the medium's transmittance, times
     /// an area light's radiance.
     float3 radiance(Hit hit)
     {
-        if (hit.object != emitterSample.lightObject)
+        if (hit.object != lightObject)
             return float3(0);
         var arriving = float3(1);
         if (followsVolumes() && medium != kNoObject)

@@ -7,6 +7,21 @@ import isograd.sampling.warps;
 /// Nearer than this to the vertical, a direction has no longitude.
 static const float kNearPole = 1e-7;
 
+/// `atan2` to a float's precision, for finite numbers. A driver's own has branches for infinities, and so is both longer
+/// and computed again for each method that asks about one direction.
+[Differentiable]
+float plainAtan2(float y, float x)
+{
+    let isSteep = fold(y) > fold(x);
+    let t = (isSteep ? fold(x) : fold(y)) / larger(isSteep ? fold(y) : fold(x), 1e-18);
+    let s = t * t;
+    // The odd polynomial of least greatest error over [0, 1].
+    let tail = 0.097942311 + s * (-0.057773538 + s * (0.023040098 + s * -0.004355395));
+    let inOctant = t + t * s * (-0.333316590 + s * (0.199627038 + s * (-0.139765809 + s * tail)));
+    let inQuadrant = isSteep ? kPi / 2 - inOctant : inOctant;
+    return (x < 0 ? kPi - inQuadrant : inQuadrant) * (y < 0 ? -1 : 1);
+}
+
 /// A sky from a latitude-longitude picture. Its top row is +y, its centre column looks along -z, and +x is at three
 /// quarters of its width. It is importance sampled.
 struct ImageSky : IEnvironment
@@ -50,8 +65,8 @@ struct ImageSky : IEnvironment
     float2 coordinates(float3 direction)
     {
         let level = norm(direction.xz);
-        let longitude = level > kNearPole ? atan2(direction.x, -direction.z) : 0;
-        return float2(0.5 + longitude / (2 * kPi) + rotation / 360, atan2(level, direction.y) / kPi);
+        let longitude = level > kNearPole ? plainAtan2(direction.x, -direction.z) : 0;
+        return float2(0.5 + longitude / (2 * kPi) + rotation / 360, plainAtan2(level, direction.y) / kPi);
     }
 }
 

@@ -120,9 +120,9 @@ float2 foldedIntoWedge(float2 p, int count)
 [Differentiable]
 float3 ascending(float3 v)
 {
-    v = select(v.x > v.y, v.yxz, v);
-    v = select(v.y > v.z, v.xzy, v);
-    return select(v.x > v.y, v.yxz, v);
+    v = float3(smaller(v.x, v.y), larger(v.y, v.x), v.z);
+    v = float3(v.x, smaller(v.y, v.z), larger(v.z, v.y));
+    return float3(smaller(v.x, v.y), larger(v.y, v.x), v.z);
 }
 
 /// The stretch of a line that is inside a ball or a disc about the origin. `direction` may have any length.

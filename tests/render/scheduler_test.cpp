@@ -1,0 +1,115 @@
+// The wavefront against the megakernel, which the other tests hold against references.
+
+#include "render/path_tracer.h"
+#include "support/pictures.h"
+#include "support/still_life.h"
+
+#include <glm/geometric.hpp>
+
+namespace isograd::test {
+namespace {
+
+struct Traced {
+    Image picture;
+    std::vector<float> alpha;
+    uint64_t badSamples = 0;
+};
+
+/// Adds rounds of so many samples. A wavefront has the least memory that it can work with.
+Traced trace(Program& program, Scheduler scheduler, const std::vector<uint32_t>& rounds) {
+    program.edit().render.scheduler = scheduler;
+    const View view = View::of(program);
+    Film film;
+    film.reset(context().device(), view.pixels(), program.scene().render.transparent);
+    PathTracer tracer(program, PathLight::All, 0);
+    tracer.restart(view, 0);
+    RenderStatistics statistics;
+    for (uint32_t first = 0; const uint32_t count : rounds) {
+        tracer.add({first, count}, film, statistics);
+        first += count;
+    }
+    return {downloadImage(film.picture, view.size), film.downloadAlpha(), statistics.badSamples};
+}
+
+/// A driver may round the two kernels differently, which now and then sends a path another way.
+double shareThatDiffers(const Image& a, const Image& b) {
+    double count = 0;
+    for (size_t i = 0; i < a.pixels().size(); ++i)
+        count += glm::distance(a.pixels()[i], b.pixels()[i]) <= 1e-3F * glm::length(b.pixels()[i]) ? 0 : 1;
+    return count / static_cast<double>(a.pixels().size());
+}
+
+Scene sceneOf(SceneSource source, const std::string& size) {
+    source.overrides.push_back({"render.size", size});
+    source.overrides.push_back({"render.integrator", "path"});
+    return loadScene(context().compiler(), source);
+}
+
+} // namespace
+
+TEST_CASE("a wavefront gives the megakernel's picture") {
+    const auto fromFile = [](const char* file, const std::vector<Override>& overrides = {}) {
+        return SceneSource{.file = sourcePath(file), .overrides = overrides};
+    };
+    const SceneSource source = GENERATE_COPY(
+        // Several marched types, with glass and caustics.
+        fromFile("tests/reference/scenes/shapes.toml", {{"render.clamp", "2"}}),
+        // Marches that are longer than a pass allows.
+        fromFile("examples/sponge.toml", {{"render.transparent", "true"}}),
+        // Footprints, media in contact, and an area light that is marched.
+        fromFile("examples/table.toml", {{"render.intersection", "march"}}),
+        fromFile("tests/reference/scenes/jade.toml", {{"render.intersection", "march"}}),
+        // More types than there are queues, and a mesh among them.
+        fromFile("examples/gallery.toml", {{"objects.sphere.shape", "{ type = 'Mesh', file = 'meshes/knot.ply' }"}}));
+    INFO(source.file);
+    Program program(context(), sceneOf(source, "[53, 31]"));
+    const Traced whole = trace(program, Scheduler::Megakernel, {4});
+    const Traced parked = trace(program, Scheduler::Wavefront, {4});
+    CHECK(meanOf(whole.picture).r > 0.01);
+    CHECK(shareThatDiffers(parked.picture, whole.picture) < 0.02);
+    CHECK(parked.alpha == whole.alpha);
+    CHECK(parked.badSamples == 0);
+}
+
+TEST_CASE("a wavefront's bits do not depend on its rounds and batches") {
+    // More samples than the sums are carried at, and than fit one batch.
+    Program program(context(), sceneOf(stillLife(), "[13, 11]"));
+    const Image atOnce = trace(program, Scheduler::Wavefront, {1100}).picture;
+    CHECK(trace(program, Scheduler::Wavefront, {1, 30, 1069}).picture == atOnce);
+    CHECK(rmse(trace(program, Scheduler::Megakernel, {1100}).picture, atOnce) < 1e-3);
+}
+
+TEST_CASE("a wavefront drops and counts the samples that are not finite") {
+    Program program(context(), sceneOf({sourcePath("tests/render/scene.toml"), R"(
+        modules = ["probes.slang"]
+        render.bounces = 1
+        camera = { position = [0, 2, 0], target = [0, 0, 0] }
+        environment.color = 0
+        objects.floor = { shape.type = "Plane", material = { color = 0, emission.type = "Spoiled" } })"},
+                                       "[16, 16]"));
+    const Traced parked = trace(program, Scheduler::Wavefront, {64});
+    CHECK(static_cast<double>(parked.badSamples) == Approx(16 * 16 * 64 / 4.0).epsilon(0.05));
+    CHECK(rmse(parked.picture, Image(16, 16, glm::vec4(1))) < 1e-6);
+}
+
+TEST_CASE("a GPU takes the wavefront for scenes that march, unless the scene says otherwise") {
+    const DeviceInfo gpu{.maxGroupThreads = 1024};
+    const auto choice = [](const DeviceInfo& device, const std::string& shape, const std::string& render = "{}") {
+        const SceneSource source{"scene.toml", "render = " + render + "\nobjects.a.shape = " + shape};
+        return chooseScheduler(loadScene(context().compiler(), source), device);
+    };
+    const std::string torus = "{ type = 'Translate', shape.type = 'Torus' }";
+    const std::string ball = "{ type = 'Translate', shape.type = 'Sphere' }";
+    CHECK(choice(gpu, torus) == Scheduler::Wavefront);
+    CHECK(choice(gpu, "{ type = 'Union', parts = [{ type = 'Box' }] }") == Scheduler::Wavefront);
+    CHECK(choice(gpu, ball) == Scheduler::Megakernel);
+    CHECK(choice(gpu, ball, "{ intersection = 'march' }") == Scheduler::Wavefront);
+    CHECK(choice(gpu, ball, "{ scheduler = 'wavefront' }") == Scheduler::Wavefront);
+    CHECK(choice(gpu, torus, "{ scheduler = 'megakernel' }") == Scheduler::Megakernel);
+    CHECK(choice({.isSoftware = true, .maxGroupThreads = 1024}, torus) == Scheduler::Megakernel);
+    CHECK(choice({.maxGroupThreads = 256}, torus) == Scheduler::Megakernel);
+    CHECK_THROWS_WITH(choice({.maxGroupThreads = 256}, torus, "{ scheduler = 'wavefront' }"),
+                      Catch::Contains("render.scheduler"));
+}
+
+} // namespace isograd::test
