@@ -1,5 +1,6 @@
 #include "gpu/commands.h"
 
+#include "base/stopwatch.h"
 #include "gpu/state.h"
 #include "isograd/error.h"
 
@@ -10,6 +11,7 @@
 namespace isograd {
 namespace {
 
+constexpr double kPollSeconds = 4e-3;
 constexpr uint32_t kSetsPerPool = 64;
 constexpr size_t kUniformBlockBytes = 65536;
 
@@ -56,6 +58,10 @@ double Recording::finish() {
     {
         const std::scoped_lock lock(device.queueMutex);
         device.queue.submit(vk::SubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &*commands}, *done);
+    }
+    // Waking from a wait takes longer than most submits do on a GPU. A software driver needs the processor itself.
+    const double pollSeconds = device.info.isSoftware ? 0 : kPollSeconds;
+    for (const Stopwatch polling; polling.seconds() < pollSeconds && done.getStatus() == vk::Result::eNotReady;) {
     }
     while (device.handle.waitForFences(*done, VK_TRUE, UINT64_MAX) == vk::Result::eTimeout) {
     }
