@@ -130,6 +130,12 @@ struct March
                     step /= 2;
                     continue;
                 }
+                else if (clearance >= kTouching * noise && step <= leastStep && step > max(clearance, 8 * slack))
+                {
+                    // A long blind step does not tell where the field came down to zero.
+                    step /= 2;
+                    continue;
+                }
                 else
                 {
                     entered = clearance >= kTouching * noise ? t + clearance - depth : entered;

@@ -36,6 +36,13 @@ TEST_CASE("steep, weak, level and jumping fields have their volume and their dep
     expect("moon", kUnitBall * (0.125 + 0.008), 3.2);
     expect("terraces", std::numbers::pi * 0.2 * (0.64 + 0.4225 + 0.25 + 0.1225 + 0.04), 0.5);
 
+    // Steps are blind here, and one that happens to end on the surface must not be taken for an earlier hit.
+    const Studio::Rays riser = studio.look({9, 0, 0}, {}, 0.1F);
+    for (int x = 0; x < Studio::kSide; ++x) {
+        const double z = 0.1 * (x + 0.5 - Studio::kSide / 2.0) / Studio::kSide;
+        CHECK(9 - riser.depth.at(x, Studio::kSide / 2).r == Approx(std::sqrt(0.25 - z * z)).margin(3e-5));
+    }
+
     const Studio::Rays tread = studio.look({0.57F, 3, 0}, {0.57F, 0, 0}, 0.05F);
     CHECK(tread.centralDepth() == Approx(3.1).margin(1e-4));
     CHECK(tread.normal.at(Studio::kSide / 2, Studio::kSide / 2).y == Approx(1));
