@@ -72,7 +72,9 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint fir
         return;
     let pixel = band.pixel(thread.xy);
     let eye = Eye.at(band.view, float2(pixel) + 0.5);
-    var sums = float3x4(0);
+    let index = band.index(thread.xy);
+    // Samples are added in their order, so the bits do not depend on how many a dispatch takes.
+    var sums = float3x4(albedoSums[index], emissionSums[index], geometrySums[index]);
     for (uint i = 0; i < sampleCount; ++i)
     {
         let setting = PathSetting(Sampler.create(band.view.seed, pixel, firstSample + i), maxBounces, eye);
@@ -85,8 +87,7 @@ void main(uint3 thread: SV_DispatchThreadID, uniform Band band, uniform uint fir
             sums += float3x4(features.albedo, float4(path.radiance, 1), features.geometry);
     }
     reportCutLoops();
-    let index = band.index(thread.xy);
-    albedoSums[index] += sums[0];
-    emissionSums[index] += sums[1];
-    geometrySums[index] += sums[2];
+    albedoSums[index] = sums[0];
+    emissionSums[index] = sums[1];
+    geometrySums[index] = sums[2];
 }
