@@ -15,9 +15,8 @@ bool isBinding(const Words& decoration) {
 
 /// Not every device has addresses, so a kernel asks for them only if it keeps code that has one.
 bool asksForAddresses(const Operation& requirement) {
-    if (requirement.opcode() == spv::OpCapability)
-        return requirement.words[1] == spv::CapabilityPhysicalStorageBufferAddresses;
-    return std::ranges::equal(requirement.operands(), stringWords("SPV_KHR_physical_storage_buffer"));
+    return requirement.opcode() == spv::OpCapability &&
+           requirement.words[1] == spv::CapabilityPhysicalStorageBufferAddresses;
 }
 
 } // namespace

@@ -49,10 +49,16 @@ std::vector<uint32_t> simplified(const std::vector<uint32_t>& spirv) {
         {"--scalar-replacement=0", "--convert-local-access-chains", "--eliminate-local-single-block",
          "--eliminate-local-single-store", "--ssa-rewrite", "--simplify-instructions", "--eliminate-dead-branches",
          "--merge-blocks", "--redundancy-elimination", "--eliminate-dead-code-aggressive"});
+    // Most passes do nothing, and say nothing, if they meet this extension. SPIR-V 1.5 has it built in.
+    std::vector<uint32_t> plain(spirv.begin(), spirv.begin() + kHeaderWords);
+    for (const Instruction words : instructionsOf(spirv))
+        if (opcode(words) != spv::OpExtension ||
+            !std::ranges::equal(words.subspan(1), stringWords("SPV_KHR_physical_storage_buffer")))
+            plain.insert(plain.end(), words.begin(), words.end());
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
     std::vector<uint32_t> result;
-    if (!optimizer.Run(spirv.data(), spirv.size(), &result, options))
+    if (!optimizer.Run(plain.data(), plain.size(), &result, options))
         throw InputError("cannot simplify the SPIR-V that Slang made: " + reason);
     return result;
 }
