@@ -48,14 +48,6 @@ Known evaluate(spv::Op operation, Instruction operands, const Lookup& valueOf) {
     }
 }
 
-std::vector<Id> targetsOf(const IndexedModule& module, const Operation& branch) {
-    std::vector<Id> targets;
-    for (const uint32_t& word : branch.operands())
-        if (module.isId(word) && module.definition(word).opcode() == spv::OpLabel)
-            targets.push_back(word);
-    return targets;
-}
-
 /// Each block follows all that lead to it, but for the way back in a loop.
 std::vector<Block> inReversePostorder(const IndexedModule& module, const IndexedFunction& function) {
     std::unordered_map<Id, Block> unseen;
@@ -63,7 +55,7 @@ std::vector<Block> inReversePostorder(const IndexedModule& module, const Indexed
         unseen[block[0].result] = block;
     std::vector<Block> order;
     for (std::vector<Block> path = {function.blocks[0]}; !path.empty();) {
-        const std::vector<Id> targets = targetsOf(module, path.back().back());
+        const std::vector<Id> targets = labelsIn(module, path.back().back());
         if (const auto next = std::ranges::find_if(targets, [&](Id label) { return unseen.contains(label); });
             next != targets.end()) {
             path.push_back(unseen.extract(*next).mapped());
@@ -76,6 +68,14 @@ std::vector<Block> inReversePostorder(const IndexedModule& module, const Indexed
 }
 
 } // namespace
+
+std::vector<Id> labelsIn(const IndexedModule& module, const Operation& operation) {
+    std::vector<Id> labels;
+    for (const uint32_t& word : operation.operands())
+        if (module.isId(word) && module.definition(word).opcode() == spv::OpLabel)
+            labels.push_back(word);
+    return labels;
+}
 
 Known commonValue(const std::vector<Known>& values) {
     return !values.empty() && std::ranges::count(values, values[0]) == std::ssize(values) ? values[0] : std::nullopt;
@@ -108,7 +108,7 @@ Folding::Folding(const IndexedModule& module, const IndexedFunction& function, L
     : module_(module), constants_(std::move(constants)) {
     reached_[function.blocks[0][0].result];
     for (const Block block : inReversePostorder(module, function))
-        if (isReached(block))
+        if (isReached(block[0].result))
             fold(block, foldCall);
 }
 
@@ -157,7 +157,7 @@ std::vector<Id> Folding::takenBy(const Operation& branch) const {
     const Known choice =
         isSwitch || branch.opcode() == spv::OpBranchConditional ? valueOf(branch.words[1]) : std::nullopt;
     if (!choice)
-        return targetsOf(module_, branch);
+        return labelsIn(module_, branch);
     for (size_t i = 3; isSwitch && i < branch.words.size(); i += 2)
         if (branch.words[i] == *choice)
             return {branch.words[i + 1]};

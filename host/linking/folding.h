@@ -17,6 +17,9 @@ using Lookup = std::function<Known(Id)>;
 /// Of a constant. `features` has the values of those specialisation constants that are settled, by their ids.
 Known constantValue(const IndexedModule& module, Id id, const std::map<uint32_t, uint32_t>& features);
 
+/// Those among its operands.
+std::vector<Id> labelsIn(const IndexedModule& module, const Operation& operation);
+
 /// What is certain about one function.
 class Folding {
 public:
@@ -25,7 +28,7 @@ public:
 
     Folding(const IndexedModule& module, const IndexedFunction& function, Lookup constants, const CallFolder& foldCall);
 
-    bool isReached(Block block) const { return reached_.contains(block[0].result); }
+    bool isReached(Id label) const { return reached_.contains(label); }
     Known valueOf(Id id) const;
     /// What it returns.
     Known result() const;

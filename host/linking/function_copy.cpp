@@ -3,12 +3,6 @@
 namespace isograd::spirv {
 namespace {
 
-/// A block that is never reached keeps these, so that the function's structure stands.
-bool isStructure(const Operation& each, Block block) {
-    return &each == &block.front() || &each == &block.back() || each.opcode() == spv::OpLoopMerge ||
-           each.opcode() == spv::OpSelectionMerge;
-}
-
 class FunctionCopier {
 public:
     FunctionCopier(ModuleWriter& writer, const IndexedModule& module, const IndexedFunction& function,
@@ -21,16 +15,13 @@ public:
               }) {}
 
     Callee write(Id recordType) {
-        for (const Block block : function_.blocks)
-            for (const Operation& each : block)
-                if (!folding_.isReached(block) && each.type != 0)
-                    dropped_.insert(each.result);
+        findStubs();
         const Id id = writeHead(recordType);
         for (const Block block : function_.blocks) {
-            const bool isReached = folding_.isReached(block);
-            for (const Operation& each : block)
-                if (isReached ? each.type == 0 || !folding_.valueOf(each.result) : isStructure(each, block))
-                    writeOperation(each);
+            if (folding_.isReached(block[0].result))
+                writeBlock(block);
+            else if (stubs_.contains(block[0].result))
+                writeStub(block[0].result);
         }
         appendInstruction(code_, spv::OpFunctionEnd, {});
         writer_.addFunction(code_);
@@ -38,6 +29,52 @@ public:
     }
 
 private:
+    /// Of the blocks that are never reached, those stay that a branch or a merge names, so that the structure stands.
+    void findStubs() {
+        for (const Block block : function_.blocks) {
+            if (!folding_.isReached(block[0].result))
+                continue;
+            for (const Operation& each : block.last(2)) {
+                for (const Id label : each.opcode() != spv::OpPhi ? labelsIn(module_, each) : std::vector<Id>())
+                    if (!folding_.isReached(label))
+                        stubs_.try_emplace(label, 0);
+                if (each.opcode() == spv::OpLoopMerge && !folding_.isReached(each.words[2]))
+                    stubs_[each.words[2]] = block[0].result;
+            }
+        }
+    }
+
+    void writeStub(Id label) {
+        appendInstruction(code_, spv::OpLabel, {copyOf(label)});
+        if (const Id header = stubs_.at(label); header != 0)
+            appendInstruction(code_, spv::OpBranch, {copyOf(header)});
+        else
+            appendInstruction(code_, spv::OpUnreachable, {});
+    }
+
+    void writeBlock(Block block) {
+        for (const Operation& each : block) {
+            if (each.type != 0 && folding_.valueOf(each.result))
+                continue;
+            if (each.opcode() == spv::OpPhi)
+                writePhi(each, block);
+            else
+                writeOperation(each);
+        }
+    }
+
+    void writePhi(const Operation& phi, Block block) {
+        Words operands = {copyOf(phi.type), copyOf(phi.result)};
+        for (size_t i = 0; i < phi.operands().size(); i += 2)
+            if (folding_.isReached(phi.operands()[i + 1]))
+                operands.insert(operands.end(), {copyOf(phi.operands()[i]), copyOf(phi.operands()[i + 1])});
+        const Operation& merge = block[block.size() - 2];
+        if (merge.opcode() == spv::OpLoopMerge && stubs_.contains(merge.words[2]))
+            operands.insert(operands.end(), {writer_.declare(spv::OpUndef, operands[0], {}), copyOf(merge.words[2])});
+        appendInstruction(code_, spv::OpPhi, operands);
+        writer_.decorate(operands[1], module_, phi.result);
+    }
+
     Id writeHead(Id recordType) {
         Words signature = {copyOf(function_.head->type)};
         for (const Operation& parameter : function_.parameters)
@@ -87,8 +124,6 @@ private:
             return writer_.import(module_, id);
         if (const Known value = folding_.valueOf(id))
             return writer_.constant(copyOf(module_.definition(id).type), *value);
-        if (dropped_.contains(id))
-            return writer_.declare(spv::OpUndef, copyOf(module_.definition(id).type), {});
         Id& copy = copies_[id];
         return copy = copy != 0 ? copy : writer_.newId();
     }
@@ -98,7 +133,8 @@ private:
     const IndexedFunction& function_;
     std::unordered_map<Id, Callee> callees_;
     Folding folding_;
-    std::unordered_set<Id> dropped_;
+    /// With the header of the loop that each continues, or 0.
+    std::unordered_map<Id, Id> stubs_;
     std::unordered_map<Id, Id> copies_;
     Id record_ = 0;
     Words code_;
