@@ -38,6 +38,23 @@ void readMeans(const Buffer& sums, std::span<glm::vec4> pixels, uint32_t samples
         pixel = {glm::vec3(pixel) / static_cast<float>(samples), 1};
 }
 
+/// The same for sums that lie column after column, with so many rows in each.
+void appendMeans(const Buffer& sums, size_t rows, uint32_t samples, std::span<std::vector<float>> columns) {
+    const float perSample = 1 / static_cast<float>(samples);
+    size_t done = 0;
+    sums.readBytes(0, rows * columns.size() * sizeof(float), [&](std::span<const std::byte> bytes) {
+        for (std::span piece(reinterpret_cast<const float*>(bytes.data()), bytes.size() / sizeof(float));
+             !piece.empty();) {
+            const std::span part = piece.first(std::min(piece.size(), rows - done % rows));
+            std::vector<float>& column = columns[done / rows];
+            const auto added = column.insert(column.end(), part.begin(), part.end());
+            std::for_each(added, column.end(), [=](float& sum) { sum *= perSample; });
+            done += part.size();
+            piece = piece.subspan(part.size());
+        }
+    });
+}
+
 BufferRange pixelsOf(const Buffer& picture, Run run) {
     return picture.range(run.first * sizeof(glm::vec4), run.count * sizeof(glm::vec4));
 }
@@ -247,15 +264,7 @@ Jacobian Differentiator::jacobian(const GradientRequest& request) {
         tape_->play(request, run, Tape::Player{&kernel, &derivatives_, reverseUse, 3}, progress_);
 
         readMeans(tape_->values(), result.value.pixels().subspan(run.first, run.count), request.samples.count);
-        const auto sums = derivatives_.download<float>(size_t{rows} * parameterCount_);
-        const float perSample = 1 / static_cast<float>(request.samples.count);
-        for (size_t slot = 0; slot < parameterCount_; ++slot) {
-            std::vector<float>& column = result.columns[slot];
-            column.resize(3 * request.view.pixels());
-            std::ranges::transform(std::span(sums).subspan(slot * rows, rows),
-                                   column.begin() + ptrdiff_t{3} * run.first,
-                                   [&](float sum) { return sum * perSample; });
-        }
+        appendMeans(derivatives_, rows, request.samples.count, result.columns);
     }
     if (!addCaustics(request, result.value) || (request.terms & kShadowTerm) == 0)
         return result;

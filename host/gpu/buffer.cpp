@@ -96,10 +96,16 @@ void Buffer::uploadBytes(std::span<const std::byte> bytes, size_t offset) {
 }
 
 void Buffer::downloadBytes(std::span<std::byte> bytes, size_t offset) const {
-    const BufferState& from = *range(offset, bytes.size()).buffer;
-    throughStaging(*from.device, bytes.size(), [&](const Allocation& staging, size_t start, size_t size) {
-        copyNow(*from.device, from.allocation, staging, {offset + start, 0, size});
-        std::memcpy(bytes.data() + start, staging.mapped, size);
+    auto next = bytes.begin();
+    readBytes(offset, bytes.size(),
+              [&](std::span<const std::byte> piece) { next = std::ranges::copy(piece, next).out; });
+}
+
+void Buffer::readBytes(size_t offset, size_t size, const std::function<void(std::span<const std::byte>)>& read) const {
+    const BufferState& from = *range(offset, size).buffer;
+    throughStaging(*from.device, size, [&](const Allocation& staging, size_t start, size_t pieceSize) {
+        copyNow(*from.device, from.allocation, staging, {offset + start, 0, pieceSize});
+        read({staging.mapped, pieceSize});
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <ranges>
 #include <span>
@@ -52,6 +53,9 @@ public:
 
     void uploadBytes(std::span<const std::byte> bytes, size_t offset = 0);
     void downloadBytes(std::span<std::byte> bytes, size_t offset = 0) const;
+
+    /// Lends a range piece by piece, which spares a copy. Pieces end between words. `read` must not use the device.
+    void readBytes(size_t offset, size_t size, const std::function<void(std::span<const std::byte>)>& read) const;
 
     /// Sets every 32-bit word.
     void fill(uint32_t word = 0);

@@ -1,5 +1,6 @@
 #include "optimize/objective.h"
 
+#include "base/parallel.h"
 #include "isograd/error.h"
 
 #include <algorithm>
@@ -189,13 +190,15 @@ QuadraticModel Objective::linearize(const Renders& renders, int level, uint32_t 
         column = meanAndSpread(std::move(column));
     const std::vector<float> residual = meanAndSpread(renders.residuals(level).halves)[0];
     QuadraticModel model(parameterCount_);
-    for (size_t i = 0; i < parameterCount_; ++i) {
+    // A fit that is stopped keeps this step, as the work on the device is done.
+    const CancellationScope uninterrupted({});
+    parallelFor(parameterCount_, 4, [&](size_t i) {
         model.gradient[i] = dot(columns[i][0], residual);
         for (size_t j = 0; j <= i; ++j) {
             model.noise[i][j] = model.noise[j][i] = dot(columns[i][1], columns[j][1]);
             model.curvature[i][j] = model.curvature[j][i] = dot(columns[i][0], columns[j][0]) - model.noise[i][j];
         }
-    }
+    });
     return model;
 }
 

@@ -58,7 +58,9 @@ void shade(uint thread: SV_DispatchThreadID, uint inGroup: SV_GroupIndex, unifor
     let inBand = uint2(index % band.view.size.x, index / band.view.size.x);
     let pixel = band.pixel(inBand);
     let sampler = Sampler.create(band.view.seed, pixel, round.firstSample + parked.sample % round.sampleCount);
-    let setting = PathSetting(sampler, round.maxBounces, Eye.at(band.view, float2(pixel) + 0.5));
+    if (!isResumed)
+        parked.eyeMedium = Eye.at(band.view, float2(pixel) + 0.5).medium;
+    let setting = PathSetting(sampler, round.maxBounces, Eye(band.view, parked.eyeMedium));
     var renderer = Renderer(photonMap, round, true);
     var wait = Wait();
     var isLive = thread < resumed + fresh && band.holds(inBand);

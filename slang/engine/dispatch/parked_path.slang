@@ -14,8 +14,8 @@ struct ParkedPath
     Search searches[2];
     /// In the batch.
     uint sample;
-    /// A path that has ended may still wait for its connection.
-    bool isUnderWay;
+    /// As in `Eye`, which takes a search to find.
+    int eyeMedium;
     /// Its weight is 0 if there is none.
     Connection connection;
     /// Last, so that its differentials can be left out.
@@ -44,11 +44,16 @@ struct ParkedPath
                 parkedPaths[i * slots.capacity + slot] = quads[i];
     }
 
+    /// A path that has ended may still wait for its connection.
+    bool isUnderWay()
+    {
+        return any(path.throughput != 0);
+    }
+
     [mutating]
     void start(PathSetting setting, uint2 pixel)
     {
         path = Path.start(setting, pixel);
-        isUnderWay = true;
         beginSearches(none);
     }
 
@@ -56,7 +61,7 @@ struct ParkedPath
     void beginSearches(Optional<Connection> next)
     {
         connection = next.hasValue ? next.value : Connection();
-        searches[0] = isUnderWay ? Search.along(path.ray, kInfinity) : Search.over();
+        searches[0] = isUnderWay() ? Search.along(path.ray, kInfinity) : Search.over();
         searches[1] = next.hasValue ? Search.along(connection.shadowRay.ray, connection.shadowRay.far()) : Search.over();
     }
 
@@ -76,10 +81,10 @@ struct ParkedPath
         if (!kPathsHaveFootprints)
             path.differentials = RayDifferentials();
         renderer.postponed = none;
-        if (isUnderWay)
-            isUnderWay = path.arrive(renderer, setting, path.ray, searches[0].hit());
+        if (isUnderWay() && !path.arrive(renderer, setting, path.ray, searches[0].hit()))
+            path.throughput = float3(0);
         beginSearches(renderer.postponed);
-        return isUnderWay || renderer.postponed.hasValue;
+        return isUnderWay() || renderer.postponed.hasValue;
     }
 }
 
