@@ -161,8 +161,10 @@ struct Scatter : IMaterialQuery<Vertex>
         if (hasEmitters())
         {
             let wi = frame.toLocal(light.direction);
+            // The density can then use what the value has computed.
+            let value = bsdf.eval(wo, wi);
             let misWeight = light.pdf > 0 ? no_diff powerHeuristic(light.pdf, no_diff bsdf.pdf(wo, wi)) : 1;
-            light.weight = light.weight * bsdf.eval(wo, wi) * misWeight;
+            light.weight = light.weight * value * misWeight;
         }
 
         var photonResponse = float3(0);

@@ -42,7 +42,7 @@ struct Ggx : IDifferentiable
         return abs(w.z) / projectedArea(w);
     }
 
-    /// The density with which `sampleFacet` picks this normal, divided by dot(wo, facet). Not for a smooth surface.
+    /// The density with which `sampleFacet` picks this normal, divided by dot(wo, facet). 0 for a smooth surface.
     [Differentiable]
     float visibleDensity(float3 wo, float3 facet)
     {

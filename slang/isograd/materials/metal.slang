@@ -43,7 +43,7 @@ struct MetalBsdf : IBsdf
 
     override float pdf(float3 wo, float3 wi)
     {
-        return density(seenFrom(wo, wo), seenFrom(wo, wi), unit(seenFrom(wo, wo + wi)));
+        return density(seenFrom(wo, wo), seenFrom(wo, wi), unit(seenFrom(wo, wo) + seenFrom(wo, wi)));
     }
 
     [Differentiable]
@@ -68,13 +68,13 @@ struct MetalBsdf : IBsdf
         // Light that bounces again is tinted again.
         if (multiscatter && !facets.isSmooth())
             reflectance *= 1 + color * (1 / mirrorAlbedo(facets, view.z) - 1);
-        return reflectance * (light.z > 0 ? facets.masking(light) : 0);
+        return reflectance * select(light.z > 0, facets.masking(light), 0);
     }
 
     [Differentiable]
     float density(float3 view, float3 light, float3 facet)
     {
-        return facets.isSmooth() || light.z <= 0 ? 0 : facets.visibleDensity(view, facet) / 4;
+        return facets.visibleDensity(view, facet) * select(light.z > 0, 0.25, 0);
     }
 }
 

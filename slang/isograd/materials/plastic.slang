@@ -77,13 +77,13 @@ struct PlasticBsdf : IBsdf
         float density;
     }
 
+    /// It has no branch, so that `eval`, `pdf` and `sample` share what they have in common once they are inlined.
     [Differentiable]
-    Scattering scatter(float3 view, float3 light)
+    Scattering scatter(float3 view, float3 anyLight)
     {
-        if (light.z <= 0)
-            return { float3(0), 0 };
+        let light = float3(anyLight.xy, larger(0, anyLight.z));
         let facet = unit(view + light);
-        let coatDensity = facets.alpha == 0 ? 0 : facets.visibleDensity(view, facet) / 4;
+        let coatDensity = facets.visibleDensity(view, facet) * select(light.z > 0, 0.25, 0);
         let coat = reflectance(schlickWeight(dot(view, facet))) * facets.masking(light) * coatDensity;
 
         // Light that the coat turns back inside tries again, so all of it leaves a white base in the end.
