@@ -25,7 +25,9 @@ TEST_CASE("a mesh's pose and material have derivatives, faceted or smooth") {
         scale = [0.7, 0.4, 0.4]
         material.color = [0.9, 0.6, 0.2])",
                                                      nameOfHeld(*ball), isSmooth)};
-    CHECK(Trial(source, std::string("objects.egg.") + key, 512).error() < kEdgeLimit);
+    // A turn's gains and losses nearly cancel in each block, so at 512 samples both sides would be 8% noise.
+    const uint32_t samples = cells == 1 ? 8192 : 512;
+    CHECK(Trial(source, std::string("objects.egg.") + key, samples).error() < kEdgeLimit);
 }
 
 } // namespace isograd::test
