@@ -2,6 +2,7 @@
 
 #include "compiler/compiler.h"
 #include "gpu/device.h"
+#include "program/scratch.h"
 
 #include <atomic>
 #include <mutex>
@@ -27,6 +28,15 @@ public:
     }
     Compiler& compiler() { return compiler_; }
 
+    /// All callers get the same one, which is freed when the last lets go of it.
+    std::shared_ptr<Scratch> scratch() {
+        const std::scoped_lock lock(opening_);
+        std::shared_ptr<Scratch> shared = scratch_.lock();
+        if (!shared)
+            scratch_ = shared = std::make_shared<Scratch>();
+        return shared;
+    }
+
     /// Seconds spent so far on reflecting, compiling and making pipelines, added up over threads.
     double compileSeconds() const { return compiler_.seconds() + pipelineSeconds_; }
     void addPipelineSeconds(double seconds) { pipelineSeconds_ += seconds; }
@@ -36,6 +46,7 @@ private:
     DeviceOptions deviceOptions_;
     std::mutex opening_;
     std::optional<Device> device_;
+    std::weak_ptr<Scratch> scratch_;
     std::atomic<double> pipelineSeconds_ = 0;
 };
 

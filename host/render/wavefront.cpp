@@ -1,5 +1,7 @@
 #include "render/path_scheduler.h"
 
+#include "isograd/error.h"
+
 #include <bit>
 #include <numeric>
 
@@ -66,6 +68,15 @@ uint32_t goldenStride(uint32_t runs) {
     return stride;
 }
 
+/// The buffers of one round. Each pass reads one side of the paths and the jobs, and fills the other.
+struct Room {
+    Slots slots;
+    std::array<BufferRange, 2> paths;
+    std::array<BufferRange, 2> jobs;
+    BufferRange queues;
+    BufferRange samples;
+};
+
 class Wavefront final : public IPathScheduler {
 public:
     Wavefront(const Program& program, size_t mostBytes);
@@ -76,10 +87,10 @@ public:
     void run(const Round& round, const Band& band, RenderStatistics& statistics) override;
 
 private:
-    /// Grows the buffers as far as a round of so many samples can use them.
-    void makeRoom(size_t samples);
-    /// Fills `samples_` with the batch that the kernels have been given. Returns the seconds on the device.
-    double trace(uint32_t samples);
+    /// As much as a round of so many samples can use, or else as the device can spare.
+    Room makeRoom(size_t samples);
+    /// Fills `room.samples` with the batch that `shade_` has been given. Returns the seconds on the device.
+    double trace(const Room& room, uint32_t samples);
 
     Device& device_;
     Kernel shade_;
@@ -88,14 +99,16 @@ private:
     Buffer status_;
     /// The first is that of the last submit.
     Buffer tallies_;
+    std::shared_ptr<Scratch> scratch_;
+    uint32_t queueCount_;
     size_t mostSlots_ = 0;
-    Slots slots_;
-    std::array<Buffer, 2> paths_;
-    std::array<Buffer, 2> jobs_;
-    Buffer samples_;
     /// Summed over its passes.
     Pacer pathsInSubmit_{1 << 14, kSubmitSeconds / 2};
 };
+
+size_t wholeSlots(size_t slots) {
+    return std::max(slots / kLeastSlots, size_t{1}) * kLeastSlots;
+}
 
 Kernel kernelOf(const Program& program, size_t index) {
     return program.leanKernel(kernelsOf(Scheduler::Wavefront).at(index), program.needs());
@@ -104,64 +117,73 @@ Kernel kernelOf(const Program& program, size_t index) {
 Wavefront::Wavefront(const Program& program, size_t mostBytes)
     : device_(program.context().device()), shade_(kernelOf(program, 0)), march_(kernelOf(program, 1)),
       gather_(kernelOf(program, 2)), status_(device_, sizeof(Status)),
-      tallies_(device_, (kMostPassesInSubmit + 1) * sizeof(Tally)),
-      slots_{0, std::clamp(static_cast<uint32_t>(program.scene().shapeTypes.size()), 1U, kQueues)} {
+      tallies_(device_, (kMostPassesInSubmit + 1) * sizeof(Tally)), scratch_(program.context().scratch()),
+      queueCount_(std::clamp(static_cast<uint32_t>(program.scene().shapeTypes.size()), 1U, kQueues)) {
     const size_t sampleBytes = kSamplesForSlot * sizeof(glm::vec4);
     const size_t allBytes =
-        2 * kSlotBytes + kJobsInSlot * (2 * kJobBytes + slots_.queueCount * sizeof(uint32_t)) + sampleBytes;
+        2 * kSlotBytes + kJobsInSlot * (2 * kJobBytes + queueCount_ * sizeof(uint32_t)) + sampleBytes;
     const size_t fitting = std::min<size_t>(mostBytes / allBytes, device_.info().maxStorageBufferRange / sampleBytes);
-    mostSlots_ = std::max(fitting / kLeastSlots, size_t{1}) * kLeastSlots;
+    mostSlots_ = wholeSlots(fitting);
     // Without a map, the kernel reads neither of its buffers.
     shade_.bind("photonCells", status_).bind("pixelSpread", status_).bind("tallies", tallies_);
     march_.bind("tallies", tallies_);
     gather_.bind("status", status_);
 }
 
-void Wavefront::makeRoom(size_t samples) {
-    const size_t room = std::min(std::bit_ceil(samples), mostSlots_ * kSamplesForSlot);
-    if (const size_t capacity = std::min(room, mostSlots_); capacity > slots_.capacity) {
-        const std::string_view purpose = "the paths of a wavefront (see render.scheduler)";
-        for (size_t side = 0; side < 2; ++side) {
-            paths_.at(side) = Buffer(device_, capacity * kSlotBytes, purpose);
-            jobs_.at(side) = Buffer(device_, capacity * kJobsInSlot * kJobBytes, purpose);
+Room Wavefront::makeRoom(size_t samples) {
+    while (true) {
+        const size_t kept = std::min(std::bit_ceil(samples), mostSlots_ * kSamplesForSlot);
+        const size_t slots = std::min(kept, mostSlots_);
+        const size_t jobs = slots * kJobsInSlot;
+        const std::array sizes{slots * kSlotBytes,
+                               slots * kSlotBytes,
+                               jobs * kJobBytes,
+                               jobs * kJobBytes,
+                               jobs * queueCount_ * sizeof(uint32_t),
+                               kept * sizeof(glm::vec4)};
+        try {
+            const std::vector<BufferRange> all = scratch_->provide(device_, sizes, "the paths");
+            return {{static_cast<uint32_t>(slots), queueCount_}, {all[0], all[1]}, {all[2], all[3]}, all[4], all[5]};
+        } catch (const SystemError&) {
+            // Other programs may hold most of the memory, and fewer slots give the same picture.
+            if (slots <= kLeastSlots)
+                throw;
+            mostSlots_ = wholeSlots(slots / 4);
         }
-        const Buffer queues(device_, capacity * kJobsInSlot * slots_.queueCount * sizeof(uint32_t), purpose);
-        slots_.capacity = static_cast<uint32_t>(capacity);
-        for (Kernel* kernel : {&shade_, &march_})
-            kernel->bind("queues", queues).set("slots", slots_);
-    }
-    if (room * sizeof(glm::vec4) > samples_.size()) {
-        samples_ = Buffer(device_, room * sizeof(glm::vec4), "the samples");
-        for (Kernel* kernel : {&shade_, &gather_})
-            kernel->bind("samples", samples_);
     }
 }
 
-double Wavefront::trace(uint32_t samples) {
+double Wavefront::trace(const Room& room, uint32_t samples) {
+    // A binding keeps its memory alive, so only copies are given the room.
+    Kernel shade = shade_;
+    Kernel march = march_;
+    for (Kernel* kernel : {&shade, &march})
+        kernel->bind("queues", room.queues).set("slots", room.slots);
+    shade.bind("samples", room.samples);
     double sum = 0;
     Tally tally{};
     size_t side = 0;
     while (tally.parked > 0 || tally.begun < samples) {
         const double affordable = pathsInSubmit_.amount();
-        const auto width = static_cast<uint32_t>(std::min<double>(affordable, slots_.capacity));
+        const auto width = static_cast<uint32_t>(std::min<double>(affordable, room.slots.capacity));
         const uint32_t paths = std::max(tally.parked, std::min(width, tally.parked + samples - tally.begun));
         const auto passes = static_cast<uint32_t>(std::clamp<double>(affordable / paths, 1, kMostPassesInSubmit));
-        shade_.set("width", width);
-        march_.set("effort", effortFor(paths, device_.info()));
+        shade.set("width", width);
+        march.set("effort", effortFor(paths, device_.info()));
         tallies_.fill();
         tallies_.upload(std::span(&tally, 1));
         const double seconds = device_.submit([&](Commands& commands) {
             for (uint32_t pass = 1; pass <= passes; ++pass, side = 1 - side) {
-                shade_.bind("earlierPaths", paths_.at(1 - side)).bind("earlierJobs", jobs_.at(1 - side));
-                shade_.bind("parkedPaths", paths_.at(side)).bind("jobs", jobs_.at(side));
-                shade_.set("pass", pass).dispatch(commands, paths);
-                march_.bind("jobs", jobs_.at(side))
+                shade.bind("earlierPaths", room.paths.at(1 - side)).bind("earlierJobs", room.jobs.at(1 - side));
+                shade.bind("parkedPaths", room.paths.at(side)).bind("jobs", room.jobs.at(side));
+                shade.set("pass", pass).dispatch(commands, paths);
+                march.bind("jobs", room.jobs.at(side))
                     .set("pass", pass)
                     .dispatch(commands, std::min(paths, kMostMarchers));
             }
         });
-        shade_.checkLoops();
-        march_.checkLoops();
+        shade.checkLoops();
+        march.checkLoops();
         sum += seconds;
         const bool wasFull = tally.begun < samples;
         tally = tallies_.download<Tally>(1, passes * sizeof(Tally)).front();
@@ -175,16 +197,19 @@ double Wavefront::trace(uint32_t samples) {
 void Wavefront::run(const Round& round, const Band& band, RenderStatistics& statistics) {
     const auto allRuns = static_cast<uint32_t>((band.pixels() + kRunPixels - 1) / kRunPixels);
     const uint32_t runSamples = kRunPixels * round.sampleCount;
-    makeRoom(size_t{allRuns} * runSamples);
-    const auto mostRuns = static_cast<uint32_t>(samples_.size() / sizeof(glm::vec4) / runSamples);
+    const std::unique_lock lock = scratch_->lock();
+    const Room room = makeRoom(size_t{allRuns} * runSamples);
+    const auto mostRuns = static_cast<uint32_t>(room.samples.size / sizeof(glm::vec4) / runSamples);
+    Kernel gather = gather_;
+    gather.bind("samples", room.samples);
     status_.fill();
     for (Batch batch{0, 0, allRuns, goldenStride(allRuns)}; batch.firstRun < allRuns; batch.firstRun += batch.runs) {
         batch.runs = std::min(mostRuns, allRuns - batch.firstRun);
-        for (Kernel* kernel : {&shade_, &gather_})
+        for (Kernel* kernel : {&shade_, &gather})
             kernel->set("band", band).set("round", round).set("batch", batch);
-        statistics.deviceSeconds += trace(batch.runs * runSamples);
+        statistics.deviceSeconds += trace(room, batch.runs * runSamples);
         statistics.deviceSeconds +=
-            device_.submit([&](Commands& commands) { gather_.dispatch(commands, batch.runs * kRunPixels); });
+            device_.submit([&](Commands& commands) { gather.dispatch(commands, batch.runs * kRunPixels); });
     }
     statistics.badSamples += status_.download<Status>().front().badSamples;
 }
