@@ -6,6 +6,10 @@
 
 namespace isograd {
 
+uint32_t needsOf(const DeviceInfo& device) {
+    return device.isSoftware ? kNeedsLoopGuard : 0U;
+}
+
 uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries) {
     constexpr uint32_t kVolume = kNeedsMedia | kNeedsVolumes;
     uint32_t needs = 0;

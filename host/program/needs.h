@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isograd/device.h"
 #include "program/tables.h"
 #include "scene/scene.h"
 
@@ -7,11 +8,14 @@
 
 namespace isograd {
 
-/// What a scene's numbers need of a kernel. Bit i is the specialisation constant i of slang/engine/scene/options.slang.
-enum Needs : uint32_t { kNeedsMedia = 1, kNeedsVolumes = 2, kNeedsSwitches = 4 };
+/// What a scene's numbers, and the device, need of a kernel. Bit i is the specialisation constant i of
+/// slang/engine/scene/options.slang.
+enum Needs : uint32_t { kNeedsMedia = 1, kNeedsVolumes = 2, kNeedsSwitches = 4, kNeedsLoopGuard = 8 };
 
 /// What kernels keep unless they ask to be lean. A derivative needs a volume also where its coefficients are 0.
 constexpr uint32_t kUsualNeeds = kNeedsMedia | kNeedsVolumes;
+
+uint32_t needsOf(const DeviceInfo& device);
 
 /// Without `entries`, this is a guess that no solids touch.
 uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries = {});

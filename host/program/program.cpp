@@ -158,7 +158,8 @@ Kernel Program::kernel(CompileRequest request) const {
 
 Kernel Program::leanKernel(CompileRequest request, uint32_t needs) const {
     CompiledKernel compiled = source_(std::move(request));
-    std::vector<uint32_t> whole = std::exchange(compiled.spirv, specialized(compiled.spirv, needs));
+    std::vector<uint32_t> whole =
+        std::exchange(compiled.spirv, specialized(compiled.spirv, needs | needsOf(context_.device().info())));
     Kernel kernel(context_, std::move(compiled));
     if (whole != kernel.compiled().spirv)
         kernel.setFallback(std::move(whole), [now = needs_, needs] { return (*now & ~needs) != 0; });

@@ -20,7 +20,7 @@ std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
 PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, const KernelSource& source)
     : makersRelay_(cancellationToken(), [this] { stop_.request_stop(); }) {
     const bool isPath = scene.render.integrator == Integrator::Path;
-    const uint32_t needs = findNeeds(scene) | (isPath ? 0 : kUsualNeeds);
+    const uint32_t needs = findNeeds(scene) | needsOf(context.device().info()) | (isPath ? 0 : kUsualNeeds);
     for (const CompileRequest& request : isPath ? kernelsOf(chooseScheduler(scene, context.device().info()))
                                                 : std::vector<CompileRequest>{{.module = "kernels.preview"}})
         kernels_.push_back(

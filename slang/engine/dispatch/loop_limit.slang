@@ -1,6 +1,7 @@
 // Lavapipe before Mesa 26 gives all the loops of one thread 65535 turns in all. After that it runs each loop's body
 // once, and reports nothing. So a kernel ends by trying a short loop, and keeps its results only if that runs whole.
 
+import engine.scene.options;
 import engine.scene.tables;
 
 /// The turns of the short loop, and whether some thread has been cut short. See host/program/loop_guard.h.
@@ -18,12 +19,12 @@ bool runsWhole(uint turns)
 /// Whether every loop so far has run to its proper end. For kernels whose host can ask again for less.
 bool loopsWereWhole()
 {
-    return runsWhole(sceneHeader[0].canarySteps);
+    return !kNeedsLoopGuard || runsWhole(sceneHeader[0].canarySteps);
 }
 
 /// For all other kernels: makes the host fail.
 void reportCutLoops()
 {
-    if (!runsWhole(loopGuard[0]))
+    if (kNeedsLoopGuard && !runsWhole(loopGuard[0]))
         loopGuard[1] = 1;
 }

@@ -25,6 +25,8 @@
 [vk::constant_id(1)] const bool kNeedsVolumes = true;
 /// Some built-in material has a `bool` that is [OffAtZero] and on.
 [vk::constant_id(2)] const bool kNeedsSwitches = true;
+/// This one follows from the device; see engine/dispatch/loop_limit.slang.
+[vk::constant_id(3)] const bool kNeedsLoopGuard = true;
 
 /// Not an enum, which cannot be a specialisation constant.
 struct Filtering
