@@ -9,7 +9,10 @@ import engine.scene.loading;
 import engine.scene.tables;
 import scene_features;
 
-static const int kMaxConeSteps = 48;
+/// These allow a cone 48 steps through one object.
+static const float kFirstConeStride = 0.05;
+static const float kConeStrideGain = 0.01;
+static const float kLastConeStride = 0.525;
 
 /// Below this a cone counts as fully occluded.
 static const float kMinVisibility = 0.02;
@@ -101,7 +104,10 @@ struct MarchCone : IShapeQuery<float>
     {
         var least = visibility;
         var t = span.near;
-        for (int i = 0; i < kMaxConeSteps; ++i)
+        // Where the cone leaves the box, unless its reach ends first.
+        let exit = span.far < cone.reach.far ? span.far : kInfinity * 2;
+        // The least step, for each unit of the radius.
+        for (var stride = kFirstConeStride; stride < kLastConeStride; stride += kConeStrideGain)
         {
             let p = origin + t * direction;
             let radius = cone.radiusAt(t);
@@ -112,8 +118,8 @@ struct MarchCone : IShapeQuery<float>
             let distance = mayUnderstate ? max(field, box.distanceTo(p) * leastScale) : field;
             least = probe.isSkin ? least : min(least, distance / radius);
             // Short steps inside the cone find the nearest approach without bands. It is often at the end of the reach.
-            let next = t + max(distance - 0.5 * min(distance, radius * least), (0.05 + 0.01 * i) * radius);
-            if (least < kMinVisibility || t >= cone.reach.far || (next > span.far && span.far < cone.reach.far))
+            let next = t + max(distance - 0.5 * min(distance, radius * least), stride * radius);
+            if (any(bool3(least < kMinVisibility, t >= cone.reach.far, next > exit)))
                 break;
             t = min(next, span.far);
         }

@@ -52,16 +52,18 @@ float gradientNoise(float3 p)
     let cell = int3(no_diff floor(p));
     let inside = p - float3(cell);
     let t = inside * inside * inside * (inside * (inside * 6 - 15) + 10);
-    var sum = 0.0;
+    // A corner's slope is 2 / 1023 times three fields of its hash, less 1. The fields stay where they are in the word,
+    // and the ones are summed beforehand, since the weighted mean of the corners is `t`.
+    let perField = (2.0 / 1023) / float3(1, 1 << 10, 1 << 20);
+    var sum = dot(t - inside, float3(1));
     [ForceUnroll]
     for (int i = 0; i < 8; i++)
     {
         let corner = int3(i & 1, (i >> 1) & 1, i >> 2);
         let key = uint3(cell + corner) * uint3(0x9e3779b1, 0x85ebca77, 0xc2b2ae3d);
-        let bits = hash(key.x + key.y + key.z);
-        let slope = float3(uint3(bits, bits >> 10, bits >> 20) & 1023) * (2.0 / 1023) - 1;
-        let weight = float3(1 - corner) + float3(2 * corner - 1) * t;
-        sum += weight.x * weight.y * weight.z * dot(slope, inside - float3(corner));
+        let fields = float3(hash(key.x + key.y + key.z) & uint3(1023, 1023 << 10, 1023 << 20));
+        let weight = select(corner == 0, 1 - t, t);
+        sum += weight.x * weight.y * weight.z * dot(fields, (inside - float3(corner)) * perField);
     }
     return sum;
 }
