@@ -67,7 +67,7 @@ std::string Loaders::partsType(const Layout& parts) {
     [Differentiable]
     float dist(int index, float3 p)
     {{
-        let entry = source.record(table + uint(index));
+        let entry = source.record(table + min(uint(index), uint(max(size - 1, 0))));
         let type = uint(no_diff entry.read(0));
         let part = source.record(uint(no_diff entry.read(1)));
 {}    }}

@@ -149,7 +149,7 @@ double DeviceState::submit(const std::function<void(Recording&)>& record) {
         for (const auto& earlier : postponed)
             earlier(recording);
         record(recording);
-        // Had `record` thrown, they would have been left for the next submit.
+        // Only now, so that they wait for the next submit if `record` throws.
         postponed.clear();
         return recording.finish();
     });

@@ -148,7 +148,8 @@ struct March
             if (asuint(abs(at + field * scale)) >= (asuint(length) & 0x7fffffff))
                 return { kInfinity, steps };
             // Step as far as would be safe if the surface were flat (Balint and Valasek, "Accelerating Sphere Tracing",
-            // 2018), less a tenth of the gain. On a convex shape that never fails. `gain` is 1 / (1 - the field's slope).
+            // 2018), less a tenth of the gain. On a convex shape that never fails.
+            // `gain` is 1 / (1 - the field's slope).
             let gain = step / max(step + clearance - distance, 0.2 * step + 1e-30);
             t = at;
             clearance = distance;

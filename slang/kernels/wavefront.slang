@@ -16,7 +16,7 @@ import engine.scene.tables;
 import engine.transport.path;
 import scene_features;
 
-/// A round's samples of some runs of pixels. Runs are scattered over the band, so that a pass's time foretells the next.
+/// A round's samples of some runs of pixels. They are scattered, so that a pass's time foretells the next.
 struct Batch
 {
     uint firstRun;

@@ -149,7 +149,8 @@ struct LinkedParts_<let kWhose : uint, let kIsTracked : bool> : IParts
     [Differentiable]
     float dist(int index, float3 p)
     {
-        let at = uint2(parameters[table + uint(index)].xy);
+        // A user's operator may count wrongly, and nothing else checks the buffer's bounds.
+        let at = uint2(parameters[table + min(uint(index), uint(max(size - 1, 0)))].xy);
         return linkedDistance<kWhose, kIsTracked>(Whereabouts(at, uint3(4 * at.y, of.place.yz)), p);
     }
 }

@@ -62,7 +62,8 @@ struct ParkedPath
     {
         connection = next.hasValue ? next.value : Connection();
         searches[0] = isUnderWay() ? Search.along(path.ray, kInfinity) : Search.over();
-        searches[1] = next.hasValue ? Search.along(connection.shadowRay.ray, connection.shadowRay.far()) : Search.over();
+        let shadowRay = connection.shadowRay;
+        searches[1] = next.hasValue ? Search.along(shadowRay.ray, shadowRay.far()) : Search.over();
     }
 
     SearchedRay ray(int which, Renderer renderer, PathSetting setting)

@@ -279,7 +279,8 @@ struct Path
         if (next.pdf > 0 || history != PathHistory.Specular)
         {
             let isCast = observer.hasPhotons() && next.pdf == 0 && objects[site.solids.owner].has(kIsCaster);
-            history = isCast ? PathHistory.Caustic : connection.isIndirect ? PathHistory.Diffuse : PathHistory.OneDiffuse;
+            let otherwise = connection.isIndirect ? PathHistory.Diffuse : PathHistory.OneDiffuse;
+            history = isCast ? PathHistory.Caustic : otherwise;
         }
         medium = site.mediumTowards(next.wi, incoming, medium);
         ray = site.spawn(next.wi);

@@ -7,8 +7,8 @@ import isograd.sampling.warps;
 /// Nearer than this to the vertical, a direction has no longitude.
 static const float kNearPole = 1e-7;
 
-/// `atan2` to a float's precision, for finite numbers. A driver's own has branches for infinities, and so is both longer
-/// and computed again for each method that asks about one direction.
+/// `atan2` to a float's precision, for finite numbers. A driver's own has branches for infinities, and so is
+/// longer, and is computed again for each method that asks about one direction.
 [Differentiable]
 float plainAtan2(float y, float x)
 {
