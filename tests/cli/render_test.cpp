@@ -45,12 +45,21 @@ views = [{ image = "target.exr" }]
         return json::parse(result.out);
     }
 
-    /// Presses Ctrl-C as soon as the command listens for it, or else does something while the command is held there.
-    RunResult interrupt(const std::string& arguments, const std::string& deed = "kill -INT $!") const {
+    /// Presses Ctrl-C as soon as the command listens for it.
+    RunResult interrupt(const std::string& arguments) const { return hold(arguments, 0, "kill -INT $!"); }
+
+    /// Does something while the command is held, once it has worked long enough to have read its scene.
+    RunResult meddle(const std::string& arguments, const std::string& deed) const { return hold(arguments, 10, deed); }
+
+    /// Counts ticks of processor time from when the command listens for Ctrl-C.
+    RunResult hold(const std::string& arguments, int ticks, const std::string& deed) const {
         return runProgram({"bash", "-c", R"("$0" )" + arguments + R"( &
             until ((0x$(awk '/SigCgt/ { print $2 }' /proc/$!/status) & 2)); do kill -0 $! || break; sleep 0.01; done
+            used() { awk '{ print $14 + $15 }' /proc/$!/stat; }
+            end=$(($(used) + $1))
+            until (($(used) >= end)); do kill -0 $! || break; sleep 0.01; done
             kill -STOP $!; )" + deed + "; kill -CONT $!; wait $!",
-                           buildPath("isograd").string()},
+                           buildPath("isograd").string(), std::to_string(ticks)},
                           {folder.path(), {{"XDG_CACHE_HOME", cachePath().string()}}});
     }
 
@@ -215,13 +224,13 @@ TEST_CASE_METHOD(StillLife, "a fit in place keeps its start unless it matches, a
     succeed("render", {"-o", "truth.exr", "--samples", "64", "--set", "objects.ball.shape.radius=0.55"});
     std::filesystem::rename(folder / "truth.exr", folder / "target.exr");
     const std::string command = "fit *one.toml -o *one.toml";
-    const RunResult clash = interrupt(command, "sed -i s/0.45/0.44/ *one.toml");
+    const RunResult clash = meddle(command, "sed -i s/0.45/0.44/ *one.toml");
     CHECK(clash.status == 2);
     CHECK_THAT(clash.err, Contains("both fitted and edited"));
     CHECK(readFile(file) == replaceAll(start, "0.45", "0.44"));
     CHECK_THAT(readFile(folder / "scène one.fit1.toml"), Contains("radius = 0.5"));
 
-    CHECK(interrupt(command, "sed -i 's/In front/Edited/' *one.toml").status == 0);
+    CHECK(meddle(command, "sed -i 's/In front/Edited/' *one.toml").status == 0);
     CHECK_THAT(readFile(file), Contains("# Edited") && Contains("radius = 0.5"));
 }
 
