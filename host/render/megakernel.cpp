@@ -14,10 +14,10 @@ constexpr size_t kLeastBandPixels = size_t{1} << 19;
 class Megakernel final : public IPathScheduler {
 public:
     explicit Megakernel(const Program& program)
-        : device_(program.context().device()), kernel_(program.leanKernel({.module = "kernels.path"}, program.needs())),
+        : device_(program.context().device()),
+          kernel_(program.leanKernel(kernelsOf(Scheduler::Megakernel).front(), program.needs())),
           status_(device_, sizeof(Status)) {
-        // Without a map, the kernel reads neither of the other two.
-        kernel_.bind("status", status_).bind("photonCells", status_).bind("pixelSpread", status_);
+        kernel_.bind("status", status_);
     }
 
     Kernel& shadingKernel() override { return kernel_; }

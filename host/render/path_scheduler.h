@@ -5,6 +5,7 @@
 
 namespace isograd {
 
+/// A round ends, and the recent sums are carried over, whenever the sample number reaches a multiple of this.
 constexpr uint32_t kMostRoundSamples = 1024;
 
 /// As in slang/engine/dispatch/round.slang.
@@ -22,7 +23,8 @@ class IPathScheduler {
 public:
     virtual ~IPathScheduler() = default;
 
-    /// The caller gives the photon map to the first, and the film and the sums to both. They may be the same.
+    /// The caller gives the photon map to the first, the sums to the second, and the film to both. They may be the
+    /// same.
     virtual Kernel& shadingKernel() = 0;
     virtual Kernel& summingKernel() = 0;
 

@@ -1,14 +1,6 @@
 #include "render/path_tracer.h"
 
-#include <utility>
-
 namespace isograd {
-namespace {
-
-/// The recent sums are carried over whenever the sample number reaches a multiple of this.
-constexpr uint32_t kCarryPeriod = kMostRoundSamples;
-
-} // namespace
 
 PathTracer::PathTracer(const Program& program, PathLight light, std::optional<size_t> wavefrontBytes)
     : program_(program), device_(program.context().device()), light_(light),
@@ -22,6 +14,9 @@ void PathTracer::followScheduler() {
         return;
     scheduler_ = wanted == Scheduler::Wavefront ? makeWavefront(program_, wavefrontBytes_) : makeMegakernel(program_);
     schedulerKind_ = wanted;
+    // Without a map, the kernel reads neither of its buffers. The binding keeps this one alive.
+    const Buffer unread(device_, sizeof(glm::vec4));
+    scheduler_->shadingKernel().bind("photonCells", unread).bind("pixelSpread", unread);
 }
 
 void PathTracer::restart(const View& view, uint32_t /*totalSamples*/) {
@@ -29,14 +24,20 @@ void PathTracer::restart(const View& view, uint32_t /*totalSamples*/) {
     if (view.size != view_.size) {
         recentSums_ = Buffer(device_, view.pixels() * sizeof(glm::vec4), "the picture");
         oldSums_ = Buffer(device_, view.pixels() * sizeof(glm::vec4), "the picture");
+    } else {
+        clearSums();
     }
     view_ = view;
-    isFirst_ = true;
     isAimed_ = false;
 }
 
+void PathTracer::clearSums() {
+    recentSums_.fill();
+    oldSums_.fill();
+}
+
 void PathTracer::restartWithSameAim() {
-    isFirst_ = true;
+    clearSums();
     if (photons_)
         photons_->forgetMap();
 }
@@ -56,17 +57,13 @@ uint32_t PathTracer::preparePhotons(uint32_t sample, RenderStatistics& statistic
 }
 
 void PathTracer::add(SampleRange samples, const Film& film, RenderStatistics& statistics) {
-    if (std::exchange(isFirst_, false)) {
-        recentSums_.fill();
-        oldSums_.fill();
-    }
     for (uint32_t first = samples.first; first < samples.end();) {
-        const uint32_t end =
-            std::min({samples.end(), (first / kCarryPeriod + 1) * kCarryPeriod, preparePhotons(first, statistics)});
+        const uint32_t end = std::min(
+            {samples.end(), (first / kMostRoundSamples + 1) * kMostRoundSamples, preparePhotons(first, statistics)});
         const Round round{first,
                           end - first,
                           program_.scene().render.bounces,
-                          end % kCarryPeriod == 0 ? 1U : 0U,
+                          end % kMostRoundSamples == 0 ? 1U : 0U,
                           light_ == PathLight::OnlyPhotons ? 1U : 0U,
                           program_.scene().render.clamp};
         for (Band band; band.end() < view_.size.y;) {

@@ -22,6 +22,7 @@ public:
 private:
     /// The scene's settings may change between pictures.
     void followScheduler();
+    void clearSums();
     /// Readies the photon map of a sample, if the scene has caustics. Returns the first sample that it does not serve.
     uint32_t preparePhotons(uint32_t sample, RenderStatistics& statistics);
 
@@ -36,7 +37,6 @@ private:
     bool isAimed_ = false;
 
     View view_;
-    bool isFirst_ = true;
     Buffer recentSums_;
     Buffer oldSums_;
 };

@@ -124,8 +124,7 @@ Wavefront::Wavefront(const Program& program, size_t mostBytes)
         2 * kSlotBytes + kJobsInSlot * (2 * kJobBytes + queueCount_ * sizeof(uint32_t)) + sampleBytes;
     const size_t fitting = std::min<size_t>(mostBytes / allBytes, device_.info().maxStorageBufferRange / sampleBytes);
     mostSlots_ = wholeSlots(fitting);
-    // Without a map, the kernel reads neither of its buffers.
-    shade_.bind("photonCells", status_).bind("pixelSpread", status_).bind("tallies", tallies_);
+    shade_.bind("tallies", tallies_);
     march_.bind("tallies", tallies_);
     gather_.bind("status", status_);
 }
