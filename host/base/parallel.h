@@ -10,14 +10,18 @@
 
 namespace isograd {
 
+/// Whether a loop looks for a cancellation itself. Its work may do so either way.
+enum class OnCancel { Stop, Finish };
+
 /// Calls `work(index)` for each index below `count`, on all cores, which take `grain` of them at a time.
-template <typename Work>
+template <OnCancel onCancel = OnCancel::Stop, typename Work>
 void parallelFor(size_t count, size_t grain, Work work) {
     std::atomic<size_t> next = 0;
     const auto takeTurns = [&, token = cancellationToken()] {
         const CancellationScope scope(token);
         for (size_t first = next.fetch_add(grain); first < count; first = next.fetch_add(grain)) {
-            throwIfCancelled();
+            if constexpr (onCancel == OnCancel::Stop)
+                throwIfCancelled();
             for (size_t index = first; index < std::min(first + grain, count); ++index)
                 work(index);
         }

@@ -153,12 +153,7 @@ void Tape::prepare(Use use, std::vector<std::function<void()>> others) {
             others.emplace_back(
                 [&, i] { edgeKernels_[i] = derivativeKernel(program_, "kernels.edges", kEdgeEntryPoints[i]); });
     // Only a compiler at work is interrupted, so a fit whose kernels are cached always has a first step to keep.
-    const auto interruptibly = [&, token = cancellationToken()](size_t i) {
-        const CancellationScope scope(token);
-        others[i]();
-    };
-    const CancellationScope uninterrupted({});
-    parallelFor(others.size(), 1, interruptibly);
+    parallelFor<OnCancel::Finish>(others.size(), 1, [&](size_t i) { others[i](); });
 }
 
 void Tape::bindTo(Kernel& kernel, const Batch& batch) const {

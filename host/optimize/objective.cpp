@@ -191,8 +191,7 @@ QuadraticModel Objective::linearize(const Renders& renders, int level, uint32_t 
     const std::vector<float> residual = meanAndSpread(renders.residuals(level).halves)[0];
     QuadraticModel model(parameterCount_);
     // A fit that is stopped keeps this step, as the work on the device is done.
-    const CancellationScope uninterrupted({});
-    parallelFor(parameterCount_, 4, [&](size_t i) {
+    parallelFor<OnCancel::Finish>(parameterCount_, 4, [&](size_t i) {
         model.gradient[i] = dot(columns[i][0], residual);
         for (size_t j = 0; j <= i; ++j) {
             model.noise[i][j] = model.noise[j][i] = dot(columns[i][1], columns[j][1]);
