@@ -17,7 +17,7 @@ struct Callee {
 
 using CallResolver = std::function<Callee(const Operation& call, const Lookup& valueOf)>;
 
-/// Writes a copy of a function, with other callees and with nothing in the blocks that it cannot reach. Unless
+/// Writes a copy of a function, with other callees and without the code that it cannot reach. Unless
 /// `recordType` is 0, the copy has one more parameter: an array of that type, of the quads of a record.
 Callee copyFunction(ModuleWriter& writer, const IndexedModule& module, Id function, Id recordType,
                     const CallResolver& resolve);

@@ -11,7 +11,7 @@ namespace isograd::spirv {
 using Id = uint32_t;
 using Words = std::vector<uint32_t>;
 
-/// One instruction of a `IndexedModule`.
+/// One instruction of an `IndexedModule`.
 struct Operation {
     Instruction words;
     /// 0 where it has none.
