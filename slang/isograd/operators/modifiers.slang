@@ -16,7 +16,7 @@ struct Round<T : ISDF> : ISDF
     [Differentiable]
     float dist(float3 p)
     {
-        return trueDistance(shape, p, float2(-amount, amount)) - amount;
+        return trueDistance(shape, p, float2(-amount, amount), false) - amount;
     }
 
     override Exactness exactness()
@@ -36,7 +36,7 @@ struct Shell<T : ISDF> : ISDF
     [Differentiable]
     float dist(float3 p)
     {
-        return fold(trueDistance(shape, p, float2(thickness / 2))) - thickness / 2;
+        return trueDistance(shape, p, float2(thickness / 2), true) - thickness / 2;
     }
 
     override Exactness exactness()

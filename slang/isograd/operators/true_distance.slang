@@ -19,6 +19,13 @@ struct TangentPlane
     /// How far the point that is asked about lies outside.
     float excess = 0;
     float slope = 1;
+
+    [mutating]
+    void remove()
+    {
+        normal = float3(0);
+        excess = 0;
+    }
 }
 
 /// A distance, and how to differentiate it.
@@ -52,6 +59,15 @@ struct Corner
         return lengths.x * a.normal + lengths.y * b.normal + lengths.z * c.normal;
     }
 
+    [mutating]
+    void clear()
+    {
+        a.remove();
+        b.remove();
+        c.remove();
+        lengths = float3(0);
+    }
+
     /// The new plane takes the place of one whose normal has this cosine with its own or more, or else of the one that
     /// counts least.
     [mutating]
@@ -74,11 +90,11 @@ struct Corner
         let away = float3(distance(a.takenAt, foot), distance(b.takenAt, foot), distance(c.takenAt, foot));
         let isStale = lengths > 0 && away > limit;
         if (isStale.z)
-            c = {};
+            c.remove();
         else if (isStale.y)
-            b = {};
+            b.remove();
         else if (isStale.x)
-            a = {};
+            a.remove();
         return any(isStale);
     }
 
@@ -94,19 +110,21 @@ struct Corner
         let byB = cross(c.normal, a.normal);
         let byC = cross(a.normal, b.normal);
         let toCorner = e.x * byA + e.y * byB + e.z * byC;
-        lengths = float3(0);
-        offer(float3(e.x - ab * e.y, e.y - ab * e.x, 0), 1 - ab * ab, e);
-        offer(float3(e.x - ac * e.z, 0, e.z - ac * e.x), 1 - ac * ac, e);
-        offer(float3(0, e.y - bc * e.z, e.z - bc * e.y), 1 - bc * bc, e);
-        offer(float3(dot(toCorner, byA), dot(toCorner, byB), dot(toCorner, byC)), square(dot(a.normal, byA)), e);
-        offer(select(e == largest(e), e, float3(0)) * float3(1, e.y > e.x, e.z > max(e.x, e.y)), 1, e);
+        let alone = select(e == largest(e), max(e, 0), float3(0)) * float3(1, e.y > e.x, e.z > max(e.x, e.y));
+        var best = float4(alone, square(max(largest(e), 0)));
+        offer(best, float3(e.x - ab * e.y, e.y - ab * e.x, 0), 1 - ab * ab, e);
+        offer(best, float3(e.x - ac * e.z, 0, e.z - ac * e.x), 1 - ac * ac, e);
+        offer(best, float3(0, e.y - bc * e.z, e.z - bc * e.y), 1 - bc * bc, e);
+        offer(best, float3(dot(toCorner, byA), dot(toCorner, byB), dot(toCorner, byC)), square(dot(a.normal, byA)), e);
+        lengths = best.xyz;
     }
 
-    [mutating]
-    void offer(float3 scaled, float determinant, float3 excess)
+    /// `best` has the lengths, and the square of their distance.
+    static void offer(inout float4 best, float3 scaled, float determinant, float3 excess)
     {
-        if (determinant > 1e-4 && all(scaled >= 0) && dot(scaled, excess) > dot(lengths, excess) * determinant)
-            lengths = scaled / determinant;
+        let lengths = scaled / determinant;
+        let squared = dot(lengths, excess);
+        best = select(all(bool3(determinant > 1e-4, smallest(scaled) >= 0, squared > best.w)), float4(lengths, squared), best);
     }
 
     Footing footing()
@@ -117,16 +135,15 @@ struct Corner
     }
 }
 
-/// The corners of a cube, of which the first four make a tetrahedron, and then the axes.
+/// The corners of a cube, of which the first four make a tetrahedron, and then the axes. Bit i of each mask is for tap i.
 float3 tapDirection(int index)
 {
-    let corner = select(int3(1, 2, 3) == index % 4 || index % 4 == 0, float3(1), float3(-1));
-    if (index < 8)
-        return corner * (index < 4 ? 0.57735027 : -0.57735027);
-    return select(int3(4, 5, 6) == index / 2, float3(index % 2 == 0 ? 1 : -1), float3(0));
+    let isAhead = int3(0x1c3, 0x4a5, 0x1069) >> index & 1;
+    let isBehind = int3(0x23c, 0x85a, 0x2096) >> index & 1;
+    return float3(isAhead - isBehind) * (index < 8 ? 0.57735027 : 1);
 }
 
-/// The search, turned inside out: it names a point, and is told the field there, with the sign that makes it positive
+/// The search, turned inside out: it names points, and is told the field there, with the sign that makes it positive
 /// at `p`. So an operand's code appears once, however deeply such operators are nested.
 struct NearestSearch
 {
@@ -139,10 +156,7 @@ struct NearestSearch
     /// Taps stand around `center`: four for a plane, or fourteen to look for a nearer face than the one found.
     float3 center;
     float radius;
-    int tap = 0;
     int tapCount = 4;
-    /// For a plane, the taps' sums for the gradient and the value. Otherwise the lowest tap and its value.
-    float4 gathered = float4(0);
 
     Corner corner = {};
     int planes = 0;
@@ -151,9 +165,17 @@ struct NearestSearch
     float stride = 0;
     bool hasLookedAround = false;
 
-    static NearestSearch from(float3 p, float field, float depth)
+    static NearestSearch from(float3 p)
     {
-        return { p, depth, Footing.at(p, field, 1), Footing.at(p, kInfinity, 0), p, planeRadius(p, depth) };
+        return { p, 0, Footing.at(p, 0, 1), Footing.at(p, kInfinity, 0), p, 0 };
+    }
+
+    [mutating]
+    void begin(float field, float wantedDepth)
+    {
+        depth = wantedDepth;
+        rough.distance = field;
+        radius = planeRadius(p, depth);
     }
 
     static float planeRadius(float3 p, float depth)
@@ -161,29 +183,23 @@ struct NearestSearch
         return 5e-4 * depth + 2e-5 * largest(abs(p));
     }
 
-    float3 point()
+    /// Adds a tap to what those before it gave. For a plane, that is the gradient and the value. Otherwise it is the
+    /// lowest tap and its value.
+    float4 gather(float4 taps, float3 direction, float field)
     {
-        return center + radius * tapDirection(tap);
+        if (tapCount == 4)
+            return taps + float4(direction * (0.75 / radius), 0.25) * field;
+        let isLowest = field < taps.w && dot(direction, corner.way()) > -0.7 * best.distance;
+        return isLowest ? float4(center + radius * direction, field) : taps;
     }
 
     /// Returns whether the search goes on.
     [mutating]
-    bool take(float field)
+    bool take(float4 taps)
     {
-        let direction = tapDirection(tap);
         if (tapCount == 4)
-            gathered += float4(direction * (0.75 / radius), 0.25) * field;
-        else if (field < gathered.w && dot(direction, corner.way()) > -0.7 * best.distance)
-            gathered = float4(point(), field);
-        if (++tap < tapCount)
-            return true;
-
-        let taps = gathered;
-        let wasPlane = tapCount == 4;
-        placeTaps(wasPlane ? center : taps.xyz, planeRadius(p, depth), 4);
-        if (wasPlane)
             return takePlane(taps.xyz, taps.w);
-        corner = {};
+        placeTaps(taps.xyz, planeRadius(p, depth), 4);
         planes = 0;
         reached = kInfinity;
         return taps.w < 0;
@@ -195,8 +211,6 @@ struct NearestSearch
         center = at;
         radius = tapRadius;
         tapCount = count;
-        tap = 0;
-        gathered = float4(0);
     }
 
     [mutating]
@@ -213,8 +227,8 @@ struct NearestSearch
         let normal = gradient / slope;
         let excess = min(field / slope + dot(normal, p - center), 4 * depth);
         // The first plane was taken far from the surface.
-        if (planes == 1)
-            corner = {};
+        if (planes <= 1)
+            corner.clear();
         if (planes > 0)
             reached = min(reached, distance(p, center) + max(field / slope, 0));
 
@@ -223,18 +237,25 @@ struct NearestSearch
         let shortfall = (excess - dot(normal, corner.way())) / depth;
         if (all(corner.lengths.yz <= 0) || abs(shortfall) > 1e-3 || distance(center, p - corner.way()) > 0.03 * depth)
             corner.add(TangentPlane(center, normal, excess, slope), shortfall < -1e-3 ? 0.8 : 0.995);
-        corner.solve();
 
         // Samples keep a little off the surface, so that their taps do not straddle an edge.
-        var next = p - corner.way() + (0.008 * depth + 3 * radius) * directionOr(corner.way(), normal);
-        var isSettled = planes > 0 && distance(next, center) < 2e-3 * depth + radius;
-        // A curved face leaves its plane. Without that plane, a short step leads back to the face, near the edge.
-        if (isSettled && planes < kMaxPlanes - 4 && corner.dropStale(next, 0.1 * depth + 4 * radius))
+        var standoff = 0.008 * depth + 3 * radius;
+        var settledWithin = planes > 0 ? 2e-3 * depth + radius : 0;
+        float3 next;
+        bool isSettled;
+        // It has two turns at most. `min` hides that from a driver, which would compile `solve` twice.
+        [loop]
+        for (;;)
         {
             corner.solve();
-            next = p - corner.way();
-            stride = 0.04 * depth;
-            isSettled = false;
+            next = p - corner.way() + standoff * directionOr(corner.way(), normal);
+            isSettled = distance(next, center) < settledWithin;
+            // A curved face leaves its plane. Without that plane, a short step leads back to the face, near the edge.
+            if (!isSettled || planes >= kMaxPlanes - 4 || !corner.dropStale(next, 0.1 * depth + 4 * radius))
+                break;
+            stride = min(stride, 0.04 * depth);
+            standoff = min(standoff, 0);
+            settledWithin = min(settledWithin, 0);
         }
         // Short steps keep the samples near the surface, where planes are true.
         center += (next - center) * (planes == 0 ? 1 : min(stride / max(distance(next, center), 1e-30), 1));
@@ -269,23 +290,34 @@ struct NearestSearch
 Footing findFooting<T : ISDF>(T shape, float3 p, float2 depths)
 {
     let exactness = shape.exactness();
-    var search = NearestSearch.from(p, 0, 0);
+    var search = NearestSearch.from(p);
+    // The first turn has one tap, at `p`, which tells the side.
     var side = 0.0;
     [loop]
     for (;;)
     {
-        let field = shape.dist(side == 0 ? p : search.point());
-        if (exactness == Exactness.Everywhere)
-            return Footing.at(p, field, 1);
+        var field = 0.0;
+        var taps = float4(0);
+        [loop]
+        for (int tap = 0;;)
+        {
+            let direction = tapDirection(tap);
+            field = shape.dist(side == 0 ? p : search.center + search.radius * direction);
+            if (exactness == Exactness.Everywhere)
+                return Footing.at(p, field, 1);
+            taps = search.gather(taps, direction, side * field);
+            if (side == 0 || ++tap == search.tapCount)
+                break;
+        }
         if (side == 0)
         {
             side = field < 0 ? -1 : 1;
             let depth = field < 0 ? depths.x : depths.y;
             if (!(depth > 0) || (side > 0 && exactness == Exactness.Outside))
                 return Footing.at(p, field, 1);
-            search = NearestSearch.from(p, side * field, depth);
+            search.begin(side * field, depth);
         }
-        else if (!search.take(side * field))
+        else if (!search.take(taps))
         {
             break;
         }
@@ -300,16 +332,18 @@ float fieldOf<T : ISDF>(T shape, float3 p)
     return shape.dist(p);
 }
 
-/// A field with the shape's sign that is its true distance as far as `depths.x` inside and `depths.y` outside.
+/// A field that is the shape's true distance as far as `depths.x` inside and `depths.y` outside. It has the shape's sign,
+/// or with `isFolded` none: reverse mode would search a second time for the argument of a `fold`.
 [ForwardDerivative(trueDistanceForward)]
 [BackwardDerivative(trueDistanceBackward)]
-float trueDistance<T : ISDF>(T shape, float3 p, float2 depths)
+float trueDistance<T : ISDF>(T shape, float3 p, float2 depths, bool isFolded)
 {
-    return findFooting(shape, p, depths).distance;
+    let distance = findFooting(shape, p, depths).distance;
+    return isFolded ? abs(distance) : distance;
 }
 
 DifferentialPair<float> trueDistanceForward<T : ISDF>(DifferentialPair<T> shape, DifferentialPair<float3> p,
-                                                      DifferentialPair<float2> depths)
+                                                      DifferentialPair<float2> depths, bool isFolded)
 {
     let found = findFooting(shape.p, p.p, depths.p);
     var tangent = found.byDepth * (found.distance < 0 ? depths.d.x : depths.d.y);
@@ -319,13 +353,15 @@ DifferentialPair<float> trueDistanceForward<T : ISDF>(DifferentialPair<T> shape,
         if (found.weights[i] != 0)
             tangent += found.weights[i] * fwd_diff(fieldOf<T>)(shape, diffPair(found.points[i], p.d)).d;
     }
-    return diffPair(found.distance, tangent);
+    let side = isFolded && found.distance < 0 ? -1.0 : 1.0;
+    return diffPair(side * found.distance, side * tangent);
 }
 
 void trueDistanceBackward<T : ISDF>(inout DifferentialPair<T> shape, inout DifferentialPair<float3> p,
-                                    inout DifferentialPair<float2> depths, float incoming)
+                                    inout DifferentialPair<float2> depths, bool isFolded, float byResult)
 {
     let found = findFooting(shape.p, p.p, depths.p);
+    let incoming = isFolded && found.distance < 0 ? -byResult : byResult;
     var byShape = T.dzero();
     var byPoint = float3(0);
     [loop]

@@ -56,7 +56,7 @@ struct Round2D<P : IProfile> : IProfile
     float dist(float2 p)
     {
         let column = Extrude<P>(profile, 1e18);
-        return trueDistance(column, float3(p, 0), float2(-amount, amount)) - amount;
+        return trueDistance(column, float3(p, 0), float2(-amount, amount), false) - amount;
     }
 
     override Exactness exactness()
