@@ -4,6 +4,7 @@
 #include "optimize/method.h"
 #include "optimize/numbers.h"
 #include "optimize/verdict.h"
+#include "scene/value_scale.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +16,10 @@ namespace {
 /// limit.
 constexpr size_t kMaxTargetPixels = size_t{160} * 160;
 constexpr size_t kMaxJacobianPixels = size_t{1} << 22;
+
+/// A level with fewer cells for each number is matched by many wrong shapes, in which parts swell and swallow each
+/// other. An object's position does not count: it is what the coarsest levels are for.
+constexpr size_t kLeastCellsForNumber = 12;
 
 constexpr uint32_t kDefaultMaxSteps = 120;
 constexpr int kMaxStepsPerStage = 20;
@@ -62,7 +67,7 @@ class LevenbergMarquardt final : public PictureFit {
 public:
     LevenbergMarquardt(Program& fitted, const std::vector<Parameter>& parameters)
         : PictureFit(fitted, parameters, targetPixelsFor(fitted.scene(), parameters.size())),
-          stages_(planStages(objective.topLevel())) {}
+          stages_(planStages(firstLevel())) {}
 
     bool step() override {
         if (isFinished())
@@ -116,6 +121,15 @@ public:
     }
 
 private:
+    int firstLevel() const {
+        const auto isForm = [&](const FitNumber& number) { return !isObjectPosition(program.scene(), number.value); };
+        const size_t leastCells = kLeastCellsForNumber * static_cast<size_t>(std::ranges::count_if(numbers, isForm));
+        int level = objective.topLevel();
+        while (level > 2 && objective.pixels() >> 2 * level < leastCells)
+            --level;
+        return level;
+    }
+
     uint32_t maxSteps() const { return stepsBefore_ + program.scene().fit->steps.value_or(kDefaultMaxSteps); }
     bool isFinished() const { return stage_ == stages_.size() || steps_ >= maxSteps(); }
 
@@ -166,7 +180,7 @@ private:
 
     void setOutAgain() {
         stride_ *= 0.4;
-        stages_ = planStages(objective.topLevel() + 1);
+        stages_ = planStages(firstLevel() + 1);
         write(start_->numbers);
         enterStage(0);
         start_.reset();
@@ -202,7 +216,10 @@ private:
                 // A number that the pictures do not show at all costs one render.
                 if (after.halves == before.halves)
                     break;
-                if (isGoodGain(before, after) && before.isClearlyWorseThan(after)) {
+                // Off the limit, the picture may be far noisier than at it. Its loss can then even be negative.
+                const bool beatsNoise = before.loss() - std::max(after.loss(), 0.0) > 2 * after.lossError();
+                if (isGoodGain(before, after) && before.isClearlyWorseThan(after) &&
+                    (best[i] != start[i] || beatsNoise)) {
                     best = moved;
                     renders_ = std::move(renders);
                 }

@@ -77,6 +77,12 @@ double Residuals::noise() const {
     return dot(spread, spread);
 }
 
+double Residuals::lossError() const {
+    std::vector<float> squares = meanAndSpread(halves)[1];
+    std::ranges::transform(squares, squares, squares.begin(), std::multiplies());
+    return std::sqrt(2 * dot(squares, squares));
+}
+
 bool Residuals::isClearlyWorseThan(const Residuals& before) const {
     // Each cell's change is the product of a change in one half and the other half, of which the noise is chance.
     double variance = 0;

@@ -18,6 +18,8 @@ struct Residuals {
     double loss() const;
     /// What the samples' noise would add to a plain square.
     double noise() const;
+    /// The standard error of a loss that is all noise. A few bright cells can make most of it.
+    double lossError() const;
     /// Whether the loss is above that of `before` by more than chance explains.
     bool isClearlyWorseThan(const Residuals& before) const;
 };

@@ -67,6 +67,16 @@ TEST_CASE_METHOD(Fit, "a start that does not overlap its target arrives") {
     CHECK(fitted.get("objects.ball.shape.radius")[0] == Approx(0.45).margin(0.01));
 }
 
+TEST_CASE("the duck's parts do not swallow each other on the way") {
+    Program program(context(), loadScene(context().compiler(), {sourcePath("examples/fit/duck.toml")}));
+    Fitter fitter(program);
+    while (fitter.step()) {
+    }
+    CHECK(fitter.judge().matches);
+    CHECK(program.scene().get("objects.duck.shape.rumpRadius")[0] == Approx(0.36).margin(0.02));
+    CHECK(program.scene().get("objects.duck.shape.wingTip")[0] == Approx(-0.42).margin(0.02));
+}
+
 TEST_CASE_METHOD(Fit, "a fit works in any unit of length") {
     const double unit = GENERATE(0.001, 1000.0);
     const auto scaled = [&](double x, double y, double z) {
@@ -135,8 +145,11 @@ TEST_CASE_METHOD(Fit, "a fit keeps within limits, and says what it cannot do") {
 TEST_CASE_METHOD(Fit, "a roughness that starts at 0 is found, and one that is 0 stays") {
     const float truth = GENERATE(0.4F, 0.0F);
     shoot("target.exr", {{"objects.blob.material.roughness", fmt::to_string(truth)}});
-    run("'objects.blob.material.roughness'", {{"objects.blob.material.roughness", "0"}});
-    CHECK(fitted.get("objects.blob.material.roughness")[0] == Approx(truth).margin(0.02));
+    for (const char* seed : {"0", "1", "2", "3"}) {
+        INFO("seed " << seed);
+        run("'objects.blob.material.roughness'", {{"objects.blob.material.roughness", "0"}, {"render.seed", seed}});
+        CHECK(fitted.get("objects.blob.material.roughness")[0] == Approx(truth).margin(0.02));
+    }
 }
 
 TEST_CASE_METHOD(Fit, "parameters that can stand in for each other get a warning") {
