@@ -124,15 +124,11 @@ struct March
                     if (distance < clearance)
                         break;
                 }
-                else if (distance < -noise && step > slack)
+                else if ((distance < -noise && step > slack) ||
+                         (clearance >= kTouching * noise && step <= leastStep && step > max(clearance, 8 * slack)))
                 {
-                    // A step that ends deep across the surface was blind, or the field jumps.
-                    step /= 2;
-                    continue;
-                }
-                else if (clearance >= kTouching * noise && step <= leastStep && step > max(clearance, 8 * slack))
-                {
-                    // A long blind step does not tell where the field came down to zero.
+                    // A step that ends deep across the surface was blind, or the field jumps. Nor does a long blind
+                    // step tell where the field came down to zero.
                     step /= 2;
                     continue;
                 }

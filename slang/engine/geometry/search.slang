@@ -128,7 +128,7 @@ struct Search
     [mutating]
     void offer(int other, float otherT, uint otherFace, float anyHitBefore)
     {
-        if (otherT < far() && otherT * handicapOf(other) < far())
+        if (isNearer(other, otherT, far()))
             this = { otherT < anyHitBefore ? kOver : node, other, otherT, otherFace };
     }
 }

@@ -79,6 +79,11 @@ float handicapOf(int object)
     return followsMedia() && objects[object].has(kMayYield) ? 1.00002 : 1;
 }
 
+bool isNearer(int object, float t, float far)
+{
+    return t < far && t * handicapOf(object) < far;
+}
+
 /// The nearest hit before `far` of a ray in the medium of an object, or in air for `kNoObject`. Any hit before
 /// `anyHitBefore` ends the search: a shadow ray passes its whole length for both. `spread` loosens the march for a ray
 /// that stands for a cone.
@@ -96,7 +101,7 @@ Hit trace(DRay ray, int medium, float far = kInfinity, float anyHitBefore = 0, f
             continue;
         let found = intersectObject(object, ray, probe.far, anyHitBefore, spread);
         hit.marchSteps += found.steps;
-        if (found.t < probe.far && found.t * handicapOf(object) < probe.far)
+        if (isNearer(object, found.t, probe.far))
         {
             hit = { object, found.t, hit.marchSteps, found.face };
             probe.far = found.t * handicapOf(object);

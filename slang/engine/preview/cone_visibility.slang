@@ -144,7 +144,7 @@ float coneVisibility(ConeQuery cone)
         // A cone must clear the face that it starts on, but no other.
         let skipped = object == cone.object ? cone.reach.near : 0.05 * cone.reach.near;
         let axis = LocalRay.of(object, DRay(cone.ray.at(skipped), cone.ray.direction));
-        if (Geometry(object).isPiercedBy(axis.ray, min((cone.reach.far - skipped) * axis.scale, kInfinity)))
+        if (Geometry(object).isPiercedBy(axis.ray, axis.fromWorld(cone.reach.far - skipped)))
             return 0;
         let span = probe.clip(nodes[traversal.leaf]);
         let space = ObjectSpace.of(object);
