@@ -117,7 +117,7 @@ FitResult fitScene(const Engine& engine, const SceneSource& source, const FitOpt
         // The derivatives of tensors are compiled whole.
         const Scene& first = output.start();
         const bool linksDerivatives = first.fit && tensorsOf(first, first.fit->parameters).empty();
-        Program program(context, first, sceneKernels(context.compiler(), first, linksDerivatives));
+        Program program(context, first, sceneKernels(context, first, linksDerivatives));
         std::filesystem::path written;
         FitResult result = runFit(
             program, options.report, monitor,

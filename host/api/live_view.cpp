@@ -44,7 +44,7 @@ void requireValid(const ViewSettings& settings, const ViewFrame& frame) {
 }
 
 uint32_t extrasFor(const ViewSettings& settings, const ViewFrame& frame) {
-    uint32_t extras = frame.fitView ? 0U : kGBuffer;
+    uint32_t extras = frame.fitView ? 0U : kGBuffer | kSteady;
     if (settings.denoises && settings.integrator == Integrator::Path)
         extras |= kDenoiser | kGBuffer;
     if (settings.channel == ViewChannel::Slice)

@@ -101,7 +101,7 @@ void LoadedScene::State::load(const SceneSource& source, const std::set<std::str
 
 void LoadedScene::State::install(Scene scene) {
     if (!program || !program->adopt(scene)) {
-        const KernelSource kernels = sceneKernels(context->compiler(), scene);
+        const KernelSource kernels = sceneKernels(*context, scene);
         // Lavapipe compiles on its only queue, so other work would wait for a picture that may never be asked for.
         auto integrator = context->device().info().isSoftware
                               ? nullptr

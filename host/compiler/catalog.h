@@ -108,6 +108,8 @@ struct Catalog {
     std::vector<std::string> userImports;
     /// Every source file that was read, so that a change to one can be watched for.
     std::vector<std::filesystem::path> files;
+    /// Of the contents of those that are the library's.
+    std::string libraryHash;
 
     /// The type that users mean by `name`, or null.
     const TypeInfo* find(std::string_view name) const;

@@ -1,5 +1,6 @@
 #include "compiler/compiler.h"
 
+#include "base/hash.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "compiler/outcome_cache.h"
@@ -120,6 +121,10 @@ Compiler::~Compiler() = default;
 Catalog Compiler::reflect(const std::vector<fs::path>& userModules) {
     Outcome outcome = state_->run({.userModules = userModules}, {});
     Catalog catalog = {.types = std::move(outcome.types), .files = filesRead(outcome)};
+    std::string hashes;
+    for (const Dependency& dependency : outcome.dependencies)
+        hashes += dependency.path.native().starts_with((state_->library / "").native()) ? dependency.hash : "";
+    catalog.libraryHash = hashHex(hashes);
     for (size_t i = 0; i < userModules.size(); ++i)
         catalog.userImports.push_back(userModuleAlias(i));
     return catalog;

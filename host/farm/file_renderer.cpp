@@ -55,7 +55,10 @@ FileRenderer::FileRenderer(Context& context, const SceneSource& source, RenderJo
         options_.frames = "all";
     if (options_.frames)
         frames_ = parseFrames(*options_.frames, scene);
-    FrameOptions frame{.aov = options_.aov, .denoise = options_.denoise, .ignoresCompare = options_.ignoresCompare};
+    FrameOptions frame{.aov = options_.aov,
+                       .denoise = options_.denoise,
+                       .ignoresCompare = options_.ignoresCompare,
+                       .haste = options_.repeat > 1 ? Haste::ManyPictures : Haste::FirstPicture};
     if (options_.compare)
         frame.compare = parseComparison(*options_.compare);
     renderer_ = std::make_unique<FrameRenderer>(context, std::move(scene), frame);

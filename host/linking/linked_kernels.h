@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compiler/compiler.h"
-#include "linking/linker.h"
+#include "linking/template_store.h"
 
 #include <future>
 #include <mutex>
@@ -13,7 +12,7 @@ namespace isograd {
 /// user wrote. Any thread may call it.
 class LinkedKernels {
 public:
-    LinkedKernels(Compiler& compiler, const Scene& scene);
+    LinkedKernels(Compiler& compiler, std::shared_ptr<TemplateStore> store, const Scene& scene);
 
     /// Starts to compile the derivatives of the user's types, so that the two sets of functions are ready together.
     void expectDerivatives();
@@ -22,31 +21,21 @@ public:
     std::optional<CompiledKernel> link(const CompileRequest& request);
 
 private:
-    /// A module of functions, which is compiled or read when it is first needed.
-    struct Functions {
-        std::mutex mutex;
-        std::optional<spirv::IndexedModule> module;
-    };
-
     const spirv::IndexedModule& functionsOf(const Layout& type, FunctionSet set);
 
     Compiler& compiler_;
+    std::shared_ptr<TemplateStore> store_;
     std::shared_ptr<const Catalog> catalog_;
     std::vector<std::filesystem::path> userModules_;
     SceneTypes types_;
     /// The values of each text of `scene_features` that a request may bring; the empty one is for pictures.
     std::map<std::string, std::map<uint32_t, uint32_t>> features_;
-    std::map<std::string, std::string> templateModules_;
-    std::vector<std::vector<const TypeInfo*>> groups_;
-    /// For each of the groups and then the scene's own types, a module of each `FunctionSet`.
-    std::vector<std::array<Functions, 2>> functions_;
+    /// A module of each `FunctionSet`.
+    std::array<LazyModule, 2> ownFunctions_;
     /// By module, entry point and features. An integrator's kernel is asked for twice: see `PreparedIntegrator`.
     std::map<std::array<std::string, 3>, CompiledKernel> linked_;
     std::mutex linkedMutex_;
     std::future<void> expected_;
 };
-
-/// All that `LinkedKernels` asks of the compiler whatever the scene, the longest first.
-std::vector<CompileRequest> templateRequests(const Catalog& catalog);
 
 } // namespace isograd

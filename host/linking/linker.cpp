@@ -36,9 +36,9 @@ struct HiddenConstant : std::exception {};
 
 class Linker {
 public:
-    Linker(const CompiledKernel& kernel, const SceneTypes& types, const std::map<uint32_t, uint32_t>& features,
+    Linker(const LinkInput& input, const SceneTypes& types, const std::map<uint32_t, uint32_t>& features,
            const FunctionFinder& functionsOf)
-        : kernel_(kernel.spirv), functionsOf_(functionsOf), types_(types), writer_(kernel, kernel_, features) {}
+        : kernel_(input.module), functionsOf_(functionsOf), types_(types), writer_(input.kernel, kernel_, features) {}
 
     CompiledKernel run() { return writer_.finish(instantiate(kernel_, kernel_.entryPoint().words[2], {}).function); }
 
@@ -184,7 +184,7 @@ private:
     Id quadType() { return writer_.declare(spv::OpTypeVector, 0, {writer_.floatType(), kWordsPerQuad}); }
     Id uintConstant(uint32_t value) { return writer_.constant(writer_.uintType(), value); }
 
-    const IndexedModule kernel_;
+    const IndexedModule& kernel_;
     const FunctionFinder& functionsOf_;
     const SceneTypes& types_;
     ModuleWriter writer_;
@@ -194,10 +194,10 @@ private:
 
 } // namespace
 
-std::optional<CompiledKernel> link(const CompiledKernel& kernel, const SceneTypes& types,
+std::optional<CompiledKernel> link(const LinkInput& input, const SceneTypes& types,
                                    const std::map<uint32_t, uint32_t>& features, const FunctionFinder& functionsOf) {
     try {
-        return Linker(kernel, types, features, functionsOf).run();
+        return Linker(input, types, features, functionsOf).run();
     } catch (const HiddenConstant&) {
         return std::nullopt;
     }

@@ -25,6 +25,9 @@ public:
 
     bool isDone() const { return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
 
+    /// Does not wait. A driver that is making a pipeline cannot be stopped, so the job may go on for a while.
+    void cancel() { thread_.request_stop(); }
+
     /// Returns what the work returned, or throws what it threw. Call it once.
     Result take() { return result_.get(); }
 

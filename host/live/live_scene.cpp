@@ -29,14 +29,13 @@ Scene posed(Scene scene, const ScenePose& pose) {
 } // namespace
 
 LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extras) : extras_(extras) {
+    const Haste haste = has(kSteady) ? Haste::ManyPictures : Haste::FirstPicture;
     for (Scene& scene : scenes) {
         Strip& strip = strips_.emplace_back();
-        const KernelSource kernels = sceneKernels(context.compiler(), scene);
-        PreparedIntegrator integrator(context, scene, kernels);
+        const KernelSource kernels = sceneKernels(context, scene);
+        PreparedIntegrator integrator(context, scene, kernels, haste);
         strip.program = std::make_unique<Program>(context, scene, kernels);
-        integrator.wait();
         strip.scene = std::move(scene);
-        strip.renderer = std::make_unique<Renderer>(*strip.program);
         if (has(kGBuffer))
             strip.gbuffer = std::make_unique<GBuffer>(*strip.program);
         if (has(kDenoiser | kGBuffer)) {
@@ -47,6 +46,8 @@ LiveScene::LiveScene(Context& context, std::vector<Scene> scenes, uint32_t extra
             strip.slice = std::make_unique<DistanceSlice>(*strip.program);
         if (has(kGround) && strips_.size() == 1)
             strip.ground = std::make_unique<GroundProbe>(*strip.program);
+        integrator.wait();
+        strip.renderer = std::make_unique<Renderer>(*strip.program, haste);
     }
 }
 

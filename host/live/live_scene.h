@@ -6,8 +6,9 @@
 
 namespace isograd {
 
-/// The kernels beside the integrator's, as bits. Each is compiled only when it is wanted.
-enum Extra : uint32_t { kGBuffer = 1, kDenoiser = 2, kSlice = 4, kGround = 8 };
+/// The kernels beside the integrator's, as bits. Each is compiled only when it is wanted. `kSteady`
+/// asks for the integrator with `Haste::ManyPictures`.
+enum Extra : uint32_t { kGBuffer = 1, kDenoiser = 2, kSlice = 4, kGround = 8, kSteady = 16 };
 
 /// What a live scene takes from the way it is looked at.
 struct ScenePose {

@@ -35,8 +35,9 @@ void SceneUpdater::update(const Editor& editor, uint64_t assetGeneration, const 
     const Comparison comparison = settings.comparison.value_or(editor.scene().compare.value_or(Comparison{}));
     const Recipe recipe{editor.revision(), assetGeneration,  settings.integrator, comparison.path,
                         comparison.values, settings.overlay, settings.tensors};
+    std::erase_if(abandoned_, [](const auto& job) { return job.isDone(); });
     if (job_ && building_.recipe.assetGeneration != assetGeneration)
-        job_.reset();
+        abandonBuild();
     try {
         if (job_ && job_->isDone())
             finishBuild();
@@ -48,9 +49,9 @@ void SceneUpdater::update(const Editor& editor, uint64_t assetGeneration, const 
             live_->setPose(pose);
         }
 
-        // The first picture does not wait for the G-buffer, which serves only the mouse.
+        // The first picture waits neither for the fastest kernel nor for the G-buffer, which serves only the mouse.
         if (!isCurrent_ && !showsGBuffer(settings.channel))
-            extras &= ~kGBuffer;
+            extras &= ~(kGBuffer | kSteady);
         const bool isComplete = isCurrent_ && live_->has(extras);
         if (isComplete)
             error_.clear();
@@ -80,11 +81,17 @@ void SceneUpdater::finishBuild() {
     posed_.reset();
 }
 
+void SceneUpdater::abandonBuild() {
+    abandoned_.push_back(std::move(*job_));
+    abandoned_.back().cancel();
+    job_.reset();
+}
+
 void SceneUpdater::follow(const Editor& editor, const Recipe& recipe, const ScenePose& pose) {
     followed_ = recipe;
     isCurrent_ = false;
     if (job_ && (building_.recipe.integrator != recipe.integrator || buildingCode_ != generateModules(editor.scene())))
-        job_.reset();
+        abandonBuild();
     if (!live_)
         return;
     // A picture that would come out the same is not rendered again, which leaves the processor to the compiler.
@@ -97,8 +104,8 @@ void SceneUpdater::follow(const Editor& editor, const Recipe& recipe, const Scen
     }
     isCurrent_ = liveAssetGeneration_ == recipe.assetGeneration;
     labels_ = recipe.comparedValues;
-    if (isCurrent_ && !addsOnlyExtras_) // What was being built has been undone.
-        job_.reset();
+    if (job_ && isCurrent_ && !addsOnlyExtras_) // What was being built has been undone.
+        abandonBuild();
 }
 
 void SceneUpdater::startBuild(const Editor& editor, uint32_t extras) {

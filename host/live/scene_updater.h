@@ -55,6 +55,7 @@ private:
 
     static std::vector<Scene> cook(const Editor& editor, const Recipe& recipe);
     void finishBuild();
+    void abandonBuild();
     void follow(const Editor& editor, const Recipe& recipe, const ScenePose& pose);
     void startBuild(const Editor& editor, uint32_t extras);
 
@@ -78,6 +79,8 @@ private:
     bool addsOnlyExtras_ = false;
     Stopwatch sinceStart_;
     std::optional<Job<std::unique_ptr<LiveScene>>> job_;
+    /// Those that were given up, until they have ended.
+    std::vector<Job<std::unique_ptr<LiveScene>>> abandoned_;
 };
 
 } // namespace isograd

@@ -2,7 +2,7 @@
 // `Compiler` looks before it asks its own cache.
 
 #include "base/parallel.h"
-#include "linking/linked_kernels.h"
+#include "linking/template_store.h"
 #include "platform/installation.h"
 
 #include <cstdio>

@@ -2,6 +2,7 @@
 
 #include "compiler/compiler.h"
 #include "gpu/device.h"
+#include "linking/template_store.h"
 #include "program/scratch.h"
 
 #include <atomic>
@@ -28,13 +29,21 @@ public:
     }
     Compiler& compiler() { return compiler_; }
 
-    /// All callers get the same one, which is freed when the last lets go of it.
-    std::shared_ptr<Scratch> scratch() {
+    /// All callers with one purpose get the same one, which is freed when the last lets go of it.
+    std::shared_ptr<Scratch> scratch(const std::string& purpose) {
         const std::scoped_lock lock(opening_);
-        std::shared_ptr<Scratch> shared = scratch_.lock();
+        std::shared_ptr<Scratch> shared = scratches_[purpose].lock();
         if (!shared)
-            scratch_ = shared = std::make_shared<Scratch>();
+            scratches_[purpose] = shared = std::make_shared<Scratch>(purpose);
         return shared;
+    }
+
+    /// Scenes share one, unless the library's files have changed between them.
+    std::shared_ptr<TemplateStore> templates(const std::shared_ptr<const Catalog>& catalog) {
+        const std::scoped_lock lock(templatesMutex_);
+        if (!templates_ || !templates_->serves(*catalog))
+            templates_ = std::make_shared<TemplateStore>(compiler_, catalog);
+        return templates_;
     }
 
     /// Seconds spent so far on reflecting, compiling and making pipelines, added up over threads.
@@ -46,7 +55,9 @@ private:
     DeviceOptions deviceOptions_;
     std::mutex opening_;
     std::optional<Device> device_;
-    std::weak_ptr<Scratch> scratch_;
+    std::map<std::string, std::weak_ptr<Scratch>> scratches_;
+    std::mutex templatesMutex_;
+    std::shared_ptr<TemplateStore> templates_;
     std::atomic<double> pipelineSeconds_ = 0;
 };
 

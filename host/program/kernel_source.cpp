@@ -18,11 +18,11 @@ KernelSource wholeKernels(Compiler& compiler, const Scene& scene) {
     };
 }
 
-KernelSource sceneKernels(Compiler& compiler, const Scene& scene, bool expectsDerivatives) {
-    const auto linked = std::make_shared<LinkedKernels>(compiler, scene);
+KernelSource sceneKernels(Context& context, const Scene& scene, bool expectsDerivatives) {
+    const auto linked = std::make_shared<LinkedKernels>(context.compiler(), context.templates(scene.catalog), scene);
     if (expectsDerivatives)
         linked->expectDerivatives();
-    return [linked, whole = wholeKernels(compiler, scene)](CompileRequest request) {
+    return [linked, whole = wholeKernels(context.compiler(), scene)](CompileRequest request) {
         const bool isOwn = request.module.starts_with("kernels.");
         std::optional<CompiledKernel> found = linked->link(request);
         CompiledKernel kernel = found ? std::move(*found) : whole(std::move(request));

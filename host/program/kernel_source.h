@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/compiler.h"
+#include "program/context.h"
 #include "scene/scene.h"
 
 #include <functional>
@@ -17,6 +17,6 @@ using KernelSource = std::function<CompiledKernel(CompileRequest)>;
 KernelSource wholeKernels(Compiler& compiler, const Scene& scene);
 
 /// Links those kernels that have templates, if the scene allows it, and compiles the rest as a whole.
-KernelSource sceneKernels(Compiler& compiler, const Scene& scene, bool expectsDerivatives = false);
+KernelSource sceneKernels(Context& context, const Scene& scene, bool expectsDerivatives = false);
 
 } // namespace isograd

@@ -1,5 +1,6 @@
 #include "program/program.h"
 
+#include "base/parallel.h"
 #include "codegen/generate.h"
 #include "gpu/spirv.h"
 #include "program/bvh.h"
@@ -85,7 +86,7 @@ ObjectEntry describeObject(const Scene& scene, const Object& object, const Place
 
 Program::Program(Context& context, Scene scene, KernelSource source)
     : context_(context), scene_(std::move(scene)), generated_(generateModules(scene_)),
-      source_(source ? std::move(source) : sceneKernels(context.compiler(), scene_)),
+      source_(source ? std::move(source) : sceneKernels(context, scene_)),
       texels_(std::make_unique<Texels>(context.device(), scene_.images, scene_.tensors)),
       tensors_(context, scene_, texels_.get()), partGrids_(std::make_unique<PartGrids>(scene_, quadsOf(scene_))),
       parameters_(context.device(), (quadsOf(scene_) + partGrids_->quads() + kPaddingQuads) * sizeof(glm::vec4),
@@ -171,6 +172,16 @@ Kernel Program::leanKernel(CompileRequest request, uint32_t needs) const {
     texels_->bind(kernel);
     tensors_.bind(kernel);
     return kernel;
+}
+
+std::vector<Kernel> Program::leanKernels(const std::vector<CompileRequest>& requests, uint32_t needs) const {
+    std::vector<std::optional<Kernel>> made(requests.size());
+    parallelFor<OnCancel::Finish>(requests.size(), 1, [&](size_t i) { made[i] = leanKernel(requests[i], needs); });
+    std::vector<Kernel> kernels;
+    kernels.reserve(made.size());
+    for (std::optional<Kernel>& kernel : made)
+        kernels.push_back(std::move(*kernel));
+    return kernels;
 }
 
 Aabb Program::bounds() const {

@@ -18,7 +18,7 @@ class PartGrids;
 /// A scene made ready for the device: its generated Slang, its numbers, and the tables that follow from them.
 ///
 ///     Program program(context, loadScene(context.compiler(), {"ball.toml"}));
-///     Kernel kernel = program.kernel("kernels.preview");
+///     Kernel kernel = program.kernel("kernels.gbuffer");
 ///     program.edit().set("objects.ball.shape.radius", {0.7F});
 ///     program.refresh();    // The kernel now sees the new radius. Nothing was compiled.
 class Program {
@@ -55,6 +55,8 @@ public:
     Kernel kernel(CompileRequest request) const;
     /// One that is faster while the scene has no other `needs` than these.
     Kernel leanKernel(CompileRequest request, uint32_t needs) const;
+    /// Several, which are made side by side.
+    std::vector<Kernel> leanKernels(const std::vector<CompileRequest>& requests, uint32_t needs) const;
 
     /// In the order of the scene's objects.
     const std::vector<PlacedObject>& objects() const { return objects_; }

@@ -4,7 +4,7 @@
 
 namespace isograd {
 
-std::vector<BufferRange> Scratch::provide(Device& device, std::span<const size_t> sizes, std::string_view purpose) {
+std::vector<BufferRange> Scratch::provide(Device& device, std::span<const size_t> sizes) {
     std::vector<Buffer> buffers = std::exchange(buffers_, {});
     buffers.resize(sizes.size());
     std::vector<BufferRange> ranges;
@@ -12,7 +12,7 @@ std::vector<BufferRange> Scratch::provide(Device& device, std::span<const size_t
         if (!buffers[i] || buffers[i].size() < sizes[i]) {
             // The old one must not stand in the way of the new.
             buffers[i] = {};
-            buffers[i] = Buffer(device, sizes[i], purpose);
+            buffers[i] = Buffer(device, sizes[i], purpose_);
         }
         ranges.push_back(buffers[i].range(0, sizes[i]));
     }

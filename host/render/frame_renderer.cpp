@@ -48,10 +48,10 @@ FrameRenderer::FrameRenderer(Context& context, Scene scene, const FrameOptions& 
 
 void FrameRenderer::addStrip(Context& context, Scene scene) {
     Strip& strip = strips_.emplace_back();
-    const KernelSource kernels = sceneKernels(context.compiler(), scene);
+    const KernelSource kernels = sceneKernels(context, scene);
     std::optional<PreparedIntegrator> integrator;
     if (!options_.aov)
-        integrator.emplace(context, scene, kernels);
+        integrator.emplace(context, scene, kernels, options_.haste);
     strip.program = std::make_unique<Program>(context, std::move(scene), kernels);
     if (integrator)
         integrator->wait();
@@ -60,7 +60,7 @@ void FrameRenderer::addStrip(Context& context, Scene scene) {
     if (options_.aov)
         strip.gbuffer = std::make_unique<GBuffer>(*strip.program);
     else
-        strip.renderer = std::make_unique<Renderer>(*strip.program);
+        strip.renderer = std::make_unique<Renderer>(*strip.program, options_.haste);
 }
 
 bool FrameRenderer::hasAlpha() const {

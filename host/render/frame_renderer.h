@@ -18,6 +18,7 @@ struct FrameOptions {
     std::optional<Comparison> compare;
     /// Leaves the scene's own `[compare]` out, as an override of its path also does.
     bool ignoresCompare = false;
+    Haste haste = Haste::FirstPicture;
 };
 
 /// A finished picture, in linear values that are multiplied by its alpha.

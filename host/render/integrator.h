@@ -28,6 +28,4 @@ public:
     virtual void add(SampleRange samples, const Film& film, RenderStatistics& statistics) = 0;
 };
 
-std::unique_ptr<IIntegrator> makePreviewer(const Program& program);
-
 } // namespace isograd

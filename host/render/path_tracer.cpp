@@ -4,23 +4,15 @@ namespace isograd {
 
 PathTracer::PathTracer(const Program& program, PathLight light, std::optional<size_t> wavefrontBytes)
     : program_(program), device_(program.context().device()), light_(light),
-      wavefrontBytes_(wavefrontBytes.value_or(usualWavefrontBytes(device_.info()))) {
-    followScheduler();
-}
-
-void PathTracer::followScheduler() {
-    const Scheduler wanted = chooseScheduler(program_.scene(), device_.info());
-    if (wanted == schedulerKind_)
-        return;
-    scheduler_ = wanted == Scheduler::Wavefront ? makeWavefront(program_, wavefrontBytes_) : makeMegakernel(program_);
-    schedulerKind_ = wanted;
+      scheduler_(chooseScheduler(program.scene(), device_.info()) == Scheduler::Wavefront
+                     ? makeWavefront(program, wavefrontBytes.value_or(usualWavefrontBytes(device_.info())))
+                     : makeMegakernel(program)) {
     // Without a map, the kernel reads neither of its buffers. The binding keeps this one alive.
     const Buffer unread(device_, sizeof(glm::vec4));
     scheduler_->shadingKernel().bind("photonCells", unread).bind("pixelSpread", unread);
 }
 
 void PathTracer::restart(const View& view, uint32_t /*totalSamples*/) {
-    followScheduler();
     if (view.size != view_.size) {
         recentSums_ = Buffer(device_, view.pixels() * sizeof(glm::vec4), "the picture");
         oldSums_ = Buffer(device_, view.pixels() * sizeof(glm::vec4), "the picture");

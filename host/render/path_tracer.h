@@ -20,8 +20,6 @@ public:
     void add(SampleRange samples, const Film& film, RenderStatistics& statistics) override;
 
 private:
-    /// The scene's settings may change between pictures.
-    void followScheduler();
     void clearSums();
     /// Readies the photon map of a sample, if the scene has caustics. Returns the first sample that it does not serve.
     uint32_t preparePhotons(uint32_t sample, RenderStatistics& statistics);
@@ -29,8 +27,6 @@ private:
     const Program& program_;
     Device& device_;
     PathLight light_;
-    size_t wavefrontBytes_;
-    Scheduler schedulerKind_ = Scheduler::Auto;
     std::unique_ptr<IPathScheduler> scheduler_;
     /// Made when a scene first has caustics, as it compiles.
     std::optional<PhotonMapper> photons_;

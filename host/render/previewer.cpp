@@ -1,5 +1,7 @@
+#include "render/previewer.h"
+
+#include "program/needs.h"
 #include "program/program.h"
-#include "render/integrator.h"
 
 #include <cmath>
 #include <map>
@@ -7,53 +9,123 @@
 namespace isograd {
 namespace {
 
+/// As `PreviewPass` in slang/engine/dispatch/preview_pass.slang.
+struct Pass {
+    Band band;
+    uint32_t depth = 1;
+    uint32_t mostSurfaces = 1;
+    uint32_t sample = 0;
+    uint32_t isFirstSample = 1;
+    float footprint = 1;
+};
+
+// For each pixel, in the buffers of slang/kernels/preview_stages.slang.
+constexpr size_t kFindingBytes = 5 * sizeof(glm::uvec4);
+constexpr size_t kPreviewPathBytes = 7 * sizeof(glm::uvec4);
+
+/// Ice in water in a tumbler has six faces before whatever lies behind it.
+uint32_t mostSurfacesOf(const Scene& scene) {
+    return !scene.hasMirrors() ? 1 : scene.hasMedia() ? 10 : 6;
+}
+
 class Previewer final : public IIntegrator {
 public:
-    explicit Previewer(const Program& program)
-        : device_(program.context().device()), kernel_(program.kernel("kernels.preview")),
-          status_(device_, sizeof(Status)) {
-        kernel_.bind("status", status_);
+    Previewer(const Program& program, Haste haste)
+        : device_(program.context().device()),
+          kernels_(program.leanKernels(previewKernels(program.scene(), device_.info(), haste),
+                                       program.needs() | kUsualNeeds)),
+          scratch_(hasStages() ? program.context().scratch("the preview") : nullptr),
+          status_(device_, sizeof(Status)), pass_{.mostSurfaces = mostSurfacesOf(program.scene())} {
+        kernels_.back().bind("status", status_);
     }
 
     void restart(const View& view, uint32_t totalSamples) override {
-        view_ = view;
-        isFirst_ = true;
+        pass_.band.view = view;
+        pass_.isFirstSample = 1;
         // Samples do part of the filtering, so each covers less of the pixel.
-        kernel_.set("footprint", std::max(1 / std::sqrt(static_cast<float>(totalSamples)), 0.125F));
+        pass_.footprint = std::max(1 / std::sqrt(static_cast<float>(totalSamples)), 0.125F);
     }
 
-    void add(SampleRange samples, const Film& film, RenderStatistics& statistics) override {
-        for (uint32_t sample = samples.first; sample < samples.end(); ++sample) {
-            kernel_.set("sample", sample).set("isFirst", isFirst_);
-            isFirst_ = false;
-            for (Band band; band.end() < view_.size.y;) {
-                band = Band::startingAt(view_, band.end(), kMaxBandPixels);
-                film.bind(kernel_.set("band", band), band);
-                statistics.deviceSeconds += paces_[band.top].run(
-                    device_, {view_.size.x, band.rows, 1}, kernel_.compiled().groupSize,
-                    [&](Commands& commands) { kernel_.dispatch(commands, view_.size.x, band.rows); });
-            }
-        }
-        const Status status = status_.download<Status>().front();
-        statistics.badSamples += status.badSamples;
-        if (status.badSamples > 0)
-            status_.fill();
-    }
+    void add(SampleRange samples, const Film& film, RenderStatistics& statistics) override;
 
 private:
+    bool hasStages() const { return kernels_.size() > 1; }
+    size_t pathBytes() const { return pass_.mostSurfaces > 1 ? kPreviewPathBytes : 0; }
+    Band bandAt(uint32_t top) const;
+    void provideForStages(std::span<Kernel> kernels);
+    void record(Commands& commands, std::span<Kernel> kernels) const;
+
     Device& device_;
-    Kernel kernel_;
+    std::vector<Kernel> kernels_;
+    std::shared_ptr<Scratch> scratch_;
     Buffer status_;
-    View view_;
-    bool isFirst_ = true;
+    Pass pass_;
     /// By each band's top row, since the cost of one says nothing of another's.
     std::map<uint32_t, PacedDispatch> paces_;
 };
 
+Band Previewer::bandAt(uint32_t top) const {
+    const DeviceInfo& info = device_.info();
+    const size_t bytes = std::min<size_t>({info.memoryBytes / 64, info.maxStorageBufferRange, size_t{1} << 29});
+    return Band::startingAt(pass_.band.view, top, hasStages() ? bytes / (kFindingBytes + pathBytes()) : kMaxBandPixels);
+}
+
+void Previewer::provideForStages(std::span<Kernel> kernels) {
+    const Band largest = bandAt(0);
+    const uint32_t side = kernels.front().compiled().groupSize[0];
+    const size_t tiles = size_t{largest.view.size.x / side + 1} * (largest.rows / side + 1);
+    const std::array sizes{tiles * sizeof(uint32_t), largest.pixels() * kFindingBytes, largest.pixels() * pathBytes()};
+    const std::vector<BufferRange> room = scratch_->provide(device_, sizes);
+    for (Kernel& kernel : kernels)
+        kernel.bind("tileDepths", room[0]).bind("findings", room[1]).bind("paths", room[2]);
+}
+
+void Previewer::record(Commands& commands, std::span<Kernel> kernels) const {
+    for (Pass pass = pass_; pass.depth <= (hasStages() ? pass.mostSurfaces : 1); ++pass.depth)
+        for (Kernel& kernel : kernels)
+            kernel.set("pass", pass).dispatch(commands, pass.band.view.size.x, pass.band.rows);
+}
+
+void Previewer::add(SampleRange samples, const Film& film, RenderStatistics& statistics) {
+    // A binding keeps its memory alive, so only copies are given the scratch.
+    std::vector<Kernel> kernels = kernels_;
+    std::unique_lock<std::mutex> lock;
+    if (hasStages()) {
+        lock = scratch_->lock();
+        provideForStages(kernels);
+    }
+    Band& band = pass_.band;
+    for (pass_.sample = samples.first; pass_.sample < samples.end(); ++pass_.sample, pass_.isFirstSample = 0) {
+        for (uint32_t top = 0; top < band.view.size.y; top = band.end()) {
+            band = bandAt(top);
+            film.bind(kernels.back(), band);
+            statistics.deviceSeconds +=
+                paces_[top].run(device_, {band.view.size.x, band.rows, 1}, kernels.front().compiled().groupSize,
+                                [&](Commands& commands) { record(commands, kernels); });
+        }
+    }
+    for (const Kernel& kernel : kernels)
+        kernel.checkLoops();
+    const Status status = status_.download<Status>().front();
+    statistics.badSamples += status.badSamples;
+    if (status.badSamples > 0)
+        status_.fill();
+}
+
 } // namespace
 
-std::unique_ptr<IIntegrator> makePreviewer(const Program& program) {
-    return std::make_unique<Previewer>(program);
+std::vector<CompileRequest> previewKernels(const Scene& scene, const DeviceInfo& device, Haste haste) {
+    // Lavapipe compiles one kernel at a time, and takes long over threads that have nothing to do.
+    const bool stagesPay = haste == Haste::FirstPicture && !device.isSoftware;
+    if (scene.render.scheduler == Scheduler::Auto ? !stagesPay : scene.render.scheduler == Scheduler::Megakernel)
+        return {{.module = "kernels.preview"}};
+    return {{.module = "kernels.preview_stages", .entryPoint = "findHits"},
+            {.module = "kernels.preview_stages", .entryPoint = "sampleFaces"},
+            {.module = "kernels.preview_stages", .entryPoint = "shade"}};
+}
+
+std::unique_ptr<IIntegrator> makePreviewer(const Program& program, Haste haste) {
+    return std::make_unique<Previewer>(program, haste);
 }
 
 } // namespace isograd

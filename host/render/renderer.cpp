@@ -9,20 +9,24 @@
 namespace isograd {
 namespace {
 
-std::unique_ptr<IIntegrator> makeIntegrator(const Program& program) {
+std::unique_ptr<IIntegrator> makeIntegrator(const Program& program, Haste haste) {
     if (program.scene().render.integrator == Integrator::Path)
         return std::make_unique<PathTracer>(program);
-    return makePreviewer(program);
+    return makePreviewer(program, haste);
+}
+
+std::pair<Integrator, Scheduler> kindOf(const Program& program) {
+    return {program.scene().render.integrator, program.scene().render.scheduler};
 }
 
 } // namespace
 
-PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, const KernelSource& source)
+PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, const KernelSource& source, Haste haste)
     : makersRelay_(cancellationToken(), [this] { stop_.request_stop(); }) {
     const bool isPath = scene.render.integrator == Integrator::Path;
     const uint32_t needs = findNeeds(scene) | needsOf(context.device().info()) | (isPath ? 0 : kUsualNeeds);
     for (const CompileRequest& request : isPath ? kernelsOf(chooseScheduler(scene, context.device().info()))
-                                                : std::vector<CompileRequest>{{.module = "kernels.preview"}})
+                                                : previewKernels(scene, context.device().info(), haste))
         kernels_.push_back(
             std::async(std::launch::async, [&context, request, needs, source, token = stop_.get_token()] {
                 const CancellationScope scope(token);
@@ -38,14 +42,14 @@ void PreparedIntegrator::wait() {
         kernel.wait();
 }
 
-Renderer::Renderer(const Program& program)
-    : program_(program), kind_(program.scene().render.integrator), integrator_(makeIntegrator(program)) {}
+Renderer::Renderer(const Program& program, Haste haste)
+    : program_(program), haste_(haste), kind_(kindOf(program)), integrator_(makeIntegrator(program, haste)) {}
 
 void Renderer::restart(const View& view, SampleRange samples) {
     checkImageSize(view.size.x, view.size.y);
-    if (kind_ != program_.scene().render.integrator) {
-        integrator_ = makeIntegrator(program_);
-        kind_ = program_.scene().render.integrator;
+    if (kind_ != kindOf(program_)) {
+        integrator_ = makeIntegrator(program_, haste_);
+        kind_ = kindOf(program_);
         pixelSamplesPerRound_ = {1, 0.5};
     }
     film_.reset(program_.context().device(), view.pixels(), program_.scene().render.transparent);

@@ -3,7 +3,7 @@
 #include "gpu/pacer.h"
 #include "image/image.h"
 #include "program/program.h"
-#include "render/integrator.h"
+#include "render/previewer.h"
 
 #include <future>
 
@@ -19,7 +19,7 @@ public:
     /// Told the number of samples so far, a few times a second. Returning false stops the render there.
     using Progress = std::function<bool(uint32_t samples)>;
 
-    explicit Renderer(const Program& program);
+    explicit Renderer(const Program& program, Haste haste = Haste::FirstPicture);
 
     /// Starts afresh with a picture that is to hold these samples. Call it after any change to the program.
     void restart(const View& view, SampleRange samples);
@@ -50,7 +50,9 @@ public:
 
 private:
     const Program& program_;
-    Integrator kind_;
+    Haste haste_;
+    /// The settings that the integrator was made for.
+    std::pair<Integrator, Scheduler> kind_;
     std::unique_ptr<IIntegrator> integrator_;
     View view_;
     SampleRange wanted_;
@@ -64,11 +66,12 @@ private:
 /// Sentences about the samples that were dropped.
 std::vector<std::string> renderWarnings(const RenderStatistics& statistics);
 
-/// Makes, on another thread, the kernel that a Renderer of the scene will ask for. One that is made after `wait`, while
-/// this lives, shares the pipeline unless solids turn out to touch. Its end stops a compiler that is still at work.
+/// Makes, on other threads, the kernels that a Renderer of the scene will ask for. One that is made after `wait`, while
+/// this lives, shares their pipelines unless solids turn out to touch. Its end stops a compiler that is still at work.
 class PreparedIntegrator {
 public:
-    PreparedIntegrator(Context& context, const Scene& scene, const KernelSource& source);
+    PreparedIntegrator(Context& context, const Scene& scene, const KernelSource& source,
+                       Haste haste = Haste::FirstPicture);
     PreparedIntegrator(const PreparedIntegrator&) = delete;
     PreparedIntegrator& operator=(const PreparedIntegrator&) = delete;
     ~PreparedIntegrator() { stop_.request_stop(); }

@@ -10,6 +10,7 @@ namespace {
 
 // These mirror slang/kernels/wavefront.slang and engine/dispatch/queues.slang.
 constexpr uint32_t kQueues = 16;
+constexpr uint32_t kKinds = 32;
 constexpr size_t kSlotBytes = 13 * sizeof(glm::uvec4);
 constexpr size_t kJobsInSlot = 2;
 constexpr size_t kJobBytes = 64;
@@ -19,12 +20,13 @@ struct Tally {
     uint32_t begun;
     uint32_t parked;
     uint32_t drawn;
-    std::array<uint32_t, kQueues> queued;
+    std::array<uint32_t, kQueues + kKinds> listed;
 };
 
 struct Slots {
     uint32_t capacity = 0;
     uint32_t queueCount = 0;
+    uint32_t kindCount = 0;
 };
 
 struct Batch {
@@ -60,6 +62,14 @@ Effort effortFor(uint32_t paths, const DeviceInfo& device) {
     return {6, paths < kFewPaths ? 40U : 8U, 512};
 }
 
+/// As `kindOf` in engine/dispatch/parked_path.slang numbers them. Sorting paths among few materials costs more than it
+/// saves.
+uint32_t kindCountOf(const Scene& scene) {
+    constexpr uint32_t kLeastSortedMaterials = 4;
+    const auto materials = static_cast<uint32_t>(scene.materialTypes.size());
+    return materials < kLeastSortedMaterials ? 1 : 1 + 3 * std::min(materials, kKinds / 3);
+}
+
 /// Steps of this many runs visit each once, and any few of them are spread evenly.
 uint32_t goldenStride(uint32_t runs) {
     auto stride = static_cast<uint32_t>(0.618 * runs);
@@ -68,18 +78,19 @@ uint32_t goldenStride(uint32_t runs) {
     return stride;
 }
 
-/// The buffers of one round. Each pass reads one side of the paths and the jobs, and fills the other.
+/// The buffers of one round. Each pass reads one side of the paths, the jobs and the lists, and fills the other.
 struct Room {
     Slots slots;
     std::array<BufferRange, 2> paths;
     std::array<BufferRange, 2> jobs;
+    std::array<BufferRange, 2> lists;
     BufferRange queues;
     BufferRange samples;
 };
 
 class Wavefront final : public IPathScheduler {
 public:
-    Wavefront(const Program& program, size_t mostBytes);
+    Wavefront(const Program& program, const std::vector<Kernel>& kernels, size_t mostBytes);
 
     Kernel& shadingKernel() override { return shade_; }
     Kernel& summingKernel() override { return gather_; }
@@ -101,6 +112,7 @@ private:
     Buffer tallies_;
     std::shared_ptr<Scratch> scratch_;
     uint32_t queueCount_;
+    uint32_t kindCount_;
     size_t mostSlots_ = 0;
     /// Summed over its passes.
     Pacer pathsInSubmit_{1 << 14, kSubmitSeconds / 2};
@@ -110,18 +122,15 @@ size_t wholeSlots(size_t slots) {
     return std::max(slots / kLeastSlots, size_t{1}) * kLeastSlots;
 }
 
-Kernel kernelOf(const Program& program, size_t index) {
-    return program.leanKernel(kernelsOf(Scheduler::Wavefront).at(index), program.needs());
-}
-
-Wavefront::Wavefront(const Program& program, size_t mostBytes)
-    : device_(program.context().device()), shade_(kernelOf(program, 0)), march_(kernelOf(program, 1)),
-      gather_(kernelOf(program, 2)), status_(device_, sizeof(Status)),
-      tallies_(device_, (kMostPassesInSubmit + 1) * sizeof(Tally)), scratch_(program.context().scratch()),
-      queueCount_(std::clamp(static_cast<uint32_t>(program.scene().shapeTypes.size()), 1U, kQueues)) {
+Wavefront::Wavefront(const Program& program, const std::vector<Kernel>& kernels, size_t mostBytes)
+    : device_(program.context().device()), shade_(kernels.at(0)), march_(kernels.at(1)), gather_(kernels.at(2)),
+      status_(device_, sizeof(Status)), tallies_(device_, (kMostPassesInSubmit + 1) * sizeof(Tally)),
+      scratch_(program.context().scratch("the paths")),
+      queueCount_(std::clamp(static_cast<uint32_t>(program.scene().shapeTypes.size()), 1U, kQueues)),
+      kindCount_(kindCountOf(program.scene())) {
     const size_t sampleBytes = kSamplesForSlot * sizeof(glm::vec4);
-    const size_t allBytes =
-        2 * kSlotBytes + kJobsInSlot * (2 * kJobBytes + queueCount_ * sizeof(uint32_t)) + sampleBytes;
+    const size_t allBytes = 2 * (kSlotBytes + kindCount_ * sizeof(uint32_t)) +
+                            kJobsInSlot * (2 * kJobBytes + queueCount_ * sizeof(uint32_t)) + sampleBytes;
     const size_t fitting = std::min<size_t>(mostBytes / allBytes, device_.info().maxStorageBufferRange / sampleBytes);
     mostSlots_ = wholeSlots(fitting);
     shade_.bind("tallies", tallies_);
@@ -138,11 +147,18 @@ Room Wavefront::makeRoom(size_t samples) {
                                slots * kSlotBytes,
                                jobs * kJobBytes,
                                jobs * kJobBytes,
+                               slots * kindCount_ * sizeof(uint32_t),
+                               slots * kindCount_ * sizeof(uint32_t),
                                jobs * queueCount_ * sizeof(uint32_t),
                                kept * sizeof(glm::vec4)};
         try {
-            const std::vector<BufferRange> all = scratch_->provide(device_, sizes, "the paths");
-            return {{static_cast<uint32_t>(slots), queueCount_}, {all[0], all[1]}, {all[2], all[3]}, all[4], all[5]};
+            const std::vector<BufferRange> all = scratch_->provide(device_, sizes);
+            return {{static_cast<uint32_t>(slots), queueCount_, kindCount_},
+                    {all[0], all[1]},
+                    {all[2], all[3]},
+                    {all[4], all[5]},
+                    all[6],
+                    all[7]};
         } catch (const SystemError&) {
             // Other programs may hold most of the memory, and fewer slots give the same picture.
             if (slots <= kLeastSlots)
@@ -175,6 +191,7 @@ double Wavefront::trace(const Room& room, uint32_t samples) {
             for (uint32_t pass = 1; pass <= passes; ++pass, side = 1 - side) {
                 shade.bind("earlierPaths", room.paths.at(1 - side)).bind("earlierJobs", room.jobs.at(1 - side));
                 shade.bind("parkedPaths", room.paths.at(side)).bind("jobs", room.jobs.at(side));
+                shade.bind("earlierLists", room.lists.at(1 - side)).bind("lists", room.lists.at(side));
                 shade.set("pass", pass).dispatch(commands, paths);
                 march.bind("jobs", room.jobs.at(side))
                     .set("pass", pass)
@@ -216,7 +233,8 @@ void Wavefront::run(const Round& round, const Band& band, RenderStatistics& stat
 } // namespace
 
 std::unique_ptr<IPathScheduler> makeWavefront(const Program& program, size_t mostBytes) {
-    return std::make_unique<Wavefront>(program, mostBytes);
+    return std::make_unique<Wavefront>(program, program.leanKernels(kernelsOf(Scheduler::Wavefront), program.needs()),
+                                       mostBytes);
 }
 
 } // namespace isograd

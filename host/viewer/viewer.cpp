@@ -17,6 +17,8 @@ namespace {
 
 /// How often an idle window looks at its files and threads.
 constexpr double kPollSeconds = 0.03;
+/// While a compilation may end at any moment.
+constexpr double kEagerPollSeconds = 0.004;
 /// How often it redraws a clock or a notice.
 constexpr double kTickSeconds = 1;
 /// For this long after input, more is expected.
@@ -92,7 +94,7 @@ void loop(Window& window, Presenter& presenter, Application& app) {
     bool isUserBusy = false;
     bool isTicking = false;
     for (int framesOwed = 1; !app.isQuitting;) {
-        const bool hasInput = window.wait(framesOwed > 0 ? 0 : kPollSeconds);
+        const bool hasInput = window.wait(framesOwed > 0 ? 0 : isTicking ? kEagerPollSeconds : kPollSeconds);
         if (app.poll() || hasInput)
             framesOwed = kSettlingFrames;
         const double now = clockSeconds();

@@ -52,7 +52,8 @@ void shade(uint thread: SV_DispatchThreadID, uint inGroup: SV_GroupIndex, unifor
         return;
 
     let isResumed = thread < resumed;
-    var parked = ParkedPath.load(slots, isResumed ? thread : 0);
+    let slot = isResumed ? slotOf(thread, pass - 1, slots) : 0;
+    var parked = ParkedPath.load(slots, slot);
     parked.sample = isResumed ? parked.sample : begun + thread - resumed;
     let index = batch.indexOf(parked.sample / round.sampleCount);
     let inBand = uint2(index % band.view.size.x, index / band.view.size.x);
@@ -67,7 +68,7 @@ void shade(uint thread: SV_DispatchThreadID, uint inGroup: SV_GroupIndex, unifor
     if (isLive)
     {
         if (isResumed)
-            wait = collectJobs(parked, renderer, setting, slots, thread);
+            wait = collectJobs(parked, renderer, setting, slots, slot);
         else
             parked.start(setting, pixel);
         isLive = advance(parked, wait, renderer, setting);
@@ -83,15 +84,18 @@ void shade(uint thread: SV_DispatchThreadID, uint inGroup: SV_GroupIndex, unifor
     for (int which = 0; which < 2; ++which)
         if (wait.object[which] != kNoObject)
             queue[which] = objects[wait.object[which]].shapeType % slots.queueCount;
-    let places = reserve(pass, inGroup, isLive, queue);
+    let kind = isLive && slots.kindCount > 1 ? kindOf(parked, wait) : 0;
+    let places = reserve(pass, slots, inGroup, isLive, kind, queue);
     if (isLive)
         parked.store(slots, places.slot);
+    if (isLive && slots.kindCount > 1)
+        lists[slots.listStart(kind) + places.inList] = places.slot;
     [ForceUnroll]
     for (int which = 0; which < 2; ++which)
     {
         if (queue[which] == kQueues)
             continue;
-        let job = wait.isPaused[which] ? earlierJob(slots.jobIndex(thread, which))
+        let job = wait.isPaused[which] ? loadJob(earlierJobs, slots.jobIndex(slot, which))
                                        : MarchJob.of(wait.object[which], parked.ray(which, renderer, setting).ray,
                                                      parked.searches[which].far());
         storeJob(slots.jobIndex(places.slot, which), job, true);
@@ -116,7 +120,7 @@ void marchQueued(uniform Slots slots, uniform uint pass, uniform Effort effort)
     // The queues are drawn from as if they were one. This is the one that the thread has got to.
     var queue = 0u;
     var drawnBefore = 0u;
-    var queueEnd = tallies[pass].queued[0];
+    var queueEnd = tallies[pass].listed[0];
 
     MarchJob job;
     var index = 0u;
@@ -130,12 +134,12 @@ void marchQueued(uniform Slots slots, uniform uint pass, uniform Effort effort)
             while (drawn >= queueEnd && ++queue < slots.queueCount)
             {
                 drawnBefore = queueEnd;
-                queueEnd += tallies[pass].queued[queue];
+                queueEnd += tallies[pass].listed[queue];
             }
             if (drawn >= queueEnd)
                 break;
             index = queues[slots.queueStart(queue) + drawn - drawnBefore];
-            job = loadJob(index);
+            job = loadJob(jobs, index);
             turnsLeft = effort.turnsForJob;
         }
         job.goOn(effort.stepsInTurn);

@@ -253,9 +253,12 @@ class Benchmark:
             result += f", {ours / theirs:.2f} times as long as the baseline ({theirs:.1f} s)"
         yield "Cold start to a gallery preview", result, "Half as long; 2 s on a GPU"
         program = Path(self.options.program).parent / "tests" / "new_combination"
-        report = run([program, self.options.device or ""], self.caches("combination")).report
-        result = f"{report['median_seconds']:.2f} s, and at most {report['most_seconds']:.2f} s"
-        yield "A new combination of built-in shapes", result, "0.3 s"
+        stage = self.folder / "stage.toml"
+        stage.write_text("objects.floor.shape.type = 'Plane'\n")
+        for where, scene in (("from the library", []), ("in the viewer", [stage])):
+            report = run([program, self.options.device or "", *scene], self.caches(f"combination {where}")).report
+            result = f"{report['median_seconds']:.2f} s, and at most {report['most_seconds']:.2f} s"
+            yield f"A new combination of built-in shapes, {where}", result, "0.3 s"
         duck: list[Word] = ["fit", ROOT / "examples" / "fit" / "duck.toml", "-o", self.folder / "duck.toml"]
         yield "A first fit of the duck", f"{self.isograd(*duck, environment=self.caches('fit')).seconds:.1f} s", "8 s"
         path = start(GALLERY, "path", "--set", "render.integrator=path", "--samples", 1)

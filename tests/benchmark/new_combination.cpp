@@ -1,4 +1,5 @@
-// Times the first picture of shapes that no run has combined before, for benchmark.py: new_combination DEVICE
+// Times the first picture of shapes that no run has combined before, for benchmark.py: new_combination DEVICE [SCENE]
+// With a scene, that is open in the viewer, without its window, and the time runs from an edit to its first frame.
 
 #include "base/stopwatch.h"
 #include "isograd/isograd.h"
@@ -6,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 namespace isograd {
 namespace {
@@ -28,20 +30,48 @@ double secondsToPicture(const Engine& engine, const std::string& shape) {
     return stopwatch.seconds();
 }
 
-void measure(const std::string& device) {
-    const Engine engine({.device = device});
-    secondsToPicture(engine, "{ type = 'Sphere' }");
+/// Draws as the viewer does while it waits.
+void drawUntil(LiveView& view, const std::function<bool()>& isDone) {
+    do {
+        std::this_thread::sleep_for(std::chrono::milliseconds(4));
+        view.poll();
+        view.draw({}, {.size = {1280, 720}});
+        if (!view.problem().empty())
+            throw InputError(view.problem());
+    } while (!isDone());
+}
+
+double secondsToFrame(LiveView& view, const std::string& shape) {
+    drawUntil(view, [&] { return view.picture().isCurrent && !view.busySeconds(); });
+    const Stopwatch stopwatch;
+    view.editor()->set("objects.subject", fmt::format("{{ position = [0, 0.6, 0], shape = {} }}", shape));
+    drawUntil(view, [&] { return view.picture().isCurrent; });
+    return stopwatch.seconds();
+}
+
+void report(const std::function<double(const std::string&)>& secondsFor) {
+    secondsFor("{ type = 'Sphere' }");
     std::vector<double> seconds;
     seconds.reserve(kShapes.size());
     for (const char* shape : kShapes)
-        seconds.push_back(secondsToPicture(engine, shape));
+        seconds.push_back(secondsFor(shape));
     std::ranges::sort(seconds);
     fmt::print(R"({{"median_seconds": {}, "most_seconds": {}}})", seconds[seconds.size() / 2], seconds.back());
+}
+
+void measure(std::span<char*> arguments) {
+    const Engine engine({.device = arguments[1]});
+    if (arguments.size() == 2) {
+        report([&](const std::string& shape) { return secondsToPicture(engine, shape); });
+        return;
+    }
+    LiveView view(engine, {arguments[2]});
+    report([&](const std::string& shape) { return secondsToFrame(view, shape); });
 }
 
 } // namespace
 } // namespace isograd
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): the benchmark reports a failure.
-    isograd::measure(std::span(argv, static_cast<size_t>(argc))[1]);
+    isograd::measure({argv, static_cast<size_t>(argc)});
 }

@@ -132,7 +132,9 @@ struct Studio {
     }
 
     static bool isLinked(const Scene& scene) {
-        return LinkedKernels(context().compiler(), scene).link({.module = "kernels.bounds"}).has_value();
+        return LinkedKernels(context().compiler(), context().templates(scene.catalog), scene)
+            .link({.module = "kernels.bounds"})
+            .has_value();
     }
     static Program linked(const Scene& scene) { return {context(), scene}; }
     static Program whole(const Scene& scene) { return {context(), scene, wholeKernels(context().compiler(), scene)}; }
@@ -213,9 +215,10 @@ TEST_CASE_METHOD(Studio, "a new combination of the library's types needs no comp
         shape.type = 'Box'
         material.type = 'MetallicRoughness'
         position = [0, 0, -2])");
-    Compiler compiler({.cache = folder / "cache"});
+    Context fresh({}, {.cache = folder / "cache"}, Context::Opening::AtFirstUse);
+    Compiler& compiler = fresh.compiler();
     const Scene scene = loadScene(compiler, {.file = folder / "plain.toml"});
-    const KernelSource kernels = sceneKernels(compiler, scene);
+    const KernelSource kernels = sceneKernels(fresh, scene);
     for (const CompileRequest& each : templateRequests(*scene.catalog))
         CHECK_FALSE((each.generated.contains("scene_types")
                          ? kernels({.module = each.module, .entryPoint = each.entryPoint})
@@ -246,7 +249,7 @@ TEST_CASE_METHOD(Studio, "linked kernels give the same derivatives by every numb
         return Differentiator(program, parametersOf(scene, values)).reverse({View::of(program), {0, 2}}, weights);
     };
     // Both play the same tape, as rounding decides which edges are found.
-    const KernelSource usual = sceneKernels(context().compiler(), scene);
+    const KernelSource usual = sceneKernels(context(), scene);
     const KernelSource unlinked = wholeKernels(context().compiler(), scene);
     const std::vector<double> expected =
         gradientOf({context(), scene, [&](const CompileRequest& request) {

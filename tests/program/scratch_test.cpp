@@ -7,10 +7,11 @@ namespace isograd::test {
 
 TEST_CASE("jobs share one scratch, which keeps its buffers until they are too small or nobody wants them") {
     Device& device = context().device();
-    std::shared_ptr<Scratch> scratch = context().scratch();
-    CHECK(context().scratch() == scratch);
+    std::shared_ptr<Scratch> scratch = context().scratch("a test");
+    CHECK(context().scratch("a test") == scratch);
+    CHECK(context().scratch("another") != scratch);
     const auto firstOf = [&](std::vector<size_t> sizes) {
-        const std::vector<BufferRange> ranges = scratch->provide(device, sizes, "a test");
+        const std::vector<BufferRange> ranges = scratch->provide(device, sizes);
         CHECK(ranges.back().size == sizes.back());
         return std::weak_ptr(ranges.front().buffer);
     };

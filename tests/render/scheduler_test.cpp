@@ -1,6 +1,7 @@
 // The wavefront against the megakernel, which the other tests hold against references.
 
 #include "render/path_tracer.h"
+#include "render/renderer.h"
 #include "support/pictures.h"
 #include "support/still_life.h"
 
@@ -56,7 +57,7 @@ TEST_CASE("a wavefront gives the megakernel's picture") {
         fromFile("tests/reference/scenes/shapes.toml", {{"render.clamp", "2"}}),
         // Marches that are longer than a pass allows.
         fromFile("examples/sponge.toml", {{"render.transparent", "true"}}),
-        // Footprints, media in contact, and an area light that is marched.
+        // Footprints, media in contact, an area light that is marched, and enough materials to sort paths by.
         fromFile("examples/table.toml", {{"render.intersection", "march"}}),
         fromFile("tests/reference/scenes/jade.toml", {{"render.intersection", "march"}}),
         // More types than there are queues, and a mesh among them.
@@ -90,6 +91,51 @@ TEST_CASE("a wavefront drops and counts the samples that are not finite") {
     const Traced parked = trace(program, Scheduler::Wavefront, {64});
     CHECK(static_cast<double>(parked.badSamples) == Approx(16 * 16 * 64 / 4.0).epsilon(0.05));
     CHECK(rmse(parked.picture, Image(16, 16, glm::vec4(1))) < 1e-6);
+}
+
+TEST_CASE("the preview's stages give the picture of its one kernel") {
+    SceneSource source = GENERATE(
+        // Nothing but marches, and a mesh with smooth normals.
+        SceneSource{.file = sourcePath("examples/gallery.toml"),
+                    .overrides = {{"objects.sphere.shape", "{ type = 'Mesh', file = 'meshes/knot.ply' }"}}},
+        // Footprints, mirrors and glass.
+        SceneSource{.file = sourcePath("examples/table.toml")},
+        // The eye is in a medium.
+        SceneSource{sourcePath("tests/render/scene.toml"), R"(
+            objects.water = { shape = { type = "Sphere", radius = 6 }, material = { type = "Glass", absorption = 0.1 } }
+            objects.ring = { shape.type = "Torus", material.type = "Metal" })"},
+        SceneSource{.file = sourcePath("tests/reference/scenes/balls.toml"),
+                    .overrides = {{"render.transparent", "true"}}});
+    INFO(source.file);
+    source.overrides.push_back({"render.size", "[53, 31]"});
+    source.overrides.push_back({"render.integrator", "preview"});
+    Program program(context(), loadScene(context().compiler(), source));
+    Renderer renderer(program);
+    const auto preview = [&](Scheduler scheduler, uint32_t samples) {
+        program.edit().render.scheduler = scheduler;
+        renderer.restart(View::of(program), {0, samples});
+        renderer.finish();
+        return Traced{renderer.download(), renderer.film().downloadAlpha()};
+    };
+    for (const uint32_t samples : {1, 3}) {
+        const Traced whole = preview(Scheduler::Megakernel, samples);
+        const Traced staged = preview(Scheduler::Wavefront, samples);
+        CHECK(meanOf(whole.picture).r > 0.01);
+        CHECK(shareThatDiffers(staged.picture, whole.picture) < 0.02);
+        CHECK(staged.alpha == whole.alpha);
+    }
+}
+
+TEST_CASE("a GPU takes the preview's stages for a first picture, unless the scene says otherwise") {
+    const auto hasStages = [](const DeviceInfo& device, Haste haste, const std::string& scheduler = "auto") {
+        const SceneSource source{"scene.toml", "render.scheduler = '" + scheduler + "'"};
+        return previewKernels(loadScene(context().compiler(), source), device, haste).size() > 1;
+    };
+    CHECK(hasStages({}, Haste::FirstPicture));
+    CHECK(!hasStages({}, Haste::ManyPictures));
+    CHECK(!hasStages({.isSoftware = true}, Haste::FirstPicture));
+    CHECK(!hasStages({}, Haste::FirstPicture, "megakernel"));
+    CHECK(hasStages({.isSoftware = true}, Haste::ManyPictures, "wavefront"));
 }
 
 TEST_CASE("a GPU takes the wavefront for scenes that march, unless the scene says otherwise") {

@@ -2,8 +2,11 @@
 
 #include "diff/differentiator.h"
 #include "isograd/error.h"
+#include "render/renderer.h"
 #include "studio.h"
 #include "support/pictures.h"
+
+#include <fmt/core.h>
 
 #include <numbers>
 
@@ -81,6 +84,25 @@ TEST_CASE("a driver's limit on loops gives the right picture or an error", "[lim
     try {
         const float depth = studio.look({0, 0, 4}, {}, 0.5F).centralDepth();
         CHECK(depth == Approx(3.5));
+    } catch (const SystemError& error) {
+        CHECK_THAT(error.what(), Catch::Contains("loop turns"));
+    }
+}
+
+TEST_CASE("so it does in the preview", "[limit]") {
+    const auto preview = [](int turns) {
+        Studio studio(fmt::format(R"(a.shape = {{ type = "Laborious", turns = {} }})", turns));
+        studio.show("a");
+        Renderer renderer(studio.program());
+        View view = View::of(studio.program());
+        view.size = {32, 32};
+        renderer.restart(view, {0, 1});
+        renderer.finish();
+        return renderer.download();
+    };
+    const Image expected = preview(1);
+    try {
+        CHECK(rmse(preview(9000), expected) < 1e-3);
     } catch (const SystemError& error) {
         CHECK_THAT(error.what(), Catch::Contains("loop turns"));
     }

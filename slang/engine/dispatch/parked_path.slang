@@ -21,9 +21,12 @@ struct ParkedPath
     /// Last, so that its differentials can be left out.
     Path path;
 
-    static int quadCount()
+    static const int kUsualQuads = kSlotQuads - 3;
+
+    /// A rough bounce ends them.
+    bool mayHaveDifferentials()
     {
-        return kPathsHaveFootprints ? kSlotQuads : kSlotQuads - 3;
+        return kPathsHaveFootprints && path.history == PathHistory.Specular;
     }
 
     static ParkedPath load(Slots slots, uint slot)
@@ -31,7 +34,13 @@ struct ParkedPath
         uint4 quads[kSlotQuads];
         [ForceUnroll]
         for (int i = 0; i < kSlotQuads; ++i)
-            quads[i] = i < quadCount() ? earlierPaths[i * slots.capacity + slot] : uint4(0);
+            quads[i] = i < kUsualQuads ? earlierPaths[i * slots.capacity + slot] : uint4(0);
+        if (reinterpret<ParkedPath>(quads).mayHaveDifferentials())
+        {
+            [ForceUnroll]
+            for (int i = kUsualQuads; i < kSlotQuads; ++i)
+                quads[i] = earlierPaths[i * slots.capacity + slot];
+        }
         return reinterpret<ParkedPath>(quads);
     }
 
@@ -40,7 +49,7 @@ struct ParkedPath
         let quads = reinterpret<uint4[kSlotQuads]>(this);
         [ForceUnroll]
         for (int i = 0; i < kSlotQuads; ++i)
-            if (i < quadCount())
+            if (i < kUsualQuads || mayHaveDifferentials())
                 parkedPaths[i * slots.capacity + slot] = quads[i];
     }
 
@@ -98,6 +107,16 @@ struct Wait
     bool2 isPaused = bool2(false);
 }
 
+/// The nearest hit so far is most likely the one that will be shaded. host/render/wavefront.cpp counts these kinds.
+uint kindOf(ParkedPath parked, Wait wait)
+{
+    let nearest = parked.searches[0].object;
+    if (nearest == kNoObject)
+        return 0;
+    let work = parked.mayHaveDifferentials() ? 2 : any(wait.object != kNoObject) ? 1 : 0;
+    return 1 + 3 * (objects[nearest].materialType % (kKinds / 3)) + work;
+}
+
 /// Gives the searches the results of the jobs that they left in a slot.
 Wait collectJobs(inout ParkedPath parked, Renderer renderer, PathSetting setting, Slots slots, uint slot)
 {
@@ -107,7 +126,7 @@ Wait collectJobs(inout ParkedPath parked, Renderer renderer, PathSetting setting
     {
         if (!parked.searches[which].isOver())
         {
-            let job = earlierJob(slots.jobIndex(slot, which));
+            let job = loadJob(earlierJobs, slots.jobIndex(slot, which));
             wait.object[which] = job.object;
             wait.isPaused[which] = job.t == kPaused;
             if (job.t != kPaused)

@@ -5,6 +5,9 @@ import engine.geometry.search;
 /// Marches are queued by their shape's type, so that neighbouring threads run the same field.
 static const uint kQueues = 16;
 
+/// Paths are listed by the kind of work that they wait for, so that whole groups run the same part of `shade`.
+static const uint kKinds = 32;
+
 /// What one pass of `shade` leaves behind. It starts as zeros.
 struct Tally
 {
@@ -13,7 +16,8 @@ struct Tally
     uint parked;
     /// The jobs that threads of `marchQueued` have drawn.
     uint drawn;
-    uint queued[kQueues];
+    /// The lengths of the queues, and then those of the lists of paths.
+    uint listed[kQueues + kKinds];
 }
 
 RWStructuredBuffer<Tally> tallies;
@@ -25,6 +29,8 @@ struct Slots
 {
     uint capacity;
     uint queueCount;
+    /// With 1, paths are taken in the order of their slots, and there is no list.
+    uint kindCount;
 
     uint jobIndex(uint slot, int which)
     {
@@ -35,6 +41,11 @@ struct Slots
     uint queueStart(uint queue)
     {
         return queue * 2 * capacity;
+    }
+
+    uint listStart(uint kind)
+    {
+        return kind * capacity;
     }
 }
 
@@ -49,16 +60,28 @@ RWStructuredBuffer<uint4> jobs;
 /// Indices of jobs.
 RWStructuredBuffer<uint> queues;
 
-MarchJob earlierJob(uint index)
+/// Slots, kind by kind.
+StructuredBuffer<uint> earlierLists;
+RWStructuredBuffer<uint> lists;
+
+/// The slot of one of the paths that a pass has parked, in the order of their kinds.
+uint slotOf(uint path, uint pass, Slots slots)
 {
-    let quads : uint4[4] = { earlierJobs[4 * index], earlierJobs[4 * index + 1], earlierJobs[4 * index + 2],
-                             earlierJobs[4 * index + 3] };
-    return reinterpret<MarchJob>(quads);
+    if (slots.kindCount == 1)
+        return path;
+    var entry = path;
+    var end = 0u;
+    for (uint kind = 1; kind < slots.kindCount; ++kind)
+    {
+        end += tallies[pass].listed[kQueues + kind - 1];
+        entry = path >= end ? slots.listStart(kind) + path - end : entry;
+    }
+    return earlierLists[entry];
 }
 
-MarchJob loadJob(uint index)
+MarchJob loadJob<Quads : IArray<uint4>>(Quads from, uint index)
 {
-    let quads : uint4[4] = { jobs[4 * index], jobs[4 * index + 1], jobs[4 * index + 2], jobs[4 * index + 3] };
+    let quads : uint4[4] = { from[4 * index], from[4 * index + 1], from[4 * index + 2], from[4 * index + 3] };
     return reinterpret<MarchJob>(quads);
 }
 
@@ -72,44 +95,57 @@ void storeJob(uint index, MarchJob job, bool isNew)
             jobs[4 * index + i] = quads[i];
 }
 
-/// The queues' counts, and then that of the slots.
-groupshared uint groupCounts[kQueues + 1];
+/// As `Tally.listed`, and then the slots: how many a group adds, and where.
+static const uint kSlotCounter = kQueues + kKinds;
+groupshared uint groupCounts[kSlotCounter + 1];
+groupshared uint groupFirsts[kSlotCounter + 1];
+/// Where each kind starts among the group's slots. Paths that will be read together then lie together.
+groupshared uint kindFirsts[kKinds];
 
-/// A thread's places among the slots and in the queues.
+/// A thread's places among the slots, in its kind's list and in the queues.
 struct Places
 {
     uint slot;
+    uint inList;
     uint2 inQueue;
 }
 
 /// All threads of a group call this together, so that the device's counters get one atomic from each group. A queue is
 /// `kQueues` for none.
-Places reserve(uint pass, uint inGroup, bool needsSlot, uint2 queue)
+Places reserve(uint pass, Slots slots, uint inGroup, bool needsSlot, uint kind, uint2 queue)
 {
-    if (inGroup <= kQueues)
+    if (inGroup <= kSlotCounter)
         groupCounts[inGroup] = 0;
     GroupMemoryBarrierWithGroupSync();
-    var places = Places(0, uint2(0));
+    var inKind = 0u;
     if (needsSlot)
-        InterlockedAdd(groupCounts[kQueues], 1, places.slot);
+        InterlockedAdd(groupCounts[kQueues + kind], 1, inKind);
+    var inQueue = uint2(0);
     [ForceUnroll]
     for (int i = 0; i < 2; ++i)
     {
         var place = 0u;
         if (queue[i] < kQueues)
             InterlockedAdd(groupCounts[queue[i]], 1, place);
-        places.inQueue[i] = place;
+        inQueue[i] = place;
     }
     GroupMemoryBarrierWithGroupSync();
-    if (inGroup <= kQueues && groupCounts[inGroup] > 0)
+    if (inGroup <= kSlotCounter)
     {
+        var count = groupCounts[inGroup];
+        for (uint each = 0; inGroup == kSlotCounter && each < slots.kindCount; ++each)
+        {
+            kindFirsts[each] = count;
+            count += groupCounts[kQueues + each];
+        }
         var first = 0u;
-        if (inGroup == kQueues)
-            InterlockedAdd(tallies[pass].parked, groupCounts[inGroup], first);
-        else
-            InterlockedAdd(tallies[pass].queued[inGroup], groupCounts[inGroup], first);
-        groupCounts[inGroup] = first;
+        if (count > 0 && inGroup == kSlotCounter)
+            InterlockedAdd(tallies[pass].parked, count, first);
+        else if (count > 0 && (inGroup < kQueues || slots.kindCount > 1))
+            InterlockedAdd(tallies[pass].listed[inGroup], count, first);
+        groupFirsts[inGroup] = first;
     }
     GroupMemoryBarrierWithGroupSync();
-    return { places.slot + groupCounts[kQueues], places.inQueue + uint2(groupCounts[queue.x], groupCounts[queue.y]) };
+    return { groupFirsts[kSlotCounter] + kindFirsts[kind] + inKind, groupFirsts[kQueues + kind] + inKind,
+             inQueue + uint2(groupFirsts[queue.x], groupFirsts[queue.y]) };
 }

@@ -65,8 +65,8 @@ RayDifferentials specularDifferentials(int object, Surface surface, DRay ray, Ra
     for (int axis = 0; axis < 2; ++axis)
     {
         let moved = pointChange(surface, ray, result.dx);
-        let beside = sampleFace(object, surface.face, surface.at.position + space.direction(moved), offset, false,
-                                surface.at.normal);
+        let query = fieldQuery(object, surface.at.position + space.direction(moved), offset, false);
+        let beside = sampleFace(object, surface.face, query, surface.at.normal);
         let normalChange = normalize(space.worldGradient(beside.shadingNormal)) - normal;
         let turned = bendChange(ray.direction, result.dx.direction, side * surface.normal, side * normalChange, eta);
         result = { result.dy, DRay(moved, turned) };

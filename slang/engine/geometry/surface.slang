@@ -46,6 +46,8 @@ struct SampleField : IShapeQuery<FieldSample>
     float differenceStep;
     /// If the point is a hit: the slope to give a face that the field makes by a jump. Otherwise 0.
     float jumpSlope;
+    /// The point is a hit at which no ray will start, so the rounding of a march may stay in it.
+    bool trustsMarch = false;
 
     FieldSample ask<T : ISDF>(T shape)
     {
@@ -60,6 +62,10 @@ struct SampleField : IShapeQuery<FieldSample>
             gradient = forwardGradient(shape, p);
         else
             gradient = differenceGradient(shape, p, differenceStep);
+
+        // The march of an inexact field is never loose.
+        if (trustsMarch && isMarched && !kHasSteepShapes && shape.exactness() != Exactness.Everywhere)
+            return { 0, gradient, isMarched };
 
         // A hit at which the field is far from zero lies on a jump. There only the signs around it show the normal.
         var field = FieldSample(0, gradient, isMarched);
@@ -107,8 +113,8 @@ struct FaceSample
     float3 shadingNormal;
 }
 
-/// A marched field is carried to `p` from `p + offset`. `fallback` stands in for a normal where it has none.
-FaceSample sampleFace(int object, uint face, float3 p, float3 offset, bool isHit, float3 fallback)
+/// `fallback` stands in for a normal where it has none.
+FaceSample sampleFace(int object, uint face, SampleField query, float3 fallback)
 {
     FaceSample sample;
     // A mesh among the operands has a second gradient. One loop takes both, so that the switch is compiled once.
@@ -117,25 +123,27 @@ FaceSample sampleFace(int object, uint face, float3 p, float3 offset, bool isHit
     {
         if (kHasMeshOperands)
             isTakingShadingNormals = isSecond;
-        let field = Geometry(object).askFace<FieldSample>(face, fieldQuery(object, p, offset, isHit));
+        let field = Geometry(object).askFace<FieldSample>(face, query);
         sample = { isSecond ? sample.field : field, directionOr(field.gradient, fallback) };
         if (isSecond || !kHasMeshOperands)
             break;
     }
     if (kHasMeshOperands)
         isTakingShadingNormals = false;
-    sample.shadingNormal = Geometry(object).shadingNormal(face, p, sample.shadingNormal);
+    sample.shadingNormal = Geometry(object).shadingNormal(face, query.point, sample.shadingNormal);
     return sample;
 }
 
 /// The same where a ray hits, as seen from the ray's side.
-FaceSample sampleHit(int object, uint face, DRay ray, float t)
+FaceSample sampleHit(int object, uint face, DRay ray, float t, bool trustsMarch = false)
 {
     let space = ObjectSpace.of(object);
     let local = space.point(ray.at(t));
     let localDirection = space.direction(ray.direction);
     let back = min(standoffAt(object, local) * rsqrt(dot(localDirection, localDirection)) + 3e-7 * t, t / 2);
-    return sampleFace(object, face, local, -back * localDirection, true, -normalize(localDirection));
+    var query = fieldQuery(object, local, -back * localDirection, true);
+    query.trustsMarch = trustsMarch;
+    return sampleFace(object, face, query, -normalize(localDirection));
 }
 
 /// Near an outline, a smooth normal may face away from a ray that sees the face. It is bent until it does not.
@@ -158,13 +166,12 @@ struct AskCoordinates : IShapeQuery<Coordinates>
     }
 }
 
-/// The point of a face that a ray hits at `t`. It has no footprint yet.
-Surface surfaceAt(int object, uint face, DRay ray, float t)
+/// The point of a face that a ray hits at `t`, given `sampleHit` there. It has no footprint yet.
+Surface surfaceAt(int object, uint face, DRay ray, float t, FaceSample sample)
 {
     let space = ObjectSpace.of(object);
     let point = ray.at(t);
     let local = space.point(point);
-    let sample = sampleHit(object, face, ray, t);
     let field = sample.field;
     let localNormal = directionOr(field.gradient, -normalize(space.direction(ray.direction)));
     let worldGradient = space.worldGradient(localNormal);
@@ -192,6 +199,11 @@ Surface surfaceAt(int object, uint face, DRay ray, float t)
     let coordinates = Geometry(object).askFace<Coordinates>(face, AskCoordinates(onSurface));
     surface.at = { onSurface, sample.shadingNormal, coordinates.uv, coordinates.exist, Footprint() };
     return surface;
+}
+
+Surface surfaceAt(int object, uint face, DRay ray, float t)
+{
+    return surfaceAt(object, face, ray, t, sampleHit(object, face, ray, t));
 }
 
 /// For hits that were stored without their faces.

@@ -180,7 +180,7 @@ Approach findApproach(DRay ray, int medium, float far, float width, uint seed)
             break;
         let local = LocalRay.of(object, ray);
         let localWidth = width / objects[object].leastScale;
-        let reach = Span(0, min(far * local.scale, kInfinity));
+        let reach = Span(0, local.fromWorld(far));
         let span = shapeBounds(object).grown(3 * localWidth).clip(local.ray, reach);
         if (span.isEmpty() || isHiddenIn(medium, object))
             continue;
@@ -230,8 +230,9 @@ BoundarySample findCrease(DRay ray, int medium, int object, float t, Surface sur
     if (kHasMeshes && areFacets)
     {
         // Smooth shading hides an edge.
-        let here = sampleFace(object, surface.face, localApex, float3(0), false, float3(0)).shadingNormal;
-        let there = sampleFace(object, other.face, localApex, float3(0), false, float3(0)).shadingNormal;
+        let atApex = fieldQuery(object, localApex, float3(0), false);
+        let here = sampleFace(object, surface.face, atApex, float3(0)).shadingNormal;
+        let there = sampleFace(object, other.face, atApex, float3(0)).shadingNormal;
         if (distance(here, there) < kLeastFacetTurn)
             return BoundarySample();
     }

@@ -14,9 +14,6 @@ import engine.transport.vertex;
 import scene_features;
 import scene_types;
 
-/// Ice in water in a tumbler has six faces before whatever lies behind it.
-static const int kMaxPreviewSurfaces = kHasMedia ? 10 : 6;
-
 /// The march may stop this many footprints short of a surface.
 static const float kPreviewSlack = 0.05;
 
@@ -60,20 +57,55 @@ float3 cloudColor(Medium medium)
     return (1 - s) * (1 - 0.139 * s) / (1 + 1.17 * s);
 }
 
-/// With an alpha, which is 0 where `render.transparent` hides the sky.
-float4 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
+/// Which of a path's surfaces it is, counted from 1. host/render/previewer.cpp mirrors it.
+struct PreviewStep
 {
-    let spread = kPreviewSlack * length(differentials.dy.direction);
-    var color = float3(0);
-    var throughput = float3(1);
-    var medium = eye.medium;
-    // The light on a white surface where the ray came into its medium, by which a cloudy one is lit.
-    var ambient = kHasMedia && medium != kNoObject ? previewSky(float3(0, 1, 0), 1.2) : float3(0);
-    [loop]
-    for (int depth = 1; depth <= kMaxPreviewSurfaces; ++depth)
+    uint depth;
+    uint mostSurfaces;
+
+    bool isFirst()
+    {
+        return !kHasMirrors || depth == 1;
+    }
+
+    bool isLast()
+    {
+        return depth == mostSurfaces;
+    }
+}
+
+FaceSample previewSample(Hit hit, DRay ray)
+{
+    return sampleHit(hit.object, hit.face, ray, hit.t, !kHasMirrors);
+}
+
+struct PreviewPath
+{
+    DRay ray;
+    int medium;
+    float3 color;
+    float3 throughput;
+    /// The light on a white surface where the ray came into its medium, by which a cloudy one is lit.
+    float3 ambient;
+    RayDifferentials differentials;
+
+    static PreviewPath along(DRay ray, RayDifferentials differentials, int medium)
+    {
+        let ambient = kHasMedia && medium != kNoObject ? previewSky(float3(0, 1, 0), 1.2) : float3(0);
+        return { ray, medium, float3(0), float3(1), ambient, differentials };
+    }
+
+    Hit findHit(PreviewStep step)
     {
         // Faces in contact are told apart by less than a loose march's slack.
-        let hit = trace(ray, medium, kInfinity, 0, depth == 1 && !kHasMedia ? spread : 0);
+        let spread = step.isFirst() && !kHasMedia ? kPreviewSlack * length(differentials.dy.direction) : 0;
+        return trace(ray, medium, kInfinity, 0, spread);
+    }
+
+    /// Adds what the ray sees. `sample` is `previewSample`, if there is a hit. Returns whether the path goes on.
+    [mutating]
+    bool shade(Hit hit, FaceSample sample, Eye eye, PreviewStep step)
+    {
         if (kHasMedia && medium != kNoObject)
         {
             let filling = mediumIn(Fixed.at(0), medium);
@@ -82,10 +114,12 @@ float4 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
             color += throughput * clouded * cloudColor(filling) * ambient;
             throughput *= (1 - clouded) * exp(-filling.absorption * length);
         }
-        if (!hit.exists() && kIsTransparent && depth == 1)
-            return float4(color, 0);
         if (!hit.exists())
-            return float4(color + throughput * previewSky(ray.direction, 0), 1);
+        {
+            if (!kIsTransparent || !step.isFirst())
+                color += throughput * previewSky(ray.direction, 0);
+            return false;
+        }
 
         // Fog has the colour of the horizon, so that an endless floor fades into the sky.
         let transmittance = exp(-square(min(sceneHeader[0].fog * hit.t, 10)));
@@ -93,7 +127,7 @@ float4 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
         color += throughput * (1 - transmittance) * previewSky(level, 0.3);
         throughput *= transmittance;
 
-        let site = Interaction.atHit(hit, ray, medium, eye);
+        let site = Interaction.atHit(hit, ray, medium, eye, sample);
         let owner = site.solids.owner;
         var surface = site.face;
         surface.at.footprint = footprintAt(owner, surface, ray, differentials);
@@ -101,7 +135,7 @@ float4 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
         let appearance = shading.appearance;
         let normal = dot(surface.normal, ray.direction) > 0 ? -surface.normal : surface.normal;
 
-        let isLast = !kHasMirrors || depth == kMaxPreviewSurfaces;
+        let isLast = !kHasMirrors || step.isLast();
         let isGlass = any(appearance.transmission > 0) && !isLast;
         let isMirror = !isGlass && !isLast && appearance.roughness < 0.15 && largest(appearance.specular) > 0.25;
         let passes = isGlass && shading.refraction.wi.z * dot(surface.normal, ray.direction) > 0;
@@ -114,7 +148,7 @@ float4 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
             ambient = lighting.onWhite;
         }
         if (!kHasMirrors || (!isGlass && !isMirror))
-            break;
+            return false;
 
         let eta = passes ? shading.refraction.eta : 1;
         let isStraight = passes && eta == 1;
@@ -124,6 +158,6 @@ float4 previewRadiance(DRay ray, RayDifferentials differentials, Eye eye)
             differentials = specularDifferentials(hit.object, site.surface, ray, differentials, eta);
         medium = passes ? site.solids.beyond : medium;
         ray = surface.spawn(isStraight ? ray.direction : normalize(bend(ray.direction, normal, eta)));
+        return true;
     }
-    return float4(color, 1);
 }

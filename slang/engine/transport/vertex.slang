@@ -48,7 +48,12 @@ struct Interaction : IDifferentiable
 
     static Interaction atHit(Hit hit, DRay ray, int medium, Eye eye)
     {
-        let surface = surfaceAt(hit.object, hit.face, ray, hit.t);
+        return atHit(hit, ray, medium, eye, sampleHit(hit.object, hit.face, ray, hit.t));
+    }
+
+    static Interaction atHit(Hit hit, DRay ray, int medium, Eye eye, FaceSample sample)
+    {
+        let surface = surfaceAt(hit.object, hit.face, ray, hit.t, sample);
         let solids = interfaceAt(hit.object, surface, ray.direction, medium, eye);
         return onSurface(hit.object, surface, solids, ray.direction);
     }
