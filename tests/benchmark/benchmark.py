@@ -107,6 +107,11 @@ class Benchmark:
             theirs = self.device_seconds("shader", shader, "-o", self.folder / "a.pfm", *timing)
             result += f", {theirs / ours:.2f} times as fast as the baseline ({1000 * theirs:.3g} ms)"
         yield "Gallery preview, 1920x1080", result, "4.5 times"
+        for name, scene in (("Gallery", GALLERY), ("`balls`", REFERENCE / "scenes" / "balls.toml")):
+            preview: list[Word] = ["--set", "render.integrator=preview", "--samples", 1, *timing]
+            one = self.render(scene, *preview, "--set", "render.scheduler=megakernel")
+            stages = self.render(scene, *preview, "--set", "render.scheduler=wavefront")
+            yield f"{name}, previewed in stages", f"{1000 * stages:.3g} ms, against {1000 * one:.3g} ms", "None"
 
     def paths(self) -> Iterator[Row]:
         for name, size, samples, target in [("weekend", "1200x675", 500, 10), ("balls", "1280x720", 256, 12)]:
