@@ -3,7 +3,6 @@
 import isograd;
 import engine.dispatch.loop_limit;
 import engine.dispatch.preview_pass;
-import engine.geometry.surface;
 import engine.media.interfaces;
 import engine.preview.preview;
 import scene_features;
@@ -22,10 +21,7 @@ void main(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
     {
         let hit = path.findHit(step);
         isEmpty = step.isFirst() && !hit.exists();
-        var sample = FaceSample();
-        if (hit.exists())
-            sample = previewSample(hit, path.ray);
-        if (!path.shade(hit, sample, eye, step))
+        if (!path.travel(hit, step) || !path.shade(hit, previewSample(hit, path.ray), eye, step))
             break;
     }
     reportCutLoops();

@@ -156,7 +156,7 @@ void shade(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
     var path = slot.path(eye);
     // It is the same ray. Unless textures need its differentials, this spares the kernel the camera's code.
     path.ray = slot.ray();
-    let goesOn = path.shade(hit, slot.sample(), eye, pass.step);
+    let goesOn = path.travel(hit, pass.step) && path.shade(hit, slot.sample(), eye, pass.step);
     reportCutLoops();
     if (kHasMirrors && goesOn)
     {

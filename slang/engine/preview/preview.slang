@@ -102,9 +102,9 @@ struct PreviewPath
         return trace(ray, medium, kInfinity, 0, spread);
     }
 
-    /// Adds what the ray sees. `sample` is `previewSample`, if there is a hit. Returns whether the path goes on.
+    /// Adds what lies on the way to the hit, or to the sky. Returns whether there is a hit to shade.
     [mutating]
-    bool shade(Hit hit, FaceSample sample, Eye eye, PreviewStep step)
+    bool travel(Hit hit, PreviewStep step)
     {
         if (kHasMedia && medium != kNoObject)
         {
@@ -114,13 +114,15 @@ struct PreviewPath
             color += throughput * clouded * cloudColor(filling) * ambient;
             throughput *= (1 - clouded) * exp(-filling.absorption * length);
         }
-        if (!hit.exists())
-        {
-            if (!kIsTransparent || !step.isFirst())
-                color += throughput * previewSky(ray.direction, 0);
-            return false;
-        }
+        if (!hit.exists() && !(kIsTransparent && step.isFirst()))
+            color += throughput * previewSky(ray.direction, 0);
+        return hit.exists();
+    }
 
+    /// `sample` is the hit's `previewSample`. Returns whether the path goes on.
+    [mutating]
+    bool shade(Hit hit, FaceSample sample, Eye eye, PreviewStep step)
+    {
         // Fog has the colour of the horizon, so that an endless floor fades into the sky.
         let transmittance = exp(-square(min(sceneHeader[0].fog * hit.t, 10)));
         let level = directionOr(float3(ray.direction.x, 0, ray.direction.z), float3(0, 0, -1));
