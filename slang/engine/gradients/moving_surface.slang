@@ -6,6 +6,7 @@ import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.gradients.edges;
 import engine.gradients.rim;
+import engine.gradients.stencil;
 import engine.gradients.tracked;
 import engine.scene.loading;
 import engine.scene.tables;
@@ -91,8 +92,7 @@ struct ImplicitHit : IMovingShapeQuery<LocalHit>
         let a = tangent;
         let b = -0.5 * a + 0.8660254 * cross(normal, a);
         let c = -a - b;
-        let heights = float3(shape.dist(p + stencilRadius * a), shape.dist(p + stencilRadius * b),
-                             shape.dist(p + stencilRadius * c));
+        let heights = distancesAround(shape, p, stencilRadius * float3x3(a, b, c));
         // A crease among the points is no curvature; edges.slang accounts for it.
         let isSmooth = largest(abs(detach(heights) - standoff * slope)) < 0.02 * stencilRadius * slope;
         let change = changeOf(heights) * (isSmooth ? 2 / (3 * stencilRadius * slope) : 0);
