@@ -41,6 +41,7 @@ void Recording::begin() {
     for (size_t i = 0; i * kSetsPerPool < setsUsed; ++i)
         descriptorPools[i].reset();
     setsUsed = 0;
+    writtenSets.clear();
     uniformBytesUsed = 0;
 
     commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
@@ -118,6 +119,40 @@ vk::DescriptorBufferInfo Recording::storeUniforms(std::span<const std::byte> byt
     return {*block.buffer, start % kUniformBlockBytes, bytes.size()};
 }
 
+vk::DescriptorSet Recording::setFor(const PipelineState& pipeline, std::span<const Resource> resources) {
+    constexpr size_t kMostWrittenSets = 8;
+    WrittenSet wanted{&pipeline, std::vector<vk::DescriptorBufferInfo>(resources.size()),
+                      std::vector<vk::DescriptorImageInfo>(resources.size())};
+    for (size_t i = 0; i < resources.size(); ++i) {
+        if (const auto* range = std::get_if<BufferRange>(&resources[i])) {
+            wanted.buffers[i] = describeStorage(*range, device.info);
+            inUse.push_back(range->buffer);
+        } else if (const auto* pixels = std::get_if<StorageImage>(&resources[i])) {
+            wanted.images[i] = {.imageView = *pixels->state()->view, .imageLayout = vk::ImageLayout::eGeneral};
+            inUse.push_back(pixels->state());
+        } else {
+            wanted.buffers[i] = storeUniforms(std::get<std::span<const std::byte>>(resources[i]));
+        }
+    }
+    for (const WrittenSet& each : writtenSets)
+        if (each.pipeline == &pipeline && each.buffers == wanted.buffers && each.images == wanted.images)
+            return each.set;
+
+    wanted.set = allocateSet(*pipeline.setLayout);
+    std::vector<vk::WriteDescriptorSet> writes;
+    for (size_t i = 0; i < resources.size(); ++i)
+        writes.push_back({.dstSet = wanted.set,
+                          .dstBinding = pipeline.bindings[i].binding,
+                          .descriptorCount = 1,
+                          .descriptorType = pipeline.bindings[i].descriptorType,
+                          .pImageInfo = &wanted.images[i],
+                          .pBufferInfo = &wanted.buffers[i]});
+    device.handle.updateDescriptorSets(writes, {});
+    if (writtenSets.size() == kMostWrittenSets)
+        writtenSets.pop_front();
+    return writtenSets.emplace_back(std::move(wanted)).set;
+}
+
 void Commands::dispatch(const Pipeline& pipeline, std::span<const Resource> resources,
                         std::span<const std::byte> pushConstants, std::array<uint32_t, 3> groups) {
     const PipelineState& state = *pipeline.state();
@@ -128,27 +163,7 @@ void Commands::dispatch(const Pipeline& pipeline, std::span<const Resource> reso
             throw SystemError(fmt::format("a dispatch needs {} groups along one axis, and {} allows {}", groups[axis],
                                           device.info.name, most));
 
-    const vk::DescriptorSet set = recording_.allocateSet(*state.setLayout);
-    for (size_t i = 0; i < resources.size(); ++i) {
-        vk::DescriptorBufferInfo buffer;
-        vk::DescriptorImageInfo image = {.imageLayout = vk::ImageLayout::eGeneral};
-        if (const auto* range = std::get_if<BufferRange>(&resources[i])) {
-            buffer = describeStorage(*range, device.info);
-            recording_.inUse.push_back(range->buffer);
-        } else if (const auto* pixels = std::get_if<StorageImage>(&resources[i])) {
-            image.imageView = *pixels->state()->view;
-            recording_.inUse.push_back(pixels->state());
-        } else {
-            buffer = recording_.storeUniforms(std::get<std::span<const std::byte>>(resources[i]));
-        }
-        device.handle.updateDescriptorSets(vk::WriteDescriptorSet{.dstSet = set,
-                                                                  .dstBinding = state.bindings[i].binding,
-                                                                  .descriptorCount = 1,
-                                                                  .descriptorType = state.bindings[i].descriptorType,
-                                                                  .pImageInfo = &image,
-                                                                  .pBufferInfo = &buffer},
-                                           {});
-    }
+    const vk::DescriptorSet set = recording_.setFor(state, resources);
     recording_.inUse.push_back(pipeline.state());
 
     const vk::raii::CommandBuffer& commands = recording_.commands;

@@ -2,6 +2,7 @@
 
 // The Vulkan objects behind the gpu layer's classes. Nothing outside the layer includes this.
 
+#include "gpu/commands.h"
 #include "gpu/device.h"
 #include "gpu/pipeline.h"
 
@@ -12,6 +13,7 @@
 #include <vulkan/vulkan_raii.hpp>
 
 #include <atomic>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -60,6 +62,8 @@ struct Recording {
     /// Makes the next command wait for those before it.
     void barrier() const;
     vk::DescriptorSet allocateSet(vk::DescriptorSetLayout layout);
+    /// Dispatches that bind the same get the same set.
+    vk::DescriptorSet setFor(const PipelineState& pipeline, std::span<const Resource> resources);
     vk::DescriptorBufferInfo storeUniforms(std::span<const std::byte> bytes);
 
     DeviceState& device;
@@ -69,6 +73,14 @@ struct Recording {
     vk::raii::QueryPool timestamps;
     std::vector<vk::raii::DescriptorPool> descriptorPools;
     size_t setsUsed = 0;
+    struct WrittenSet {
+        const PipelineState* pipeline;
+        std::vector<vk::DescriptorBufferInfo> buffers;
+        std::vector<vk::DescriptorImageInfo> images;
+        vk::DescriptorSet set;
+    };
+    /// The last few.
+    std::deque<WrittenSet> writtenSets;
     std::vector<Allocation> uniformBlocks;
     size_t uniformBytesUsed = 0;
     std::vector<std::shared_ptr<void>> inUse; ///< Resources that the commands refer to.
