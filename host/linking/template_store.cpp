@@ -9,7 +9,7 @@ namespace {
 using KernelName = std::pair<std::string_view, std::string_view>;
 
 /// The longest to compile come first.
-constexpr std::array<KernelName, 28> kTemplates = {{{"kernels.reverse", "main"},
+constexpr std::array<KernelName, 29> kTemplates = {{{"kernels.reverse", "main"},
                                                     {"kernels.reverse", "shading"},
                                                     {"kernels.record", ""},
                                                     {"kernels.edges", "evaluateEdges"},
@@ -20,9 +20,10 @@ constexpr std::array<KernelName, 28> kTemplates = {{{"kernels.reverse", "main"},
                                                     {"kernels.wavefront", "marchQueued"},
                                                     {"kernels.wavefront", "gather"},
                                                     {"kernels.preview", ""},
-                                                    {"kernels.preview_stages", "shade"},
+                                                    {"kernels.preview_stages", "bounce"},
                                                     {"kernels.preview_stages", "findHits"},
-                                                    {"kernels.preview_stages", "sampleFaces"},
+                                                    {"kernels.preview_stages", "takeGradients"},
+                                                    {"kernels.preview_stages", "addLight"},
                                                     {"kernels.denoiser_features", ""},
                                                     {"kernels.photons", "markView"},
                                                     {"kernels.photons", "shoot"},

@@ -20,8 +20,8 @@ struct Pass {
 };
 
 // For each pixel, in the buffers of slang/kernels/preview_stages.slang.
-constexpr size_t kFindingBytes = 5 * sizeof(glm::uvec4);
-constexpr size_t kPreviewPathBytes = 7 * sizeof(glm::uvec4);
+constexpr size_t kFindingBytes = 9 * sizeof(glm::uvec4);
+constexpr size_t kPreviewPathBytes = 6 * sizeof(glm::uvec4);
 
 /// Ice in water in a tumbler has six faces before whatever lies behind it.
 uint32_t mostSurfacesOf(const Scene& scene) {
@@ -120,8 +120,9 @@ std::vector<CompileRequest> previewKernels(const Scene& scene, const DeviceInfo&
     if (scene.render.scheduler == Scheduler::Auto ? !stagesPay : scene.render.scheduler == Scheduler::Megakernel)
         return {{.module = "kernels.preview"}};
     return {{.module = "kernels.preview_stages", .entryPoint = "findHits"},
-            {.module = "kernels.preview_stages", .entryPoint = "sampleFaces"},
-            {.module = "kernels.preview_stages", .entryPoint = "shade"}};
+            {.module = "kernels.preview_stages", .entryPoint = "takeGradients"},
+            {.module = "kernels.preview_stages", .entryPoint = "bounce"},
+            {.module = "kernels.preview_stages", .entryPoint = "addLight"}};
 }
 
 std::unique_ptr<IIntegrator> makePreviewer(const Program& program, Haste haste) {

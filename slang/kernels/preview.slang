@@ -15,15 +15,20 @@ void main(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
         return;
     let eye = Eye.at(pass.band.view, pass.point(thread));
     var path = pass.startPath(thread, eye);
+    var light = PreviewLight.at(eye);
     var isEmpty = false;
     [loop]
     for (var step = pass.step;; ++step.depth)
     {
         let hit = path.findHit(step);
         isEmpty = step.isFirst() && !hit.exists();
-        if (!path.travel(hit, step) || !path.shade(hit, previewSample(hit, path.ray), eye, step))
+        if (!path.travel(hit, step, light))
+            break;
+        let bounce = path.bounce(hit, none, eye, step, light);
+        light.add(bounce);
+        if (!kHasMirrors || !bounce.goesOn)
             break;
     }
     reportCutLoops();
-    pass.finishPath(thread, path, isEmpty);
+    pass.finishPath(thread, light.color, isEmpty);
 }

@@ -1,4 +1,4 @@
-// kernels/preview.slang in three kernels, which together take each path on by one surface. A driver copies a shape's
+// kernels/preview.slang in four kernels, which together take each path on by one surface. A driver copies a shape's
 // code to every place that asks for it, and its time grows faster than a kernel. Each of these asks at one place, and
 // they compile side by side.
 
@@ -8,6 +8,7 @@ import engine.dispatch.preview_pass;
 import engine.geometry.surface;
 import engine.geometry.trace;
 import engine.media.interfaces;
+import engine.preview.lighting;
 import engine.preview.preview;
 import engine.scene.tables;
 import scene_features;
@@ -20,15 +21,17 @@ RWStructuredBuffer<uint> tileDepths;
 
 // These have planes with a quad for each pixel of the band. host/render/previewer.cpp mirrors their numbers.
 
-/// What the kernels of one step hand each other: the ray and its hit, and then the face's sample.
+/// What the kernels of one step hand each other. A bounce takes the place of the ray and the gradient.
 RWStructuredBuffer<uint4> findings;
-static const uint kRayPlane = 0;
-static const uint kHitPlane = 2;
-static const uint kSamplePlane = 3;
+static const uint kHitPlane = 0;
+static const uint kLightPlane = 1;
+static const uint kRayPlane = 3;
+static const uint kGradientPlane = 5;
+static const uint kBouncePlane = 3;
 
 /// The paths that go on.
 RWStructuredBuffer<uint4> paths;
-static const int kPathPlanes = 7;
+static const int kPathPlanes = 6;
 
 /// In place of a hit's object, once the path has ended.
 static const int kEnded = -2;
@@ -76,26 +79,46 @@ struct Slot
         tileDepths[tile()] = pass.step.depth + 1;
     }
 
+    uint4 load(uint plane)
+    {
+        return findings[entry(plane)];
+    }
+
+    float3 vectorIn(uint plane)
+    {
+        return asfloat(load(plane).xyz);
+    }
+
+    float numberIn(uint plane)
+    {
+        return asfloat(load(plane).w);
+    }
+
+    void store(uint plane, float3 vector, uint word = 0)
+    {
+        findings[entry(plane)] = uint4(asuint(vector), word);
+    }
+
     DRay ray()
     {
-        return { asfloat(findings[entry(kRayPlane)].xyz), asfloat(findings[entry(kRayPlane + 1)].xyz) };
+        return { vectorIn(kRayPlane), vectorIn(kRayPlane + 1) };
     }
 
     void storeRay(DRay ray)
     {
-        findings[entry(kRayPlane)] = uint4(asuint(ray.origin), 0);
-        findings[entry(kRayPlane + 1)] = uint4(asuint(ray.direction), 0);
+        store(kRayPlane, ray.origin);
+        store(kRayPlane + 1, ray.direction);
     }
 
     Hit hit()
     {
-        let quad = findings[entry(kHitPlane)];
+        let quad = load(kHitPlane);
         return { int(quad.x), asfloat(quad.y), 0, quad.z };
     }
 
     Eye eye()
     {
-        return { pass.band.view, kHasMedia ? int(findings[entry(kHitPlane)].w) : kNoObject };
+        return { pass.band.view, kHasMedia ? int(load(kHitPlane).w) : kNoObject };
     }
 
     void storeHit(Hit hit, Eye eye)
@@ -103,17 +126,39 @@ struct Slot
         findings[entry(kHitPlane)] = uint4(hit.object, asuint(hit.t), hit.face, eye.medium);
     }
 
-    FaceSample sample()
+    PreviewLight light()
     {
-        let field = asfloat(findings[entry(kSamplePlane)]);
-        let rest = findings[entry(kSamplePlane + 1)];
-        return { FieldSample(field.w, field.xyz, rest.w != 0), asfloat(rest.xyz) };
+        return { vectorIn(kLightPlane), kHasMedia ? vectorIn(kLightPlane + 1) : float3(0) };
     }
 
-    void storeSample(FaceSample sample)
+    void storeLight(PreviewLight light)
     {
-        findings[entry(kSamplePlane)] = asuint(float4(sample.field.gradient, sample.field.distance));
-        findings[entry(kSamplePlane + 1)] = uint4(asuint(sample.shadingNormal), sample.field.isMarched ? 1 : 0);
+        store(kLightPlane, light.color);
+        if (kHasMedia)
+            store(kLightPlane + 1, light.ambient);
+    }
+
+    Bounce bounce()
+    {
+        let k = kBouncePlane;
+        let flags = (load(k + 5).w & uint4(1, 2, 4, 8)) != 0;
+        let point = LitPoint(int(load(k).w), vectorIn(k), vectorIn(k + 1), vectorIn(k + 2), int(load(k + 1).w),
+                             numberIn(k + 2), numberIn(k + 3), vectorIn(k + 3), vectorIn(k + 4), numberIn(k + 4),
+                             flags.x, flags.y);
+        return { point, vectorIn(k + 5), flags.z, flags.w };
+    }
+
+    void storeBounce(Bounce bounce)
+    {
+        let k = kBouncePlane;
+        let point = bounce.point;
+        let flags = uint4(bool4(point.hasShadows, point.mirrorsSky, bounce.isLit, bounce.goesOn));
+        store(k, point.position, point.object);
+        store(k + 1, point.normal, point.medium);
+        store(k + 2, point.toViewer, asuint(point.rayOffset));
+        store(k + 3, point.diffuse, asuint(point.gradientLength));
+        store(k + 4, point.specular, asuint(point.roughness));
+        store(k + 5, bounce.throughput, flags.x | flags.y << 1 | flags.z << 2 | flags.w << 3);
     }
 }
 
@@ -135,18 +180,19 @@ void findHits(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
 
 [shader("compute")]
 [numthreads(kTileSide, kTileSide, 1)]
-void sampleFaces(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
+void takeGradients(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
 {
     let slot = Slot(pass, thread);
     if (!slot.hasWork() || !slot.hit().exists())
         return;
-    slot.storeSample(previewSample(slot.hit(), slot.ray()));
+    let hit = slot.hit();
+    slot.store(kGradientPlane, gradientAtHit(hit.object, hit.face, slot.ray(), hit.t));
     reportCutLoops();
 }
 
 [shader("compute")]
 [numthreads(kTileSide, kTileSide, 1)]
-void shade(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
+void bounce(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
 {
     let slot = Slot(pass, thread);
     if (!slot.hasWork())
@@ -156,14 +202,39 @@ void shade(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
     var path = slot.path(eye);
     // It is the same ray. Unless textures need its differentials, this spares the kernel the camera's code.
     path.ray = slot.ray();
-    let goesOn = path.travel(hit, pass.step) && path.shade(hit, slot.sample(), eye, pass.step);
-    reportCutLoops();
-    if (kHasMirrors && goesOn)
+    var light = pass.step.isFirst() ? PreviewLight.at(eye) : slot.light();
+    if (path.travel(hit, pass.step, light))
     {
-        slot.storePath(path);
+        let bounce = path.bounce(hit, slot.vectorIn(kGradientPlane), eye, pass.step, light);
+        slot.storeBounce(bounce);
+        if (kHasMirrors && bounce.goesOn)
+            slot.storePath(path);
+    }
+    slot.storeLight(light);
+    reportCutLoops();
+}
+
+[shader("compute")]
+[numthreads(kTileSide, kTileSide, 1)]
+void addLight(uint2 thread: SV_DispatchThreadID, uniform PreviewPass pass)
+{
+    let slot = Slot(pass, thread);
+    if (!slot.hasWork())
         return;
+    var light = slot.light();
+    let hasHit = slot.hit().exists();
+    if (hasHit)
+    {
+        let bounce = slot.bounce();
+        light.add(bounce);
+        reportCutLoops();
+        if (kHasMirrors && bounce.goesOn)
+        {
+            slot.storeLight(light);
+            return;
+        }
     }
     if (kHasMirrors)
-        slot.storeHit(Hit(kEnded, 0, 0, 0), eye);
-    pass.finishPath(thread, path, pass.step.isFirst() && !hit.exists());
+        slot.storeHit(Hit(kEnded, 0, 0, 0), slot.eye());
+    pass.finishPath(thread, light.color, pass.step.isFirst() && !hasHit);
 }

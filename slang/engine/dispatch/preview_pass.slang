@@ -33,19 +33,19 @@ struct PreviewPass
     {
         let onFilm = point(thread);
         let lens = footprint < 1 ? sampleDisc(draw(thread, 1)) : float2(0);
-        return PreviewPath.along(cameraRay(Fixed.at(0), band.view, onFilm, lens),
-                                 cameraDifferentials(band.view, onFilm, lens, footprint), eye.medium);
+        return { cameraRay(Fixed.at(0), band.view, onFilm, lens), eye.medium, float3(1),
+                 cameraDifferentials(band.view, onFilm, lens, footprint) };
     }
 
     /// `isEmpty` tells that the camera's ray has met nothing.
-    void finishPath(uint2 thread, PreviewPath path, bool isEmpty)
+    void finishPath(uint2 thread, float3 color, bool isEmpty)
     {
         let index = band.index(thread);
         var mean = isFirstSample != 0 ? float4(0) : picture[index];
         if (kIsTransparent && isEmpty)
             ++emptySamples[index];
-        if (isFinite(path.color))
-            mean += float4((path.color - mean.rgb) / (mean.w + 1), 1);
+        if (isFinite(color))
+            mean += float4((color - mean.rgb) / (mean.w + 1), 1);
         else
             InterlockedAdd(status[0].badSamples, 1);
         picture[index] = mean;

@@ -46,8 +46,9 @@ struct SampleField : IShapeQuery<FieldSample>
     float differenceStep;
     /// If the point is a hit: the slope to give a face that the field makes by a jump. Otherwise 0.
     float jumpSlope;
-    /// The point is a hit at which no ray will start, so the rounding of a march may stay in it.
-    bool trustsMarch = false;
+    /// For kernels that take a sample in two halves: the first stops at the gradient, and the second is given that.
+    bool stopsAtGradient = false;
+    Optional<float3> givenGradient = none;
 
     FieldSample ask<T : ISDF>(T shape)
     {
@@ -56,15 +57,15 @@ struct SampleField : IShapeQuery<FieldSample>
         let p = point + back;
         // Choosing here, not in `gradientOf`, spares Slang the other two methods for every shape.
         float3 gradient;
-        if (kNormalMethod == NormalMethod.Autodiff)
+        if (givenGradient.hasValue)
+            gradient = givenGradient.value;
+        else if (kNormalMethod == NormalMethod.Autodiff)
             gradient = reverseGradient(shape, p);
         else if (kNormalMethod == NormalMethod.Forward)
             gradient = forwardGradient(shape, p);
         else
             gradient = differenceGradient(shape, p, differenceStep);
-
-        // The march of an inexact field is never loose.
-        if (trustsMarch && isMarched && !kHasSteepShapes && shape.exactness() != Exactness.Everywhere)
+        if (stopsAtGradient)
             return { 0, gradient, isMarched };
 
         // A hit at which the field is far from zero lies on a jump. There only the signs around it show the normal.
@@ -125,6 +126,7 @@ FaceSample sampleFace(int object, uint face, SampleField query, float3 fallback)
             isTakingShadingNormals = isSecond;
         let field = Geometry(object).askFace<FieldSample>(face, query);
         sample = { isSecond ? sample.field : field, directionOr(field.gradient, fallback) };
+        query.givenGradient = none;
         if (isSecond || !kHasMeshOperands)
             break;
     }
@@ -134,16 +136,29 @@ FaceSample sampleFace(int object, uint face, SampleField query, float3 fallback)
     return sample;
 }
 
-/// The same where a ray hits, as seen from the ray's side.
-FaceSample sampleHit(int object, uint face, DRay ray, float t, bool trustsMarch = false)
+/// For the point where a ray hits, as seen from the ray's side.
+SampleField hitQuery(int object, DRay ray, float t)
 {
     let space = ObjectSpace.of(object);
     let local = space.point(ray.at(t));
     let localDirection = space.direction(ray.direction);
     let back = min(standoffAt(object, local) * rsqrt(dot(localDirection, localDirection)) + 3e-7 * t, t / 2);
-    var query = fieldQuery(object, local, -back * localDirection, true);
-    query.trustsMarch = trustsMarch;
-    return sampleFace(object, face, query, -normalize(localDirection));
+    return fieldQuery(object, local, -back * localDirection, true);
+}
+
+/// The first half of `sampleHit`.
+float3 gradientAtHit(int object, uint face, DRay ray, float t)
+{
+    var query = hitQuery(object, ray, t);
+    query.stopsAtGradient = true;
+    return Geometry(object).askFace<FieldSample>(face, query).gradient;
+}
+
+FaceSample sampleHit(int object, uint face, DRay ray, float t, Optional<float3> gradient = none)
+{
+    var query = hitQuery(object, ray, t);
+    query.givenGradient = gradient;
+    return sampleFace(object, face, query, -normalize(ObjectSpace.of(object).direction(ray.direction)));
 }
 
 /// Near an outline, a smooth normal may face away from a ray that sees the face. It is bent until it does not.
@@ -166,12 +181,13 @@ struct AskCoordinates : IShapeQuery<Coordinates>
     }
 }
 
-/// The point of a face that a ray hits at `t`, given `sampleHit` there. It has no footprint yet.
-Surface surfaceAt(int object, uint face, DRay ray, float t, FaceSample sample)
+/// The point of a face that a ray hits at `t`. It has no footprint yet. `gradient` is `gradientAtHit`, if that is known.
+Surface surfaceAt(int object, uint face, DRay ray, float t, Optional<float3> gradient = none)
 {
     let space = ObjectSpace.of(object);
     let point = ray.at(t);
     let local = space.point(point);
+    let sample = sampleHit(object, face, ray, t, gradient);
     let field = sample.field;
     let localNormal = directionOr(field.gradient, -normalize(space.direction(ray.direction)));
     let worldGradient = space.worldGradient(localNormal);
@@ -199,11 +215,6 @@ Surface surfaceAt(int object, uint face, DRay ray, float t, FaceSample sample)
     let coordinates = Geometry(object).askFace<Coordinates>(face, AskCoordinates(onSurface));
     surface.at = { onSurface, sample.shadingNormal, coordinates.uv, coordinates.exist, Footprint() };
     return surface;
-}
-
-Surface surfaceAt(int object, uint face, DRay ray, float t)
-{
-    return surfaceAt(object, face, ray, t, sampleHit(object, face, ray, t));
 }
 
 /// For hits that were stored without their faces.

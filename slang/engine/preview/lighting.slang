@@ -1,8 +1,6 @@
 // The preview's estimate of the light that a surface sends back. It is made to look right, not to be right.
 
 import isograd;
-import engine.geometry.object_geometry;
-import engine.geometry.surface;
 import engine.preview.cone_visibility;
 import engine.scene.parameters;
 import engine.scene.tables;
@@ -41,16 +39,6 @@ float3 schlickReflectance(float3 headOn, float cosine)
     return lerp(headOn, float3(1), square(square(rest)) * rest);
 }
 
-/// A GGX lobe with Kelemen's visibility term. It is never so sharp that a point light would be lost in a mirror.
-float3 previewHighlight(Appearance appearance, float3 normal, float3 toViewer, float3 toLight)
-{
-    let halfway = normalize(toViewer + toLight);
-    let alphaSquared = square(square(max(appearance.roughness, 0.18)));
-    let lobe = alphaSquared / (kPi * square(square(dot(normal, halfway)) * (alphaSquared - 1) + 1));
-    let cosine = max(dot(halfway, toLight), 0.2);
-    return schlickReflectance(appearance.specular, cosine) * lobe / (4 * square(cosine));
-}
-
 struct PreviewLighting
 {
     float3 reflected;
@@ -58,12 +46,43 @@ struct PreviewLighting
     float3 onWhite;
 }
 
-/// `normal` faces the viewer, who is in `medium`. `mirrorsSky` is false if the caller follows the reflection itself.
-PreviewLighting previewLighting(int object, Surface surface, Appearance appearance, float3 normal, float3 toViewer,
-                                bool mirrorsSky, int medium)
+/// A point of a surface, as far as its lighting needs it.
+struct LitPoint
 {
+    int object;
+    float3 position;
+    /// It faces the viewer, who is in `medium`.
+    float3 normal;
+    float3 toViewer;
+    int medium;
+    /// As in `Surface`.
+    float rayOffset;
+    float gradientLength;
+    float3 diffuse;
+    float3 specular;
+    float roughness;
+    /// From inside a solid, everything is near.
+    bool hasShadows;
+    /// False if the caller follows the reflection itself.
+    bool mirrorsSky;
+}
+
+/// A GGX lobe with Kelemen's visibility term. It is never so sharp that a point light would be lost in a mirror.
+float3 previewHighlight(LitPoint point, float3 toLight)
+{
+    let halfway = normalize(point.toViewer + toLight);
+    let alphaSquared = square(square(max(point.roughness, 0.18)));
+    let lobe = alphaSquared / (kPi * square(square(dot(point.normal, halfway)) * (alphaSquared - 1) + 1));
+    let cosine = max(dot(halfway, toLight), 0.2);
+    return schlickReflectance(point.specular, cosine) * lobe / (4 * square(cosine));
+}
+
+PreviewLighting previewLighting(LitPoint point)
+{
+    let normal = point.normal;
+    let toViewer = point.toViewer;
     let size = sceneHeader[0].typicalSize;
-    let isGlossy = any(appearance.specular > 0);
+    let isGlossy = any(point.specular > 0);
     let lightCount = previewLightCount();
     var color = float3(0);
     var onWhite = float3(0);
@@ -73,8 +92,8 @@ PreviewLighting previewLighting(int object, Surface surface, Appearance appearan
     [loop]
     for (uint term = 0; term < 2 + lightCount; ++term)
     {
-        var cone = ConeQuery(DRay(surface.position, normal), kPenumbra, Span(0.02 * size, kInfinity), 0, object,
-                             surface.gradientLength, medium);
+        var cone = ConeQuery(DRay(point.position, normal), kPenumbra, Span(0.02 * size, kInfinity), 0, point.object,
+                             point.gradientLength, point.medium);
         float3 light;
         var white = float3(0);
         if (term == 0)
@@ -82,34 +101,33 @@ PreviewLighting previewLighting(int object, Surface surface, Appearance appearan
             cone.spread = 0.99;
             cone.reach = { 0.06 * size, 0.35 * size };
             white = previewSky(normal, 1.2);
-            light = appearance.diffuse * white;
+            light = point.diffuse * white;
         }
         else if (term == 1)
         {
             cone.ray.direction = reflect(-toViewer, normal);
             cone.reach.far = 8 * size;
-            let reflectance = lerp(schlickReflectance(appearance.specular, dot(normal, toViewer)), appearance.specular,
-                                   appearance.roughness);
-            light = previewSky(cone.ray.direction, square(appearance.roughness)) * reflectance * occlusion;
-            light *= isGlossy && mirrorsSky ? 1 : 0;
+            let reflectance = lerp(schlickReflectance(point.specular, dot(normal, toViewer)), point.specular,
+                                   point.roughness);
+            light = previewSky(cone.ray.direction, square(point.roughness)) * reflectance * occlusion;
+            light *= isGlossy && point.mirrorsSky ? 1 : 0;
         }
         else
         {
-            let source = previewLight(term - 2, surface.position);
+            let source = previewLight(term - 2, point.position);
             cone.ray.direction = source.direction;
             cone.reach.far = source.distance;
             cone.taper = 1 / source.distance;
-            light = appearance.diffuse / kPi;
+            light = point.diffuse / kPi;
             if (isGlossy)
-                light += previewHighlight(appearance, normal, toViewer, source.direction);
+                light += previewHighlight(point, source.direction);
             white = source.weight * (max(dot(normal, source.direction), 0) / kPi);
             light *= kPi * white;
         }
-        cone.reach.near += 16 * surface.rayOffset;
+        cone.reach.near += 16 * point.rayOffset;
 
-        // From inside a solid, everything is near.
         var visibility = 1.0;
-        if (any(light > 0) && Geometry(object).sideOf(dot(normal, surface.normal) <= 0) > 0)
+        if (any(light > 0) && point.hasShadows)
             visibility = coneVisibility(cone);
         if (term == 0)
             occlusion = lerp(kMinAmbient, 1, visibility * (2 - visibility));

@@ -2,6 +2,7 @@
 
 import isograd;
 import engine.geometry.footprint;
+import engine.geometry.object_geometry;
 import engine.geometry.surface;
 import engine.geometry.trace;
 import engine.media.free_flight;
@@ -74,26 +75,44 @@ struct PreviewStep
     }
 }
 
-FaceSample previewSample(Hit hit, DRay ray)
+/// What has become of a path at a surface, whose lighting is still owed.
+struct Bounce
 {
-    return sampleHit(hit.object, hit.face, ray, hit.t, !kHasMirrors);
+    LitPoint point;
+    float3 throughput;
+    bool isLit;
+    bool goesOn;
+}
+
+/// What a path has gathered.
+struct PreviewLight
+{
+    float3 color;
+    /// The light on a white surface where the ray came into its medium, by which a cloudy one is lit.
+    float3 ambient;
+
+    static PreviewLight at(Eye eye)
+    {
+        return { float3(0), kHasMedia && eye.medium != kNoObject ? previewSky(float3(0, 1, 0), 1.2) : float3(0) };
+    }
+
+    [mutating]
+    void add(Bounce bounce)
+    {
+        if (!bounce.isLit)
+            return;
+        let lighting = previewLighting(bounce.point);
+        color += bounce.throughput * lighting.reflected;
+        ambient = lighting.onWhite;
+    }
 }
 
 struct PreviewPath
 {
     DRay ray;
     int medium;
-    float3 color;
     float3 throughput;
-    /// The light on a white surface where the ray came into its medium, by which a cloudy one is lit.
-    float3 ambient;
     RayDifferentials differentials;
-
-    static PreviewPath along(DRay ray, RayDifferentials differentials, int medium)
-    {
-        let ambient = kHasMedia && medium != kNoObject ? previewSky(float3(0, 1, 0), 1.2) : float3(0);
-        return { ray, medium, float3(0), float3(1), ambient, differentials };
-    }
 
     Hit findHit(PreviewStep step)
     {
@@ -104,32 +123,32 @@ struct PreviewPath
 
     /// Adds what lies on the way to the hit, or to the sky. Returns whether there is a hit to shade.
     [mutating]
-    bool travel(Hit hit, PreviewStep step)
+    bool travel(Hit hit, PreviewStep step, inout PreviewLight light)
     {
         if (kHasMedia && medium != kNoObject)
         {
             let filling = mediumIn(Fixed.at(0), medium);
             let length = lengthIn(medium, hit.t);
             let clouded = 1 - exp(-filling.scattering * ((1 - filling.anisotropy) * length));
-            color += throughput * clouded * cloudColor(filling) * ambient;
+            light.color += throughput * clouded * cloudColor(filling) * light.ambient;
             throughput *= (1 - clouded) * exp(-filling.absorption * length);
         }
         if (!hit.exists() && !(kIsTransparent && step.isFirst()))
-            color += throughput * previewSky(ray.direction, 0);
+            light.color += throughput * previewSky(ray.direction, 0);
         return hit.exists();
     }
 
-    /// `sample` is the hit's `previewSample`. Returns whether the path goes on.
+    /// `gradient` is as for `surfaceAt`.
     [mutating]
-    bool shade(Hit hit, FaceSample sample, Eye eye, PreviewStep step)
+    Bounce bounce(Hit hit, Optional<float3> gradient, Eye eye, PreviewStep step, inout PreviewLight light)
     {
         // Fog has the colour of the horizon, so that an endless floor fades into the sky.
         let transmittance = exp(-square(min(sceneHeader[0].fog * hit.t, 10)));
         let level = directionOr(float3(ray.direction.x, 0, ray.direction.z), float3(0, 0, -1));
-        color += throughput * (1 - transmittance) * previewSky(level, 0.3);
+        light.color += throughput * (1 - transmittance) * previewSky(level, 0.3);
         throughput *= transmittance;
 
-        let site = Interaction.atHit(hit, ray, medium, eye, sample);
+        let site = Interaction.atHit(hit, ray, medium, eye, gradient);
         let owner = site.solids.owner;
         var surface = site.face;
         surface.at.footprint = footprintAt(owner, surface, ray, differentials);
@@ -142,15 +161,13 @@ struct PreviewPath
         let isMirror = !isGlass && !isLast && appearance.roughness < 0.15 && largest(appearance.specular) > 0.25;
         let passes = isGlass && shading.refraction.wi.z * dot(surface.normal, ray.direction) > 0;
         let isOutside = dot(normal, surface.normal) > 0;
-        color += throughput * emittedRadiance(Fixed.at(0), owner, surface, ray.direction);
-        if (isOutside || !isGlass)
-        {
-            let lighting = previewLighting(owner, surface, appearance, normal, -ray.direction, !isMirror, medium);
-            color += throughput * lighting.reflected;
-            ambient = lighting.onWhite;
-        }
-        if (!kHasMirrors || (!isGlass && !isMirror))
-            return false;
+        light.color += throughput * emittedRadiance(Fixed.at(0), owner, surface, ray.direction);
+        let point = LitPoint(owner, surface.position, normal, -ray.direction, medium, surface.rayOffset,
+                             surface.gradientLength, appearance.diffuse, appearance.specular, appearance.roughness,
+                             Geometry(owner).sideOf(!isOutside) > 0, !isMirror);
+        let result = Bounce(point, throughput, isOutside || !isGlass, kHasMirrors && (isGlass || isMirror));
+        if (!kHasMirrors || !result.goesOn)
+            return result;
 
         let eta = passes ? shading.refraction.eta : 1;
         let isStraight = passes && eta == 1;
@@ -160,6 +177,6 @@ struct PreviewPath
             differentials = specularDifferentials(hit.object, site.surface, ray, differentials, eta);
         medium = passes ? site.solids.beyond : medium;
         ray = surface.spawn(isStraight ? ray.direction : normalize(bend(ray.direction, normal, eta)));
-        return true;
+        return result;
     }
 }

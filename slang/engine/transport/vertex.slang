@@ -46,14 +46,9 @@ struct Interaction : IDifferentiable
         return { kNoObject, point, MediumInterface(medium, medium, medium, 0), point };
     }
 
-    static Interaction atHit(Hit hit, DRay ray, int medium, Eye eye)
+    static Interaction atHit(Hit hit, DRay ray, int medium, Eye eye, Optional<float3> gradient = none)
     {
-        return atHit(hit, ray, medium, eye, sampleHit(hit.object, hit.face, ray, hit.t));
-    }
-
-    static Interaction atHit(Hit hit, DRay ray, int medium, Eye eye, FaceSample sample)
-    {
-        let surface = surfaceAt(hit.object, hit.face, ray, hit.t, sample);
+        let surface = surfaceAt(hit.object, hit.face, ray, hit.t, gradient);
         let solids = interfaceAt(hit.object, surface, ray.direction, medium, eye);
         return onSurface(hit.object, surface, solids, ray.direction);
     }
