@@ -21,10 +21,10 @@ struct TangentPlane
     float slope = 1;
 
     [mutating]
-    void remove()
+    void removeIf(bool isUnwanted)
     {
-        normal = float3(0);
-        excess = 0;
+        normal = select(isUnwanted, float3(0), normal);
+        excess = select(isUnwanted, 0, excess);
     }
 }
 
@@ -62,9 +62,9 @@ struct Corner
     [mutating]
     void clear()
     {
-        a.remove();
-        b.remove();
-        c.remove();
+        a.removeIf(true);
+        b.removeIf(true);
+        c.removeIf(true);
         lengths = float3(0);
     }
 
@@ -89,12 +89,9 @@ struct Corner
     {
         let away = float3(distance(a.takenAt, foot), distance(b.takenAt, foot), distance(c.takenAt, foot));
         let isStale = lengths > 0 && away > limit;
-        if (isStale.z)
-            c.remove();
-        else if (isStale.y)
-            b.remove();
-        else if (isStale.x)
-            a.remove();
+        c.removeIf(isStale.z);
+        b.removeIf(isStale.y && !isStale.z);
+        a.removeIf(isStale.x && !any(isStale.yz));
         return any(isStale);
     }
 
@@ -238,25 +235,23 @@ struct NearestSearch
         if (all(corner.lengths.yz <= 0) || abs(shortfall) > 1e-3 || distance(center, p - corner.way()) > 0.03 * depth)
             corner.add(TangentPlane(center, normal, excess, slope), shortfall < -1e-3 ? 0.8 : 0.995);
 
-        // Samples keep a little off the surface, so that their taps do not straddle an edge.
-        var standoff = 0.008 * depth + 3 * radius;
-        var settledWithin = planes > 0 ? 2e-3 * depth + radius : 0;
-        float3 next;
-        bool isSettled;
-        // It has two turns at most. `min` hides that from a driver, which would compile `solve` twice.
+        // It has two turns at most. Its one exit is at its end, or a driver would compile `solve` twice.
+        var next = center;
+        var isSettled = false;
+        var drops = 0;
         [loop]
-        for (;;)
+        for (var turn = 0; turn == drops; ++turn)
         {
             corner.solve();
+            // Samples keep a little off the surface, so that their taps do not straddle an edge.
+            let standoff = select(turn == 0, 0.008 * depth + 3 * radius, 0);
             next = p - corner.way() + standoff * directionOr(corner.way(), normal);
-            isSettled = distance(next, center) < settledWithin;
+            isSettled = distance(next, center) < select(planes > 0 && turn == 0, 2e-3 * depth + radius, 0);
             // A curved face leaves its plane. Without that plane, a short step leads back to the face, near the edge.
-            if (!isSettled || planes >= kMaxPlanes - 4 || !corner.dropStale(next, 0.1 * depth + 4 * radius))
-                break;
-            stride = min(stride, 0.04 * depth);
-            standoff = min(standoff, 0);
-            settledWithin = min(settledWithin, 0);
+            let limit = select(isSettled && planes < kMaxPlanes - 4, 0.1 * depth + 4 * radius, kInfinity);
+            drops += int(corner.dropStale(next, limit));
         }
+        stride = drops > 0 ? 0.04 * depth : stride;
         // Short steps keep the samples near the surface, where planes are true.
         center += (next - center) * (planes == 0 ? 1 : min(stride / max(distance(next, center), 1e-30), 1));
         stride = planes == 0 ? 0.15 * depth : min(2 * stride, 0.15 * depth);
