@@ -268,6 +268,7 @@ Scene readScene(const SceneSource& source, const Reflect& reflect) {
     }
 
     const Tree tree(origin->text, scene.name(), source.overrides, !scene.isStaged && !source.isGenerated);
+    origin->strings = tree.strings();
     const Node& root = tree.root();
     if (const Node* format = root.find("format"); format != nullptr && format->asNumber(FieldKind::Int) != 1)
         format->fail(fmt::format("this version of isograd reads format 1, not {}", format->number));

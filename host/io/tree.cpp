@@ -40,10 +40,18 @@ Node& descend(Node& node, const std::string& key, const std::string& path, const
     return *index < node.children.size() ? node.children[*index] : node.children.emplace_back(Node{.origin = origin});
 }
 
+void collectStrings(const Node& node, std::set<std::string>& strings) {
+    if (node.isString())
+        strings.insert(node.text);
+    for (const Node& child : node.children)
+        collectStrings(child, strings);
+}
+
 } // namespace
 
 Tree::Tree(std::string_view text, const std::string& name, const std::vector<Override>& overrides, bool hasLines)
     : root_(parseToml(text, name)) {
+    collectStrings(root_, strings_);
     for (const Override& override : overrides) {
         origins_.push_back(fmt::format("{} {}={}", override.origin, override.path, override.value));
         try {
@@ -57,6 +65,7 @@ Tree::Tree(std::string_view text, const std::string& name, const std::vector<Ove
 
 void Tree::apply(const Override& override) {
     Node value = parseOverrideValue(override.value);
+    collectStrings(value, strings_);
     Node* node = &root_;
     std::string path;
     for (const std::string& key : throughNamedMaterial(root_, splitPath(override.path))) {

@@ -5,6 +5,7 @@
 #include "scene/settings.h"
 
 #include <deque>
+#include <set>
 
 namespace isograd {
 
@@ -18,11 +19,14 @@ public:
     ~Tree() = default;
 
     const Node& root() const { return root_; }
+    /// All the string values of the text and of the overrides, also those that an override has replaced.
+    const std::set<std::string>& strings() const { return strings_; }
 
 private:
     void apply(const Override& override);
 
     Node root_;
+    std::set<std::string> strings_;
     std::deque<std::string> origins_;
 };
 
