@@ -108,7 +108,7 @@ struct Catalog {
     std::vector<std::string> userImports;
     /// Every source file that was read, so that a change to one can be watched for.
     std::vector<std::filesystem::path> files;
-    /// Of the contents of those that are the library's.
+    /// Of the contents of those that make up the module `isograd`.
     std::string libraryHash;
 
     /// The type that users mean by `name`, or null.

@@ -121,9 +121,10 @@ Compiler::~Compiler() = default;
 Catalog Compiler::reflect(const std::vector<fs::path>& userModules) {
     Outcome outcome = state_->run({.userModules = userModules}, {});
     Catalog catalog = {.types = std::move(outcome.types), .files = filesRead(outcome)};
+    const fs::path prefix = state_->library / "isograd";
     std::string hashes;
     for (const Dependency& dependency : outcome.dependencies)
-        hashes += dependency.path.native().starts_with((state_->library / "").native()) ? dependency.hash : "";
+        hashes += dependency.path.native().starts_with(prefix.native()) ? dependency.hash : "";
     catalog.libraryHash = hashHex(hashes);
     for (size_t i = 0; i < userModules.size(); ++i)
         catalog.userImports.push_back(userModuleAlias(i));

@@ -228,6 +228,19 @@ TEST_CASE_METHOD(Studio, "a new combination of the library's types needs no comp
     checkSamePicture(scene);
 }
 
+TEST_CASE("scenes share their templates until the library changes") {
+    const TempFolder folder;
+    const auto catalogOf = [](const std::vector<std::filesystem::path>& modules) {
+        return std::make_shared<Catalog>(context().compiler().reflect(modules));
+    };
+    const std::shared_ptr<TemplateStore> first = context().templates(catalogOf({}));
+    CHECK(context().templates(catalogOf({})) == first);
+    CHECK(context().templates(catalogOf({folder.write("own.slang", "import isograd;\nstruct Own {}")})) == first);
+    const std::shared_ptr<Catalog> changed = catalogOf({});
+    changed->libraryHash += "other";
+    CHECK(context().templates(changed) != first);
+}
+
 TEST_CASE_METHOD(Studio, "linked kernels give the same derivatives by every number", "[kernels]") {
     const Scene scene =
         load(kStillLife + std::string(R"(
