@@ -181,7 +181,7 @@ struct AskCoordinates : IShapeQuery<Coordinates>
     }
 }
 
-/// The point of a face that a ray hits at `t`. It has no footprint yet. `gradient` is `gradientAtHit`, if that is known.
+/// The point of a face that a ray hits at `t`. It has no footprint yet. `gradient` is `gradientAtHit`, if known.
 Surface surfaceAt(int object, uint face, DRay ray, float t, Optional<float3> gradient = none)
 {
     let space = ObjectSpace.of(object);

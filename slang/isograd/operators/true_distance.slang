@@ -121,7 +121,8 @@ struct Corner
     {
         let lengths = scaled / determinant;
         let squared = dot(lengths, excess);
-        best = select(all(bool3(determinant > 1e-4, smallest(scaled) >= 0, squared > best.w)), float4(lengths, squared), best);
+        let isBetter = all(bool3(determinant > 1e-4, smallest(scaled) >= 0, squared > best.w));
+        best = select(isBetter, float4(lengths, squared), best);
     }
 
     Footing footing()
@@ -132,7 +133,7 @@ struct Corner
     }
 }
 
-/// The corners of a cube, of which the first four make a tetrahedron, and then the axes. Bit i of each mask is for tap i.
+/// The corners of a cube, of which the first four make a tetrahedron, and then the axes. A mask has a bit for each.
 float3 tapDirection(int index)
 {
     let isAhead = int3(0x1c3, 0x4a5, 0x1069) >> index & 1;
@@ -327,8 +328,8 @@ float fieldOf<T : ISDF>(T shape, float3 p)
     return shape.dist(p);
 }
 
-/// A field that is the shape's true distance as far as `depths.x` inside and `depths.y` outside. It has the shape's sign,
-/// or with `isFolded` none: reverse mode would search a second time for the argument of a `fold`.
+/// A field that is the shape's true distance as far as `depths.x` inside and `depths.y` outside. It has the shape's
+/// sign, or with `isFolded` none: reverse mode would search a second time for the argument of a `fold`.
 [ForwardDerivative(trueDistanceForward)]
 [BackwardDerivative(trueDistanceBackward)]
 float trueDistance<T : ISDF>(T shape, float3 p, float2 depths, bool isFolded)
