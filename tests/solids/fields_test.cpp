@@ -89,7 +89,7 @@ TEST_CASE("a driver's limit on loops gives the right picture or an error", "[lim
     }
 }
 
-TEST_CASE("so it does in the preview", "[limit]") {
+TEST_CASE("a driver's limit on loops gives the right preview or an error", "[limit]") {
     const auto preview = [](int turns) {
         Studio studio(fmt::format(R"(a.shape = {{ type = "Laborious", turns = {} }})", turns));
         studio.show("a");
@@ -102,7 +102,8 @@ TEST_CASE("so it does in the preview", "[limit]") {
     };
     const Image expected = preview(1);
     try {
-        CHECK(rmse(preview(9000), expected) < 1e-3);
+        const Image found = preview(9000);
+        CHECK(rmse(found, expected) < 1e-3);
     } catch (const SystemError& error) {
         CHECK_THAT(error.what(), Catch::Contains("loop turns"));
     }
