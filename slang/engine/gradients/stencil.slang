@@ -2,12 +2,7 @@
 // field's derivative and not three. Slang's own derivatives of nested loops can be wrong.
 
 import isograd;
-
-[Differentiable]
-float stencilTap<T : ISDF>(T shape, float3 p)
-{
-    return shape.dist(p);
-}
+import isograd.operators.true_distance;
 
 float3x3 withNextRowFirst(float3x3 rows)
 {
@@ -34,7 +29,7 @@ DifferentialPair<float3> distancesAroundForward<T : ISDF>(DifferentialPair<T> sh
     [loop]
     for (int i = 0; i < 3; ++i, offsets = withNextRowFirst(offsets))
     {
-        let tap = fwd_diff(stencilTap<T>)(shape, diffPair(p.p + offsets[0], p.d));
+        let tap = fwd_diff(fieldOf<T>)(shape, diffPair(p.p + offsets[0], p.d));
         distances = float3(distances.yz, tap.p);
         tangents = float3(tangents.yz, tap.d);
     }
@@ -51,7 +46,7 @@ void distancesAroundBackward<T : ISDF>(inout DifferentialPair<T> shape, inout Di
     {
         var operand = diffPair(shape.p, T.dzero());
         var point = diffPair(p.p + offsets[0]);
-        bwd_diff(stencilTap<T>)(operand, point, incoming.x);
+        bwd_diff(fieldOf<T>)(operand, point, incoming.x);
         byShape = T.dadd(byShape, operand.d);
         byPoint += point.d;
     }
