@@ -94,7 +94,8 @@ void loop(Window& window, Presenter& presenter, Application& app) {
     bool isUserBusy = false;
     bool isTicking = false;
     for (int framesOwed = 1; !app.isQuitting;) {
-        const bool hasInput = window.wait(framesOwed > 0 ? 0 : isTicking ? kEagerPollSeconds : kPollSeconds);
+        const double pollSeconds = app.view().busySeconds() ? kEagerPollSeconds : kPollSeconds;
+        const bool hasInput = window.wait(framesOwed > 0 ? 0 : pollSeconds);
         if (app.poll() || hasInput)
             framesOwed = kSettlingFrames;
         const double now = clockSeconds();
