@@ -12,11 +12,11 @@ namespace {
 /// As `PreviewPass` in slang/engine/dispatch/preview_pass.slang.
 struct Pass {
     Band band;
-    uint32_t depth = 1;
-    uint32_t mostSurfaces = 1;
-    uint32_t sample = 0;
-    uint32_t isFirstSample = 1;
-    float footprint = 1;
+    uint32_t depth;
+    uint32_t mostSurfaces;
+    uint32_t sample;
+    uint32_t isFirstSample;
+    float footprint;
 };
 
 // For each pixel, in the buffers of slang/kernels/preview_stages.slang.
@@ -34,32 +34,35 @@ public:
         : device_(program.context().device()),
           kernels_(program.leanKernels(previewKernels(program.scene(), device_.info(), haste),
                                        program.needs() | kUsualNeeds)),
-          scratch_(hasStages() ? program.context().scratch("the preview") : nullptr),
-          status_(device_, sizeof(Status)), pass_{.mostSurfaces = mostSurfacesOf(program.scene())} {
+          scratch_(hasStages() ? program.context().scratch("the preview") : nullptr), status_(device_, sizeof(Status)),
+          mostSurfaces_(mostSurfacesOf(program.scene())) {
         kernels_.back().bind("status", status_);
     }
 
     void restart(const View& view, uint32_t totalSamples) override {
-        pass_.band.view = view;
-        pass_.isFirstSample = 1;
+        view_ = view;
+        isFirst_ = true;
         // Samples do part of the filtering, so each covers less of the pixel.
-        pass_.footprint = std::max(1 / std::sqrt(static_cast<float>(totalSamples)), 0.125F);
+        footprint_ = std::max(1 / std::sqrt(static_cast<float>(totalSamples)), 0.125F);
     }
 
     void add(SampleRange samples, const Film& film, RenderStatistics& statistics) override;
 
 private:
     bool hasStages() const { return kernels_.size() > 1; }
-    size_t pathBytes() const { return pass_.mostSurfaces > 1 ? kPreviewPathBytes : 0; }
+    size_t pathBytes() const { return mostSurfaces_ > 1 ? kPreviewPathBytes : 0; }
     Band bandAt(uint32_t top) const;
     void provideForStages(std::span<Kernel> kernels);
-    void record(Commands& commands, std::span<Kernel> kernels) const;
+    void record(Commands& commands, std::span<Kernel> kernels, Pass pass) const;
 
     Device& device_;
     std::vector<Kernel> kernels_;
     std::shared_ptr<Scratch> scratch_;
     Buffer status_;
-    Pass pass_;
+    uint32_t mostSurfaces_;
+    View view_;
+    float footprint_ = 1;
+    bool isFirst_ = true;
     /// By each band's top row, since the cost of one says nothing of another's.
     std::map<uint32_t, PacedDispatch> paces_;
 };
@@ -67,7 +70,7 @@ private:
 Band Previewer::bandAt(uint32_t top) const {
     const DeviceInfo& info = device_.info();
     const size_t bytes = std::min<size_t>({info.memoryBytes / 64, info.maxStorageBufferRange, size_t{1} << 29});
-    return Band::startingAt(pass_.band.view, top, hasStages() ? bytes / (kFindingBytes + pathBytes()) : kMaxBandPixels);
+    return Band::startingAt(view_, top, hasStages() ? bytes / (kFindingBytes + pathBytes()) : kMaxBandPixels);
 }
 
 void Previewer::provideForStages(std::span<Kernel> kernels) {
@@ -80,8 +83,8 @@ void Previewer::provideForStages(std::span<Kernel> kernels) {
         kernel.bind("tileDepths", room[0]).bind("findings", room[1]).bind("paths", room[2]);
 }
 
-void Previewer::record(Commands& commands, std::span<Kernel> kernels) const {
-    for (Pass pass = pass_; pass.depth <= (hasStages() ? pass.mostSurfaces : 1); ++pass.depth)
+void Previewer::record(Commands& commands, std::span<Kernel> kernels, Pass pass) const {
+    for (; pass.depth <= (hasStages() ? pass.mostSurfaces : 1); ++pass.depth)
         for (Kernel& kernel : kernels)
             kernel.set("pass", pass).dispatch(commands, pass.band.view.size.x, pass.band.rows);
 }
@@ -94,15 +97,16 @@ void Previewer::add(SampleRange samples, const Film& film, RenderStatistics& sta
         lock = scratch_->lock();
         provideForStages(kernels);
     }
-    Band& band = pass_.band;
-    for (pass_.sample = samples.first; pass_.sample < samples.end(); ++pass_.sample, pass_.isFirstSample = 0) {
-        for (uint32_t top = 0; top < band.view.size.y; top = band.end()) {
-            band = bandAt(top);
+    for (uint32_t sample = samples.first; sample < samples.end(); ++sample) {
+        for (Band band; band.end() < view_.size.y;) {
+            band = bandAt(band.end());
             film.bind(kernels.back(), band);
+            const Pass pass{band, 1, mostSurfaces_, sample, isFirst_ ? 1U : 0U, footprint_};
             statistics.deviceSeconds +=
-                paces_[top].run(device_, {band.view.size.x, band.rows, 1}, kernels.front().compiled().groupSize,
-                                [&](Commands& commands) { record(commands, kernels); });
+                paces_[band.top].run(device_, {view_.size.x, band.rows, 1}, kernels.front().compiled().groupSize,
+                                     [&](Commands& commands) { record(commands, kernels, pass); });
         }
+        isFirst_ = false;
     }
     for (const Kernel& kernel : kernels)
         kernel.checkLoops();
