@@ -29,7 +29,7 @@ double DenoiserFeatures::extendTo(uint32_t count) {
             .set("maxBounces", program_.scene().render.bounces);
         done_.count += more;
         for (Band band; band.end() < view_.size.y;) {
-            band = Band::startingAt(view_, band.end(), kMaxBandPixels);
+            band = Band::startingAt(view_, band.end(), kMaxBandPixels, program_.context().device().info());
             kernel_.set("band", band)
                 .bind("albedoSums", band.of(albedoSums_, sizeof(glm::vec4)))
                 .bind("emissionSums", band.of(emissionSums_, sizeof(glm::vec4)))

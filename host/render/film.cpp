@@ -9,10 +9,10 @@ View View::of(const Program& program) {
     return {{scene.render.width, scene.render.height}, scene.camera.quad, scene.render.seed};
 }
 
-Band Band::startingAt(const View& view, uint32_t top, size_t pixels) {
-    // Bindings start at multiples of 256 bytes, and the smallest pixel has 4.
-    constexpr size_t kRowStep = 64;
-    const size_t rows = std::max(std::min(pixels, kMaxBandPixels) / view.size.x / kRowStep, size_t{1}) * kRowStep;
+Band Band::startingAt(const View& view, uint32_t top, size_t pixels, const DeviceInfo& device) {
+    // The smallest pixel has 4 bytes. Fewer than 16 rows would leave many threads of a group idle.
+    const size_t step = std::max(device.storageBufferAlignment / 4, 16U);
+    const size_t rows = std::max(std::min(pixels, kMaxBandPixels) / view.size.x / step, size_t{1}) * step;
     return {view, top, static_cast<uint32_t>(std::min<size_t>(rows, view.size.y - top))};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/buffer.h"
+#include "isograd/device.h"
 
 #include <glm/vec2.hpp>
 
@@ -31,7 +32,7 @@ struct Band {
 
     /// The band that starts at `top` with about this many pixels. Bands that follow each other from row 0 are aligned
     /// for binding.
-    static Band startingAt(const View& view, uint32_t top, size_t pixels);
+    static Band startingAt(const View& view, uint32_t top, size_t pixels, const DeviceInfo& device);
 
     uint32_t end() const { return top + rows; }
     size_t pixels() const { return size_t{view.size.x} * rows; }

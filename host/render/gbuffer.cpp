@@ -19,7 +19,7 @@ double GBuffer::render(const View& view) {
     }
     double seconds = 0;
     for (Band band; band.end() < size_.y;) {
-        band = Band::startingAt(view, band.end(), kMaxBandPixels);
+        band = Band::startingAt(view, band.end(), kMaxBandPixels, device_.info());
         kernel_.set("band", band)
             .bind("normalAndDepth", band.of(normalAndDepth_, sizeof(glm::vec4)))
             .bind("albedoAndObject", band.of(albedoAndObject_, sizeof(glm::vec4)))

@@ -59,7 +59,7 @@ void PathTracer::add(SampleRange samples, const Film& film, RenderStatistics& st
                           light_ == PathLight::OnlyPhotons ? 1U : 0U,
                           program_.scene().render.clamp};
         for (Band band; band.end() < view_.size.y;) {
-            band = Band::startingAt(view_, band.end(), scheduler_->bandPixels());
+            band = Band::startingAt(view_, band.end(), scheduler_->bandPixels(), device_.info());
             film.bind(scheduler_->shadingKernel(), band);
             film.bind(scheduler_->summingKernel(), band);
             scheduler_->summingKernel()

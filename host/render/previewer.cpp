@@ -70,7 +70,7 @@ private:
 Band Previewer::bandAt(uint32_t top) const {
     const DeviceInfo& info = device_.info();
     const size_t bytes = std::min<size_t>({info.memoryBytes / 64, info.maxStorageBufferRange, size_t{1} << 29});
-    return Band::startingAt(view_, top, hasStages() ? bytes / (kFindingBytes + pathBytes()) : kMaxBandPixels);
+    return Band::startingAt(view_, top, hasStages() ? bytes / (kFindingBytes + pathBytes()) : kMaxBandPixels, info);
 }
 
 void Previewer::provideForStages(std::span<Kernel> kernels) {

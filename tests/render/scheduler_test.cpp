@@ -126,6 +126,25 @@ TEST_CASE("the preview's stages give the picture of its one kernel") {
     }
 }
 
+TEST_CASE("a band of the widest picture fits the least binding, and the next one is aligned") {
+    const View view{.size = {kMaxImageSide - 1, 100}};
+    constexpr size_t kBytesPerPixel = 240;
+    constexpr size_t kLeastBinding = size_t{1} << 27;
+    for (const uint32_t alignment : {4, 16, 64, 128}) {
+        const Band band =
+            Band::startingAt(view, 0, kLeastBinding / kBytesPerPixel, {.storageBufferAlignment = alignment});
+        CHECK(band.pixels() * kBytesPerPixel <= kLeastBinding);
+        CHECK(band.pixels() * sizeof(uint32_t) % alignment == 0);
+    }
+}
+
+TEST_CASE("both schedulers give the widest picture, in several bands") {
+    Program program(context(), sceneOf(stillLife(), "[16383, 66]"));
+    const Image whole = trace(program, Scheduler::Megakernel, {1}).picture;
+    CHECK(meanOf(whole).r > 0.01);
+    CHECK(shareThatDiffers(trace(program, Scheduler::Wavefront, {1}).picture, whole) < 0.02);
+}
+
 TEST_CASE("a GPU takes the preview's stages for a first picture, unless the scene says otherwise") {
     const auto hasStages = [](const DeviceInfo& device, Haste haste, const std::string& scheduler = "auto") {
         const SceneSource source{"scene.toml", "render.scheduler = '" + scheduler + "'"};
