@@ -20,6 +20,9 @@ struct PackedHeader {
     std::uint32_t isClosed;
     glm::vec3 high;
     std::uint32_t hasCoordinates;
+    std::array<glm::uvec4, 5> zeros;
+    std::uint32_t firstFace;
+    std::uint32_t faceCount;
 };
 
 struct PackedNode {
@@ -78,7 +81,14 @@ public:
           bytes_(kQuadBytes * quadOf<PackedVertex>(firstVertex_, mesh.positions.size()), '\0') {
         const Aabb box = mesh.bounds();
         margin_ = box.isEmpty() ? 0 : kBoxRounding * largest(glm::max(-box.low, box.high));
-        put(0, 0, PackedHeader{box.low - margin_, isClosed, box.high + margin_, !mesh.coordinates.empty()});
+        put(0, 0,
+            PackedHeader{.low = box.low - margin_,
+                         .isClosed = isClosed,
+                         .high = box.high + margin_,
+                         .hasCoordinates = !mesh.coordinates.empty(),
+                         .zeros = {},
+                         .firstFace = static_cast<std::uint32_t>(firstFace_),
+                         .faceCount = static_cast<std::uint32_t>(mesh.triangles.size())});
     }
 
     std::string run() {

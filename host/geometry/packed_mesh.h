@@ -5,7 +5,7 @@
 namespace isograd {
 
 /// It changes whenever `packMesh` would give other bytes.
-inline constexpr int kPackedMeshVersion = 1;
+inline constexpr int kPackedMeshVersion = 2;
 
 enum class MeshRole : std::uint8_t {
     /// The triangles as they are, but facing one way.

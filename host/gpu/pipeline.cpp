@@ -89,7 +89,8 @@ Pipeline::Pipeline(Device& device, std::span<const uint32_t> spirv, const std::v
     requireRoomFor(slots, owner);
     state_->readsGroupCount = readsGroupCount(spirv);
     std::string key = hashHex({reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes()});
-    const bool isUnchecked = staysInBounds && owner.info.hasPipelineRobustness;
+    // No kernel stays in bounds once a software driver has cut its loops short.
+    const bool isUnchecked = staysInBounds && owner.info.hasPipelineRobustness && !owner.info.isSoftware;
     key += fmt::format("{} {}", pushConstantBytes, isUnchecked);
     for (const BindingSlot& slot : slots)
         key += fmt::format(" {}:{}", slot.binding, static_cast<int>(slot.kind));

@@ -3,6 +3,7 @@
 #include "codegen/generate.h"
 #include "isograd/error.h"
 #include "program/kernel_source.h"
+#include "program/needs.h"
 #include "program/texels.h"
 
 #include <fmt/core.h>
@@ -82,9 +83,10 @@ void DeviceTensors::sampleStart(const Scene& scene, size_t index) {
     const TensorUse& tensor = scene.tensors[index];
     const std::vector<const Layout*> types =
         tensor.from ? std::vector{tensor.from->layout} : std::vector<const Layout*>();
-    Kernel kernel(context_, withUsersCode({.module = "kernels.sample_start",
-                                           .generated = {{"start_shapes", generateStartShapes(scene, types)}}},
-                                          scene));
+    CompiledKernel compiled = context_.compiler().compile(withUsersCode(
+        {.module = "kernels.sample_start", .generated = {{"start_shapes", generateStartShapes(scene, types)}}}, scene));
+    compiled.spirv = leanCode(compiled.spirv, kAllSceneNeeds, context_.device().info());
+    Kernel kernel(context_, std::move(compiled));
     Buffer parameters(context_.device(), (scene.parameters.size() + kWordsPerQuad * kPaddingQuads) * sizeof(float));
     parameters.upload(scene.parameters);
     if (texels_ != nullptr)

@@ -1,13 +1,14 @@
 #include "program/needs.h"
 
 #include "compiler/catalog.h"
+#include "gpu/spirv.h"
 
 #include <algorithm>
 
 namespace isograd {
 
-uint32_t needsOf(const DeviceInfo& device) {
-    return device.isSoftware ? kNeedsLoopGuard : 0U;
+std::vector<uint32_t> leanCode(std::span<const uint32_t> spirv, uint32_t sceneNeeds, const DeviceInfo& device) {
+    return specialized(spirv, sceneNeeds | (device.isSoftware ? kNeedsLoopGuard : 0U));
 }
 
 uint32_t findNeeds(const Scene& scene, std::span<const ObjectEntry> entries) {

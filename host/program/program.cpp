@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "codegen/generate.h"
-#include "gpu/spirv.h"
 #include "program/bvh.h"
 #include "program/contacts.h"
 #include "program/emitter_table.h"
@@ -159,8 +158,8 @@ Kernel Program::kernel(CompileRequest request) const {
 
 Kernel Program::leanKernel(CompileRequest request, uint32_t needs) const {
     CompiledKernel compiled = source_(std::move(request));
-    std::vector<uint32_t> whole =
-        std::exchange(compiled.spirv, specialized(compiled.spirv, needs | needsOf(context_.device().info())));
+    std::vector<uint32_t> whole = leanCode(compiled.spirv, kAllSceneNeeds, context_.device().info());
+    compiled.spirv = leanCode(compiled.spirv, needs, context_.device().info());
     Kernel kernel(context_, std::move(compiled));
     if (whole != kernel.compiled().spirv)
         kernel.setFallback(std::move(whole), [now = needs_, needs] { return (*now & ~needs) != 0; });

@@ -2,7 +2,6 @@
 
 #include "base/cancellation.h"
 #include "base/stopwatch.h"
-#include "gpu/spirv.h"
 #include "program/needs.h"
 #include "render/path_tracer.h"
 
@@ -24,14 +23,14 @@ std::pair<Integrator, Scheduler> kindOf(const Program& program) {
 PreparedIntegrator::PreparedIntegrator(Context& context, const Scene& scene, const KernelSource& source, Haste haste)
     : makersRelay_(cancellationToken(), [this] { stop_.request_stop(); }) {
     const bool isPath = scene.render.integrator == Integrator::Path;
-    const uint32_t needs = findNeeds(scene) | needsOf(context.device().info()) | (isPath ? 0 : kUsualNeeds);
+    const uint32_t needs = findNeeds(scene) | (isPath ? 0 : kUsualNeeds);
     for (const CompileRequest& request : isPath ? kernelsOf(chooseScheduler(scene, context.device().info()))
                                                 : previewKernels(scene, context.device().info(), haste))
         kernels_.push_back(
             std::async(std::launch::async, [&context, request, needs, source, token = stop_.get_token()] {
                 const CancellationScope scope(token);
                 CompiledKernel compiled = source(request);
-                compiled.spirv = specialized(compiled.spirv, needs);
+                compiled.spirv = leanCode(compiled.spirv, needs, context.device().info());
                 return Kernel(context, std::move(compiled));
             }));
 }

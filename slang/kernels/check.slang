@@ -85,7 +85,7 @@ export float tensorTangent(Tensor tensor, uint index)
 
 export float tensorEntry(Tensor tensor, uint index)
 {
-    return floatsAt(tensor.address)[index] + (tensor.isTracked() ? shift * tensorTangent(tensor, index) : 0);
+    return storedEntry(tensor, index) + (tensor.isTracked() ? shift * tensorTangent(tensor, index) : 0);
 }
 
 export void addToTensorGradient(Tensor tensor, uint index, float gradient, bool isShared)

@@ -109,5 +109,36 @@ TEST_CASE("a driver's limit on loops gives the right preview or an error", "[lim
     }
 }
 
+TEST_CASE("a thread whose loops were cut short reads no stray mesh or tensor", "[limit]") {
+    const std::string operand = GENERATE("{ type = 'Mesh', file = '../../examples/meshes/knot.ply' }",
+                                         "{ type = 'Grid', resolution = 8, size = 1 }");
+    CAPTURE(operand);
+    const auto shape = [&](int turns) {
+        return fmt::format(
+            R"({{ type = "Union", a = {{ type = "Translate", shape = {{ type = "Laborious", turns = {} }} }},)"
+            R"( b = {} }})",
+            turns, operand);
+    };
+    // Such a thread may ask for an object that does not exist. That reads as one of the first type, with the camera's
+    // numbers, none of which is here the index of a mesh or a tensor.
+    const auto picture = [&](int turns) {
+        return render({sourcePath("tests/solids/scene.toml"), fmt::format(R"(
+            modules = ["fields.slang"]
+            render = {{ size = [16, 16], integrator = "path", samples = 2, bounces = 2 }}
+            camera = {{ position = [5, 6, 7], target = [2, 2, 2], up = [2, 9, 2], fov = 20 }}
+            lights.sun = {{ type = "SunLight", direction = [1, 1, 1] }}
+            objects.a = {{ shape = {}, position = [2, 2, 2] }}
+            objects.b = {{ shape = {}, position = [3, 2, 2] }})",
+                                                                          shape(turns), shape(1))});
+    };
+    const Image expected = picture(1);
+    try {
+        const Image found = picture(9000);
+        CHECK(rmse(found, expected) < 1e-3);
+    } catch (const SystemError& error) {
+        CHECK_THAT(error.what(), Catch::Contains("loop turns"));
+    }
+}
+
 } // namespace
 } // namespace isograd::test

@@ -1,5 +1,8 @@
 // Lavapipe before Mesa 26 gives all the loops of one thread 65535 turns in all. After that it runs each loop's body
 // once, and reports nothing. So a kernel ends by trying a short loop, and keeps its results only if that runs whole.
+//
+// Until then the thread goes on with indices that mean nothing. The driver keeps those within a bound buffer, but
+// whatever reads by address must do so itself.
 
 import engine.scene.options;
 import engine.scene.tables;

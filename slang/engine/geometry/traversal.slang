@@ -1,6 +1,7 @@
 // Walking the bounding volume hierarchy.
 
 import isograd;
+import engine.scene.options;
 import engine.scene.tables;
 
 /// Something that travels along a ray and can tell which boxes it touches.
@@ -42,7 +43,8 @@ struct BvhTraversal
             node = box.skip;
             link = probe.touches(box) ? box.enter : box.skip;
         }
-        return Node.objectOf(link);
+        // Only a loop that was cut short ends at a node.
+        return kNeedsLoopGuard && link >= 0 ? kNoObject : Node.objectOf(link);
     }
 }
 

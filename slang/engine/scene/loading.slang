@@ -45,7 +45,7 @@ interface IParameters
     /// The same for a mesh.
     Triangles triangles(uint word)
     {
-        return meshes[uint(read(word))];
+        return meshAt(uint(read(word)));
     }
 
     /// The same kind of source for the record that starts at this quad of the buffer.

@@ -9,7 +9,7 @@ StructuredBuffer<float4> parameters;
 
 export float tensorEntry(Tensor tensor, uint index)
 {
-    return floatsAt(tensor.address)[index];
+    return storedEntry(tensor, index);
 }
 
 /// A record whose numbers have no derivatives.

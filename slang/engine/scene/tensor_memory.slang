@@ -2,12 +2,21 @@
 // bindings holds for their number or their size.
 
 import isograd.tensor;
+import engine.scene.options;
 
 StructuredBuffer<Tensor> tensors;
 
 float* floatsAt(uint2 address)
 {
     return spirv_asm { result:$$float* = OpBitcast $address };
+}
+
+float storedEntry(Tensor tensor, uint index)
+{
+    // A thread that was cut short may have no tensor; see engine/dispatch/loop_limit.slang.
+    if (kNeedsLoopGuard && all(tensor.address == 0))
+        return 0;
+    return floatsAt(tensor.address)[index];
 }
 
 /// The entry for a thread of a dispatch that is `kTensorRow` threads wide.

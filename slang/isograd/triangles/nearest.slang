@@ -126,7 +126,7 @@ extension TriangleTree
             }
             else if (owesAngle || asfloat(key) < least)
             {
-                let seen = faceAt(branch.firstFace()).seenFrom(p);
+                let seen = cornersAt(branch.firstFace()).seenFrom(p);
                 let way = seen.nearestToOrigin();
                 face = dot(way, way) < least ? branch.firstFace() : face;
                 least = min(least, dot(way, way));

@@ -78,7 +78,7 @@ extension TriangleTree
             }
             else
             {
-                let t = faceAt(branch.firstFace()).crossing(ray, across);
+                let t = cornersAt(branch.firstFace()).crossing(ray, across);
                 if (t > 0 && t < hit.t)
                 {
                     hit = { t, branch.firstFace(), hit.steps };

@@ -1,7 +1,8 @@
 // A mesh in a bounding volume hierarchy with four branches to a node, as host/geometry/packed_mesh.cpp lays it out.
 // All is counted in quads of four words, and a face is named by its first quad.
 //
-//     header   the box's low corner and whether it is closed; its high corner and whether it has coordinates
+//     header   the box's low corner and whether it is closed; its high corner and whether it has coordinates;
+//              five quads of zeros; the first face and the number of faces
 //     node     a quad for each of these, with a word for each branch: `NodeRow`
 //     face     three corners, with the unit normal in their fourth words; the quads of its vertices
 //     vertex   the normal and u; the colour and v
@@ -11,6 +12,12 @@ import isograd.math;
 
 // The library has no bindings, so a program that uses meshes links this in.
 extern uint4 meshQuad(uint2 address, uint index);
+
+/// For a program in which a face may be any number. In place of one that the tree lacks it gives 0, which can be read.
+extern uint checkedFace(TriangleTree tree, uint face)
+{
+    return face;
+}
 
 /// Vectors take three rows. From `Center` on, they describe a disc with a thickness that holds the branch's faces.
 enum NodeRow : uint
@@ -156,7 +163,19 @@ struct TriangleTree
         return meshQuad(address, 1).w != 0;
     }
 
+    bool hasFace(uint face)
+    {
+        let faces = meshQuad(address, 7);
+        return (face - faces.x) % 4 == 0 && (face - faces.x) / 4 < faces.y;
+    }
+
     MeshFace faceAt(uint face)
+    {
+        return cornersAt(checkedFace(this, face));
+    }
+
+    /// The same, for a face that a leaf has just named.
+    MeshFace cornersAt(uint face)
     {
         let a = floats(face);
         let b = floats(face + 1);
@@ -166,7 +185,8 @@ struct TriangleTree
 
     FaceAttributes attributesOf(uint face)
     {
-        let corners = faceAt(face);
+        face = checkedFace(this, face);
+        let corners = cornersAt(face);
         let toB = corners.b - corners.a;
         let toC = corners.c - corners.a;
         let across = corners.normal / max(dot(cross(toB, toC), corners.normal), 1e-30);
