@@ -58,7 +58,8 @@ def failed_commands(page: Path, program: str) -> list[str]:
             result = subprocess.run([program, *words, *extra], cwd=folder, capture_output=True, text=True, check=False)
             # A fit of one step does not match.
             if result.returncode not in ((0, 1) if words[0] == "fit" else (0,)):
-                failed.append(f"{page.name}: isograd {shlex.join(words)}\n{result.stdout}{result.stderr}")
+                said = result.stdout + result.stderr
+                failed.append(f"{page.name}: isograd {shlex.join(words)} ended with {result.returncode}\n{said}")
     return failed
 
 
