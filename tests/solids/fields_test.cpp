@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <numbers>
 
 namespace isograd::test {
@@ -78,15 +79,30 @@ TEST_CASE("a steep field has the derivative of the distance with the same solid"
     CHECK(change == Approx(-std::numbers::pi * 0.25 / (2.5 * 2.5)).epsilon(0.05));
 }
 
-TEST_CASE("a driver's limit on loops gives the right picture or an error", "[limit]") {
-    Studio studio(R"(a.shape = { type = "Laborious", turns = 9000 })");
-    studio.show("a");
+void allowingLoopLimitError(const std::function<void()>& checks) {
     try {
-        const float depth = studio.look({0, 0, 4}, {}, 0.5F).centralDepth();
-        CHECK(depth == Approx(3.5));
+        checks();
     } catch (const SystemError& error) {
         CHECK_THAT(error.what(), Catch::Contains("loop turns"));
     }
+}
+
+/// `pictureWith` is given the turns of a `Laborious`, which do not change its shape.
+void checkSameWithManyTurns(const std::function<Image(int)>& pictureWith) {
+    const Image expected = pictureWith(1);
+    allowingLoopLimitError([&] {
+        const Image found = pictureWith(9000);
+        CHECK(rmse(found, expected) < 1e-3);
+    });
+}
+
+TEST_CASE("a driver's limit on loops gives the right picture or an error", "[limit]") {
+    Studio studio(R"(a.shape = { type = "Laborious", turns = 9000 })");
+    studio.show("a");
+    allowingLoopLimitError([&] {
+        const float depth = studio.look({0, 0, 4}, {}, 0.5F).centralDepth();
+        CHECK(depth == Approx(3.5));
+    });
 }
 
 TEST_CASE("a driver's limit on loops gives the right preview or an error", "[limit]") {
@@ -100,13 +116,7 @@ TEST_CASE("a driver's limit on loops gives the right preview or an error", "[lim
         renderer.finish();
         return renderer.download();
     };
-    const Image expected = preview(1);
-    try {
-        const Image found = preview(9000);
-        CHECK(rmse(found, expected) < 1e-3);
-    } catch (const SystemError& error) {
-        CHECK_THAT(error.what(), Catch::Contains("loop turns"));
-    }
+    checkSameWithManyTurns(preview);
 }
 
 TEST_CASE("a thread whose loops were cut short reads no stray mesh or tensor", "[limit]") {
@@ -131,13 +141,7 @@ TEST_CASE("a thread whose loops were cut short reads no stray mesh or tensor", "
             objects.b = {{ shape = {}, position = [3, 2, 2] }})",
                                                                           shape(turns), shape(1))});
     };
-    const Image expected = picture(1);
-    try {
-        const Image found = picture(9000);
-        CHECK(rmse(found, expected) < 1e-3);
-    } catch (const SystemError& error) {
-        CHECK_THAT(error.what(), Catch::Contains("loop turns"));
-    }
+    checkSameWithManyTurns(picture);
 }
 
 } // namespace
