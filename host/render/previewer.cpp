@@ -1,5 +1,6 @@
 #include "render/previewer.h"
 
+#include "isograd/error.h"
 #include "program/needs.h"
 #include "program/program.h"
 
@@ -37,6 +38,11 @@ public:
           scratch_(hasStages() ? program.context().scratch("the preview") : nullptr), status_(device_, sizeof(Status)),
           mostSurfaces_(mostSurfacesOf(program.scene())) {
         kernels_.back().bind("status", status_);
+        if (hasStages()) {
+            const DeviceInfo& info = device_.info();
+            const auto bytes = std::min<size_t>({info.memoryBytes / 64, info.maxStorageBufferRange, size_t{1} << 29});
+            bandPixels_ = bytes / (kFindingBytes + pathBytes());
+        }
     }
 
     void restart(const View& view, uint32_t totalSamples) override {
@@ -51,8 +57,8 @@ public:
 private:
     bool hasStages() const { return kernels_.size() > 1; }
     size_t pathBytes() const { return mostSurfaces_ > 1 ? kPreviewPathBytes : 0; }
-    Band bandAt(uint32_t top) const;
-    void provideForStages(std::span<Kernel> kernels);
+    Band bandAt(uint32_t top) const { return Band::startingAt(view_, top, bandPixels_, device_.info()); }
+    std::vector<BufferRange> makeRoom();
     void record(Commands& commands, std::span<Kernel> kernels, Pass pass) const;
 
     Device& device_;
@@ -60,6 +66,7 @@ private:
     std::shared_ptr<Scratch> scratch_;
     Buffer status_;
     uint32_t mostSurfaces_;
+    size_t bandPixels_ = kMaxBandPixels;
     View view_;
     float footprint_ = 1;
     bool isFirst_ = true;
@@ -67,20 +74,22 @@ private:
     std::map<uint32_t, PacedDispatch> paces_;
 };
 
-Band Previewer::bandAt(uint32_t top) const {
-    const DeviceInfo& info = device_.info();
-    const size_t bytes = std::min<size_t>({info.memoryBytes / 64, info.maxStorageBufferRange, size_t{1} << 29});
-    return Band::startingAt(view_, top, hasStages() ? bytes / (kFindingBytes + pathBytes()) : kMaxBandPixels, info);
-}
-
-void Previewer::provideForStages(std::span<Kernel> kernels) {
-    const Band largest = bandAt(0);
-    const uint32_t side = kernels.front().compiled().groupSize[0];
-    const size_t tiles = size_t{largest.view.size.x / side + 1} * (largest.rows / side + 1);
-    const std::array sizes{tiles * sizeof(uint32_t), largest.pixels() * kFindingBytes, largest.pixels() * pathBytes()};
-    const std::vector<BufferRange> room = scratch_->provide(device_, sizes);
-    for (Kernel& kernel : kernels)
-        kernel.bind("tileDepths", room[0]).bind("findings", room[1]).bind("paths", room[2]);
+std::vector<BufferRange> Previewer::makeRoom() {
+    const uint32_t side = kernels_.front().compiled().groupSize[0];
+    while (true) {
+        const Band largest = bandAt(0);
+        const size_t pixels = largest.pixels();
+        const size_t tiles = size_t{largest.view.size.x / side + 1} * (largest.rows / side + 1);
+        const std::array sizes{tiles * sizeof(uint32_t), pixels * kFindingBytes, pixels * pathBytes()};
+        try {
+            return scratch_->provide(device_, sizes);
+        } catch (const SystemError&) {
+            // Other programs may hold most of the memory, and thinner bands give the same picture.
+            bandPixels_ = pixels / 4;
+            if (bandAt(0).rows == largest.rows)
+                throw;
+        }
+    }
 }
 
 void Previewer::record(Commands& commands, std::span<Kernel> kernels, Pass pass) const {
@@ -95,7 +104,9 @@ void Previewer::add(SampleRange samples, const Film& film, RenderStatistics& sta
     std::unique_lock<std::mutex> lock;
     if (hasStages()) {
         lock = scratch_->lock();
-        provideForStages(kernels);
+        const std::vector<BufferRange> room = makeRoom();
+        for (Kernel& kernel : kernels)
+            kernel.bind("tileDepths", room[0]).bind("findings", room[1]).bind("paths", room[2]);
     }
     for (uint32_t sample = samples.first; sample < samples.end(); ++sample) {
         for (Band band; band.end() < view_.size.y;) {

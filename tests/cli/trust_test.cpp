@@ -149,6 +149,23 @@ TEST_CASE_METHOD(Ball, "memory may run out at any allocation") {
     CHECK(allocations > 3);
 }
 
+TEST_CASE_METHOD(Ball, "a wavefront gives the same picture on a device that is nearly full") {
+    const std::string integrator = GENERATE("preview", "path");
+    CAPTURE(integrator);
+    const auto pictureWith = [&](Words words) {
+        words.insert(words.end(),
+                     {test::buildPath("isograd"), "render", scene, "--size", "320x200", "--samples", "2", "--set",
+                      "render.integrator=" + integrator, "--set", "render.scheduler=wavefront", "-o", output});
+        const test::RunResult result = test::runProgram(words, {folder.path()});
+        INFO(result.err);
+        REQUIRE(result.status == 0);
+        return readImage(output).image;
+    };
+    Words nearlyFull = failing("vkAllocateMemory", 0);
+    nearlyFull.emplace_back("FAILING_LAYER_SPARE=3000000");
+    CHECK(rmse(pictureWith(nearlyFull), pictureWith({})) == 0);
+}
+
 TEST_CASE_METHOD(Ball, "a device that is lost halfway leaves a checkpoint to go on from") {
     const test::RunResult lost =
         render({"--samples", "1000000000", "--checkpoint", "0"}, failing("vkQueueSubmit", 150));

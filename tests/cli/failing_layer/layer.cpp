@@ -1,6 +1,6 @@
 // A Vulkan layer that makes a working device fail, so that tests can see what users would. FAILING_LAYER_CALL names
 // the call that fails: vkQueueSubmit, which loses the device, or vkAllocateMemory. FAILING_LAYER_AFTER is how many such
-// calls work first. It serves one instance and device.
+// calls work first. Allocations of at most FAILING_LAYER_SPARE bytes always work. It serves one instance and device.
 
 #include <vulkan/vk_layer.h>
 
@@ -54,8 +54,10 @@ VkResult loseDevice(VkQueue queue, uint32_t count, const VkSubmitInfo* submits, 
 
 VkResult lackMemory(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
                     VkDeviceMemory* memory) {
-    return stillWorks() ? reinterpret_cast<PFN_vkAllocateMemory>(workingCall)(device, info, allocator, memory)
-                        : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    const char* spare = std::getenv("FAILING_LAYER_SPARE");
+    const bool fits = spare != nullptr && info->allocationSize <= std::strtoull(spare, nullptr, 10);
+    return fits || stillWorks() ? reinterpret_cast<PFN_vkAllocateMemory>(workingCall)(device, info, allocator, memory)
+                                : VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
 PFN_vkVoidFunction erased(auto* function) {
