@@ -158,6 +158,24 @@ TEST_CASE_METHOD(Bench, "numbers show in the next frame, with no compile") {
     CHECK(engine().compilations() == compilations);
 }
 
+TEST_CASE_METHOD(Bench, "of types that are chosen faster than they compile, the last one shows") {
+    open("scene.toml", ballScene());
+    const auto choose = [&](const std::string& type) {
+        app->editor()->set("objects.stone.shape", "{ type = '" + type + "' }");
+        frame();
+    };
+    for (const char* type : {"Torus", "Cone", "Box"})
+        choose(type);
+    settle();
+    const Image shown = screen();
+    const std::string text = app->editor()->text();
+
+    // This viewer closes while it compiles.
+    choose("Capsule");
+    open("box.toml", text);
+    CHECK(rmse(shown, screen()) < 1e-4);
+}
+
 TEST_CASE_METHOD(Bench, "a large picture starts coarse and then sharpens") {
     open("scene.toml", ballScene());
     LiveView& view = app->view();
