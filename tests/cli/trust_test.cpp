@@ -22,7 +22,7 @@ namespace {
 struct Ball {
     /// `prefix` goes before the program: settings of the environment, or a program that limits it.
     test::RunResult render(const Words& arguments, Words prefix = {}) const {
-        prefix.insert(prefix.end(), {test::buildPath("isograd"), "render", "ball.toml", "--size", "8x8", "-o", output});
+        prefix.insert(prefix.end(), {test::buildPath("isograd"), "render", "ball.toml", "--size", size, "-o", output});
         prefix.insert(prefix.end(), arguments.begin(), arguments.end());
         return test::runProgram(prefix, {folder.path()});
     }
@@ -51,6 +51,7 @@ struct Ball {
     std::string text = readFile(test::sourcePath("examples/cpp/ball.toml"));
     fs::path scene = folder.write("ball.toml", text);
     fs::path output = folder.write("pictures/out.exr", "old");
+    std::string size = "8x8";
 };
 
 template <typename Values>
@@ -152,11 +153,11 @@ TEST_CASE_METHOD(Ball, "memory may run out at any allocation") {
 TEST_CASE_METHOD(Ball, "a wavefront gives the same picture on a device that is nearly full") {
     const std::string integrator = GENERATE("preview", "path");
     CAPTURE(integrator);
-    const auto pictureWith = [&](Words words) {
-        words.insert(words.end(),
-                     {test::buildPath("isograd"), "render", scene, "--size", "320x200", "--samples", "2", "--set",
-                      "render.integrator=" + integrator, "--set", "render.scheduler=wavefront", "-o", output});
-        const test::RunResult result = test::runProgram(words, {folder.path()});
+    size = "320x200";
+    const auto pictureWith = [&](const Words& prefix) {
+        const test::RunResult result = render(
+            {"--samples", "2", "--set", "render.integrator=" + integrator, "--set", "render.scheduler=wavefront"},
+            prefix);
         INFO(result.err);
         REQUIRE(result.status == 0);
         return readImage(output).image;
